@@ -1,0 +1,3 @@
+"""A tournament harness for game-playing bots."""
+
+__version__ = "1.0.0"
