@@ -1,0 +1,135 @@
+"""What a bot's author sees: the class to extend, and what its methods are given."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any, ClassVar
+
+from arena.games.contract import Action, Options, State
+from arena.sdk.memory import SeatMemory
+from arena.v1 import bot_pb2
+
+
+class Bot:
+    """Extend this and write `act`. Each game gets a new object, made without arguments.
+
+    A process plays several games at once, so keep a game's notes on `self`. Load a model at the
+    top of the file, which runs once and off the clock.
+    """
+
+    games: ClassVar[Sequence[str]] = ()
+    """The games that the bot plays, as `arena rules` names them. Empty means any."""
+    players: ClassVar[Sequence[int]] = ()
+    """The table sizes that the bot plays. Empty means any."""
+
+    def act(self, turn: "Turn") -> Action | str:
+        """Returns one of `turn.legal`, or its spelling."""
+        raise NotImplementedError
+
+    def game_over(self, ending: "Ending") -> None:
+        """Optional. Called once, if the bot had a turn in the game."""
+
+
+class _Moment:
+    """What a turn and an ending have in common. Nothing is decoded until it is read."""
+
+    __slots__ = ("_memory", "_message", "_seen", "_view")
+    _memory: SeatMemory
+    _message: bot_pb2.Turn | bot_pb2.Ending
+    _seen: int
+    _view: Any
+
+    @property
+    def view(self) -> Any:
+        """All that this seat can see now, as the game's View."""
+        if self._view is None:
+            self._view = self._memory.table.rules.decode_view(self._message.view)
+        return self._view
+
+    @property
+    def events(self) -> tuple[Any, ...]:
+        """The game's Events since this seat's last turn, oldest first, its own move included."""
+        return tuple(map(self._memory.table.decode_event, self._message.events))
+
+    @property
+    def history(self) -> tuple[Any, ...]:
+        """Every Event that this seat has seen in this game."""
+        return self._memory.history(self._seen)
+
+    @property
+    def seat(self) -> int:
+        """This bot's seat, from 0."""
+        return self._message.seat
+
+    @property
+    def game(self) -> str:
+        """The game's name."""
+        return self._memory.table.rules.name
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+        return self._memory.table.players
+
+    @property
+    def options(self) -> Options:
+        """Every rule option, defaults included."""
+        return self._memory.table.options
+
+    @property
+    def table_id(self) -> int:
+        """The same in all games against the same opponents."""
+        return self._memory.table.id
+
+
+class Turn(_Moment):
+    """One decision."""
+
+    __slots__ = ("legal", "rng")
+
+    def __init__(self, message: bot_pb2.Turn, memory: SeatMemory, legal: tuple[Any, ...]) -> None:
+        self._message = message
+        self._memory = memory
+        self._seen = len(memory.events)
+        self._view = None
+        self.legal = legal
+        """The game's Actions that may be returned. `str(action)` is its spelling."""
+        self.rng: Random = memory.rng
+        """Seeded for this game. Use no other randomness, and the game can be reproduced."""
+
+    @property
+    def move_time(self) -> float:
+        """The seconds that this move may take."""
+        return self._memory.table.move_time
+
+    def sample_state(self) -> State:
+        """A whole game that fits all this seat has seen, with the unknown cards dealt at random."""
+        table = self._memory.table
+        return table.rules.sample_state(self.view, self.history, table.options, self.rng)
+
+
+class Ending(_Moment):
+    """How a game ended. Its view holds what the end reveals."""
+
+    __slots__ = ()
+    _message: bot_pb2.Ending
+
+    def __init__(self, message: bot_pb2.Ending, memory: SeatMemory) -> None:
+        self._message = message
+        self._memory = memory
+        self._seen = len(memory.events)
+        self._view = None
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """By seat. 1 is best, and tied seats share the better number."""
+        return tuple(self._message.places)
+
+    @property
+    def scores(self) -> tuple[float, ...] | None:
+        """By seat. None if the game keeps no score or was cut short."""
+        return tuple(self._message.scores) or None
+
+    @property
+    def forfeited(self) -> tuple[int, ...]:
+        """The seats that lost by a fault."""
+        return tuple(self._message.forfeited)

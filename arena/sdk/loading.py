@@ -1,0 +1,129 @@
+"""Finds the Bot class in a Python file."""
+
+import inspect
+import os
+import sys
+import sysconfig
+import traceback
+from importlib.util import decode_source
+from itertools import count
+from pathlib import Path
+from types import ModuleType
+
+from arena.errors import ArenaError, suggest
+from arena.games.registry import find_rules
+from arena.sdk.bot import Bot
+from arena.sdk.mistakes import own_traceback
+from arena.shipped import house_bots
+
+_loads = count()
+
+
+def load_bot(bot: str | os.PathLike[str]) -> type[Bot]:
+    """Runs a Python file, or the house bot of that name, and returns its one Bot class."""
+    path = Path(bot)
+    if not path.is_file():
+        house = house_bots()
+        if str(bot) not in house:
+            raise ArenaError(f"'{bot}' is no file and no house bot; {suggest(str(bot), house)}")
+        path = house[str(bot)]
+    path = path.resolve()
+    add_import_folder(path.parent)
+    bot_class = _only_bot_class(_run(path), path.name)
+    claimed_games(bot_class)
+    return bot_class
+
+
+def add_import_folder(folder: Path) -> None:
+    """After the standard library, as a bot may be called random.py, but before arena's packages."""
+    if str(folder) not in sys.path:
+        packages = sysconfig.get_path("purelib")
+        position = sys.path.index(packages) if packages in sys.path else len(sys.path)
+        sys.path.insert(position, str(folder))
+
+
+def claimed_games(bot_class: type[Bot]) -> list[str]:
+    """The names of the games that it plays, checked. Empty means any."""
+    games = [bot_class.games] if isinstance(bot_class.games, str) else bot_class.games
+    try:
+        return [find_rules(str(game)).name for game in games]
+    except ArenaError as error:
+        raise ArenaError(f"In the games of the class {bot_class.__name__}: {error}") from None
+
+
+def _run(path: Path) -> ModuleType:
+    # A private name keeps the file from standing in for a module of the same name.
+    module = ModuleType(f"_arena_bot_{next(_loads)}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(_source(path), path, "exec"), module.__dict__)
+    except ArenaError:
+        raise
+    except SyntaxError as error:
+        where = f"{Path(error.filename or path).name}, line {error.lineno}"
+        raise ArenaError(f"{where}: {error.msg}; correct the syntax there.") from error
+    except ModuleNotFoundError as error:
+        raise ArenaError(
+            f"{_last_own_line(error, path)}: there is no module '{error.name}'; make the bot a "
+            "folder, and put that module into it or list its package under requirements in "
+            "bot.toml."
+        ) from error
+    except Exception as error:
+        raise ArenaError(
+            f"{_last_own_line(error, path)}: {type(error).__name__} while the file was loaded; "
+            f"correct that line.\n{own_traceback(error)}"
+        ) from error
+    return module
+
+
+def _source(path: Path) -> str:
+    data = path.read_bytes()
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # as Windows PowerShell saves text
+        return data.decode("utf-16", errors="replace")
+    try:
+        return decode_source(data)
+    except (SyntaxError, UnicodeDecodeError):
+        raise ArenaError(f"{path.name} is not UTF-8 text; save it again as UTF-8.") from None
+
+
+def _last_own_line(error: Exception, path: Path) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if Path(frame.filename).is_relative_to(path.parent)]
+    return f"{Path(own[-1].filename).name}, line {own[-1].lineno}" if own else path.name
+
+
+def _only_bot_class(module: ModuleType, file_name: str) -> type[Bot]:
+    found = {
+        value: None
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, Bot) and value is not Bot
+    }
+    own = [each for each in found if each.__module__ == module.__name__] or list(found)
+    # A class that another one extends is a base, and one with a private name is a helper.
+    leaves = [each for each in own if not any(each in other.__mro__[1:] for other in own)]
+    leaves = [each for each in leaves if not each.__name__.startswith("_")] or leaves
+    if not leaves:
+        raise ArenaError(
+            f"{file_name} has no Bot class; write `from arena.sdk import Bot`, then "
+            "`class MyBot(Bot):` with a method `act(self, turn)`."
+        )
+    if len(leaves) > 1:
+        names = " and ".join(_with_line(each) for each in leaves)
+        raise ArenaError(
+            f"{file_name} has {len(leaves)} Bot classes, {names}; keep one, and remove the rest "
+            "or start their names with an underscore."
+        )
+    if leaves[0].act is Bot.act:
+        raise ArenaError(
+            f"{file_name}: the class {_with_line(leaves[0])} has no method act; "
+            "add `def act(self, turn):` and return one of turn.legal."
+        )
+    return leaves[0]
+
+
+def _with_line(bot_class: type[Bot]) -> str:
+    try:
+        return f"{bot_class.__name__} (line {inspect.getsourcelines(bot_class)[1]})"
+    except (OSError, TypeError, SyntaxError):
+        return bot_class.__name__

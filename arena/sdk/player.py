@@ -1,0 +1,65 @@
+"""Answers the referee's requests with a Bot class. It knows nothing of how they travel."""
+
+import sys
+from collections.abc import Callable, Sequence
+
+from arena.games.contract import Action
+from arena.sdk.bot import Bot, Ending, Turn
+from arena.sdk.memory import SeatMemory, TableMemory
+from arena.sdk.mistakes import BadAnswerError, bad_answer, own_traceback
+from arena.v1 import bot_pb2
+
+
+class Player:
+    """One bot's games in flight."""
+
+    def __init__(self, make_bot: Callable[[], Bot]) -> None:
+        self._make_bot = make_bot
+        self._games: dict[int, tuple[Bot, SeatMemory]] = {}
+
+    def answer(self, request: bot_pb2.PlayRequest) -> bot_pb2.PlayResponse:
+        """A bot's exception spoils only the game in which it was raised."""
+        table = TableMemory(request.table)
+        for ending in request.endings:
+            try:
+                self.end(ending)
+            except Exception as error:
+                print(own_traceback(error), file=sys.stderr)
+        actions: list[int] = []
+        problems = []
+        for turn in request.turns:
+            try:
+                actions.append(self.choose(table, turn))
+            except Exception as error:
+                text = str(error) if isinstance(error, BadAnswerError) else own_traceback(error)
+                illegal = isinstance(error, BadAnswerError) and error.illegal
+                problems.append(bot_pb2.Problem(turn=len(actions), text=text, illegal=illegal))
+                actions.append(0)
+        return bot_pb2.PlayResponse(sequence=request.sequence, actions=actions, problems=problems)
+
+    def choose(self, table: TableMemory, message: bot_pb2.Turn) -> int:
+        """The index of the bot's move."""
+        game = self._games.get(message.game_id)
+        if game is None:
+            game = self._games[message.game_id] = self._make_bot(), SeatMemory(table, message.seed)
+        bot, memory = game
+        # A slice copies a repeated field at once; iterating over one is several times slower.
+        memory.events += message.events[:]
+        legal, index_by_identity = table.decode_legal(*message.legal[:])
+        answer = bot.act(Turn(message, memory, legal))
+        index = index_by_identity.get(id(answer))
+        return _find(answer, legal, bot) if index is None else index
+
+    def end(self, message: bot_pb2.Ending) -> None:
+        """Tells the game's bot, and forgets it."""
+        if game := self._games.pop(message.game_id, None):
+            bot, memory = game
+            memory.events += message.events[:]
+            bot.game_over(Ending(message, memory))
+
+
+def _find(answer: object, legal: Sequence[Action], bot: Bot) -> int:
+    for index, action in enumerate(legal):
+        if answer == (str(action) if isinstance(answer, str) else action):
+            return index
+    raise bad_answer(bot, answer, legal)
