@@ -1,0 +1,102 @@
+"""Turns a submission into a program: stores its files, installs its requirements, builds it.
+
+Each result is remembered on the shelf, so nothing is built twice, and nothing on a bot's clock.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+import sysconfig
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from arena.hosting.confinement import Confinement
+from arena.hosting.submission.contents import Limits, read_folder
+from arena.hosting.submission.intake import meant_by, open_submission
+from arena.hosting.submission.litter import GIT_FILES
+from arena.hosting.submission.manifest import bot_name
+from arena.hosting.submission.program import Program
+from arena.hosting.submission.shelf import Shelf
+from arena.hosting.tools import run_tool
+
+BUILD_LIMITS = Limits(files=200_000, megabytes=8_000)
+BUILD_SECONDS = 900
+
+_PIP_INSTALL = ("-m", "pip", "install", "--no-input", "--no-compile", "--no-warn-conflicts")
+# A bot cannot write bytecode, and without it a large package takes many times as long to import.
+# The ordinary kind goes stale with a file's time, which the shelf does not keep.
+_COMPILE = (
+    "import compileall, py_compile;"
+    "compileall.compile_dir('.', quiet=2,"
+    " invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)"
+)
+
+
+def prepare(path: Path, shelf: Shelf, confinement: Confinement) -> Program:
+    """Takes in a Python file, a folder or a zip, and builds it."""
+    return build(take_in(path, shelf), shelf, confinement)
+
+
+def take_in(path: Path, shelf: Shelf) -> Program:
+    """Stores the files as they are. Nothing runs, and the program is not yet built."""
+    with open_submission(path, shelf.root) as (manifest, contents):
+        source = shelf.put(contents)
+    return Program(manifest, source, files=source, packages=None)
+
+
+def build(program: Program, shelf: Shelf, confinement: Confinement) -> Program:
+    """The program with its requirements installed and its build command run."""
+    manifest = program.manifest
+    if manifest.requirements:
+        program = replace(program, packages=_install(manifest.requirements, shelf, confinement))
+    if manifest.build:
+        program = replace(program, files=_run(manifest.build, program.source, shelf, confinement))
+    return program
+
+
+def default_name(path: Path) -> str:
+    """The name of a bot that gives none: its folder's, or its file's without the ending."""
+    path = Path(os.path.normpath(meant_by(path).absolute()))
+    return bot_name(path.name if path.is_dir() else path.stem)
+
+
+def _install(requirements: Sequence[str], shelf: Shelf, confinement: Confinement) -> str:
+    def install(folder: Path) -> None:
+        folder.mkdir()
+        # -P keeps the folder off the import path: a package there could pass for pip's own.
+        for arguments in ((*_PIP_INSTALL, "--target", ".", *requirements), ("-c", _COMPILE)):
+            run_tool((sys.executable, "-P", *arguments), folder, confinement, BUILD_SECONDS)
+
+    recipe = ("requirements", sys.implementation.cache_tag, *requirements)
+    return _once(recipe, install, "The folder of installed requirements", shelf)
+
+
+def _run(command: Sequence[str], source: str, shelf: Shelf, confinement: Confinement) -> str:
+    def run(folder: Path) -> None:
+        shelf.verify(source)
+        shutil.copytree(shelf.folder(source), folder, symlinks=True, copy_function=_writable_copy)
+        run_tool(command, folder, confinement, BUILD_SECONDS)
+
+    return _once(("build", source, *command), run, "After its build, the bot's folder", shelf)
+
+
+def _once(recipe: Sequence[str], make: Callable[[Path], None], label: str, shelf: Shelf) -> str:
+    """The digest of the folder that `make` fills, which is called only if the shelf lacks it."""
+    key = hashlib.sha256(json.dumps([sysconfig.get_platform(), *recipe]).encode()).hexdigest()
+    if digest := shelf.recall_build(key):
+        return digest
+    with shelf.scratch() as scratch:
+        make(folder := scratch / "bot")
+        digest = shelf.put(
+            read_folder(folder, label, BUILD_LIMITS, lambda path: path.name in GIT_FILES)
+        )
+    shelf.remember_build(key, digest)
+    return digest
+
+
+def _writable_copy(source: str, destination: str) -> None:
+    shutil.copyfile(source, destination)
+    Path(destination).chmod(0o755)

@@ -1,0 +1,44 @@
+"""Temporary folders that are cleared away even after `kill -9`."""
+
+import fcntl
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """Each user holds a shared lock on the parent, so whoever is alone there may sweep it."""
+    parent.mkdir(parents=True, exist_ok=True)
+    with suppress(BlockingIOError), locked(parent, fcntl.LOCK_EX | fcntl.LOCK_NB):
+        for abandoned in parent.iterdir():
+            _remove(abandoned)
+    with locked(parent, fcntl.LOCK_SH):
+        folder = Path(tempfile.mkdtemp(dir=parent))
+        try:
+            yield folder
+        finally:
+            _remove(folder)
+
+
+@contextmanager
+def locked(folder: Path, how: int = fcntl.LOCK_EX) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, how)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _remove(folder: Path) -> None:
+    # Some build tools write-protect their folders.
+    for parent, children, _ in os.walk(folder):
+        for child in children:
+            with suppress(OSError):
+                if not (path := Path(parent, child)).is_symlink():
+                    path.chmod(0o700)
+    shutil.rmtree(folder, ignore_errors=True)
