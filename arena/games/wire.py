@@ -23,3 +23,8 @@ def bytes_field(number: int, payload: bytes) -> bytes:
     """A bytes, message or packed repeated field. Field numbers go up to 15."""
     size = len(payload)
     return _ONE_BYTE[number << 3 | 2] + (_ONE_BYTE[size] if size < 128 else varint(size)) + payload
+
+
+def short_prefixes(number: int) -> list[bytes]:
+    """What `bytes_field` puts before a payload of under 128 bytes, by its size. Saves a call."""
+    return [bytes([number << 3 | 2, size]) for size in range(128)]

@@ -1,0 +1,145 @@
+"""The table as one seat sees it, and its form on the wire."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from arena.games import contract
+from arena.games.cobweb.cards import Cards, spell
+from arena.games.cobweb.enums import CARD, FACING, PHASE, Facing, Phase
+from arena.games.cobweb.v1 import cobweb_pb2 as pb
+
+
+@dataclass(frozen=True)
+class Catch:
+    """The cards that one player has caught."""
+
+    shown: Cards
+    """Those that everyone has seen."""
+    unseen_count: int
+    unseen: Cards
+    """The others, for their owner, and for everyone at the end. Otherwise empty."""
+
+    @property
+    def known(self) -> Cards:
+        """All of the catch that the viewer knows."""
+        return self.shown + self.unseen
+
+
+@dataclass(frozen=True)
+class View(contract.View):
+    """The table as one seat sees it."""
+
+    seat: int | None
+    """Whose view this is. None in a replay, which sees everything."""
+    to_move: int | None
+    phase: Phase
+    hunter: int
+    """Who holds the spider. At the end, who would hunt next."""
+    slot: int | None
+    """The slot beside the spider, once it is placed in this hunt."""
+    facing: Facing | None
+    barred: int | None
+    """The slot that may not be chosen, while the spider is to be placed."""
+    drawn: str | None
+    """The card drawn in this hunt, if the viewer has seen it."""
+    claim: str | None
+    web: Cards
+    deck_size: int
+    catches: tuple[Catch, ...]
+    """By seat."""
+    deck: Cards
+    """Next card first. Empty except in a replay."""
+
+    def describe(self, names: Sequence[str]) -> str:
+        notes = {self.slot: " (spider)", self.barred: " (barred)"}
+        web = ", ".join(f"{slot} {card}{notes.get(slot, '')}" for slot, card in enumerate(self.web))
+        lines = [f"Web: {web}", f"Deck: {self.deck_size} left"]
+        lines += [f"{names[seat]}: {_describe(catch)}" for seat, catch in enumerate(self.catches)]
+        if self.phase != "over":
+            hunt = [f"Hunter: {names[self.hunter]}"]
+            hunt += [f"looking {self.facing}"] if self.facing and len(names) > 2 else []
+            hunt += [f"drew a {self.drawn}"] if self.drawn else []
+            hunt += [f"claims a {self.claim}"] if self.claim else []
+            lines.append(", ".join(hunt))
+        return "\n".join(lines)
+
+
+def _describe(catch: Catch) -> str:
+    parts = [spell(catch.shown)] if catch.shown or not catch.unseen_count else []
+    if catch.unseen_count:
+        parts.append(f"{spell(catch.unseen) if catch.unseen else catch.unseen_count} unseen")
+    return "; ".join(parts)
+
+
+def decode_view(data: bytes) -> View:
+    view = pb.View.FromString(data)
+    return View(
+        seat=view.seat if view.HasField("seat") else None,
+        to_move=view.to_move if view.HasField("to_move") else None,
+        phase=PHASE.word[view.phase],
+        hunter=view.hunter,
+        slot=view.slot if view.HasField("slot") else None,
+        facing=FACING.word[view.facing],
+        barred=view.barred if view.HasField("barred") else None,
+        drawn=CARD.word[view.drawn],
+        claim=CARD.word[view.claim],
+        web=_words(view.web),
+        deck_size=view.deck_size,
+        catches=tuple(
+            [Catch(_words(c.shown), c.unseen_count, _words(c.unseen)) for c in view.catches]
+        ),
+        deck=_words(view.deck),
+    )
+
+
+def _words(cards: Sequence[int]) -> Cards:
+    # A slice copies the field at once, which is much faster than iterating over it.
+    return tuple(map(CARD.word.__getitem__, cards[:]))
+
+
+# A serialized View is these parts, joined. Each takes few values, so it is encoded only once.
+
+
+@cache
+def encode_hunt(
+    seat: int | None,
+    to_move: int | None,
+    phase: Phase,
+    hunter: int,
+    slot: int | None,
+    facing: Facing | None,
+    barred: int | None,
+    drawn: str | None,
+    claim: str | None,
+) -> bytes:
+    return pb.View(
+        seat=seat,
+        to_move=to_move,
+        phase=PHASE.number[phase],
+        hunter=hunter,
+        slot=slot,
+        facing=FACING.number[facing],
+        barred=barred,
+        drawn=CARD.number[drawn],
+        claim=CARD.number[claim],
+    ).SerializeToString()
+
+
+@cache
+def encode_web(web: Cards, deck_size: int) -> bytes:
+    return pb.View(web=[CARD.number[card] for card in web], deck_size=deck_size).SerializeToString()
+
+
+@lru_cache(maxsize=1 << 14)
+def encode_catch(shown: Cards, unseen: Cards, revealed: bool) -> bytes:
+    catch = pb.Catch(
+        shown=[CARD.number[card] for card in shown],
+        unseen_count=len(unseen),
+        unseen=[CARD.number[card] for card in unseen if revealed],
+    )
+    return pb.View(catches=[catch]).SerializeToString()
+
+
+def encode_deck(deck: Cards) -> bytes:
+    return pb.View(deck=[CARD.number[card] for card in deck]).SerializeToString()
