@@ -1,0 +1,1 @@
+"""The statistics of results: pure functions, with no I/O."""

@@ -1,0 +1,148 @@
+"""From the sums of tables to Elo ratings with 95% intervals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import log, sqrt
+from typing import Literal
+
+import numpy as np
+
+from arena.ratings import student
+from arena.ratings.links import Floats, Ints, Linked, linked_groups
+from arena.ratings.model import Model, Stack, points_between
+from arena.ratings.sums import TableSums
+
+MEAN_ELO = 1500.0
+ELO_PER_LOG_ODDS = 400 / log(10)
+_DECIMALS = 6  # rounding errors must not rank bots whose records are equal
+
+Bound = Literal["at_least", "at_most"]
+_BOUNDS: dict[int, Bound | None] = {1: "at_least", 0: None, -1: "at_most"}
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """An Elo difference and its 95% interval."""
+
+    elo: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """A bot's Elo and its 95% interval."""
+
+    bot: str
+    elo: float
+    low: float
+    high: float
+    bound: Bound | None
+    """Set if the bot won, or lost, all its games but those against others with such a record.
+
+    The games then support only `low` ("at_least") or `high` ("at_most"); the prior sets the rest.
+    """
+
+
+class Group:
+    """Bots that chains of games connect. Ratings of different groups cannot be compared."""
+
+    def __init__(self, ratings: Sequence[Rating], covariance: Floats, deals: Ints) -> None:
+        self.ratings = tuple(sorted(ratings, key=lambda rating: (-rating.elo, rating.bot)))
+        self._index = {rating.bot: index for index, rating in enumerate(ratings)}
+        self._elo = {rating.bot: rating.elo for rating in ratings}
+        self._covariance = covariance
+        self._deals = deals
+
+    def superiority(self, a: str, b: str) -> float:
+        """The probability that a is stronger than b."""
+        gap, error, deals = self._compare(a, b)
+        return student.probability_below(gap / error, deals) if gap else 0.5
+
+    def difference(self, a: str, b: str) -> Estimate:
+        """How much stronger a is than b."""
+        gap, error, deals = self._compare(a, b)
+        margin = student.critical_value(deals) * error
+        return Estimate(gap, gap - margin, gap + margin)
+
+    def growth_to_separate(self, a: str, b: str) -> float | None:
+        """By what factor the deals must grow for the present difference to be significant.
+
+        It is at most 1 if the interval already excludes 0, and None if the two are level.
+        """
+        gap = self.difference(a, b)
+        return ((gap.high - gap.elo) / gap.elo) ** 2 if gap.elo else None
+
+    def _compare(self, a: str, b: str) -> tuple[float, float, int]:
+        """The difference, its standard error and its degrees of freedom."""
+        i, j = self._index[a], self._index[b]
+        variance = self._covariance[i, i] + self._covariance[j, j] - 2 * self._covariance[i, j]
+        deals = int(min(self._deals[i], self._deals[j]))
+        return self._elo[a] - self._elo[b], sqrt(variance), deals
+
+
+def rate(tables: Sequence[TableSums], anchor: tuple[str, float] | None = None) -> list[Group]:
+    """Rate every bot that has played, in groups, largest first.
+
+    The anchor is a bot and the Elo to hold it at. It has no effect on a group without that bot.
+    """
+    played = sorted(
+        (table for table in tables if table.deals and len(set(table.bots)) > 1),
+        key=lambda table: (len(table.bots), table.bots, table.deals, table.totals, table.products),
+    )
+    if not played:
+        return []
+    bots = sorted({bot for table in played for bot in table.bots})
+    index = {bot: number for number, bot in enumerate(bots)}
+    by_size = groupby(played, key=lambda table: len(table.bots))
+    stacks = [Stack.of(list(same_size), index) for _, same_size in by_size]
+    points = points_between(stacks, len(bots))
+
+    groups = sorted(linked_groups(points), key=lambda g: (-len(g.members), g.members[0]))
+    rated_by = np.zeros(points.shape, dtype=bool)
+    for group in groups:
+        rated_by[np.ix_(group.members, group.members)] = group.rated_by
+    model = Model(points, rated_by, [int(group.members[group.core][0]) for group in groups])
+    strengths = model.strengths()
+    covariance = model.covariance(strengths, stacks) * ELO_PER_LOG_ODDS**2
+    deals = model.samples(stacks)
+    return [
+        _put_on_scale(
+            group,
+            [bots[member] for member in group.members],
+            strengths[group.members] * ELO_PER_LOG_ODDS,
+            covariance[np.ix_(group.members, group.members)],
+            deals[group.members],
+            anchor,
+        )
+        for group in groups
+    ]
+
+
+def _put_on_scale(
+    group: Linked,
+    bots: list[str],
+    elos: Floats,
+    covariance: Floats,
+    deals: Ints,
+    anchor: tuple[str, float] | None,
+) -> Group:
+    """Only differences are known, so measure every bot from the anchor, or else from the mean."""
+    if anchor and anchor[0] in bots:
+        fixed = bots.index(anchor[0])
+        reference = np.arange(len(bots)) == fixed
+        elos = elos - elos[fixed] + anchor[1]
+        degrees = np.minimum(deals, deals[fixed])
+    else:
+        reference, unbounded = group.core, group.side == 0
+        elos = elos - elos[unbounded if unbounded.any() else reference].mean() + MEAN_ELO
+        degrees = deals
+    shared = covariance[:, reference].mean(axis=1)
+    variances = covariance.diagonal() - 2 * shared + shared[reference].mean()
+    ratings = []
+    for number, bot in enumerate(bots):
+        elo = round(float(elos[number]), _DECIMALS)
+        margin = student.critical_value(int(degrees[number])) * sqrt(variances[number])
+        ratings.append(Rating(bot, elo, elo - margin, elo + margin, _BOUNDS[group.side[number]]))
+    return Group(ratings, covariance, deals)

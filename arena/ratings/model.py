@@ -1,0 +1,155 @@
+"""The Bradley-Terry model: strengths in log-odds, and their covariance with deals as samples."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from arena.ratings.links import Floats, Ints, Mask
+from arena.ratings.sums import TableSums
+
+
+@dataclass(frozen=True)
+class Stack:
+    """The sums of all tables of one size, a row for each table."""
+
+    seats: Ints
+    """The indices of the table's bots."""
+    deals: Floats
+    totals: Floats
+    """Points, by pair."""
+    products: Floats
+    """Products of points, by pair and pair."""
+
+    @classmethod
+    def of(cls, tables: Sequence[TableSums], index: Mapping[str, int]) -> Self:
+        totals = np.array([table.totals for table in tables], dtype=float) / 2
+        pairs = totals.shape[1]
+        one, other = np.triu_indices(pairs)
+        products = np.empty((len(tables), pairs, pairs))
+        triangle = np.array([table.products for table in tables], dtype=float) / 4
+        products[:, one, other] = products[:, other, one] = triangle
+        seats = np.array([[index[bot] for bot in table.bots] for table in tables])
+        return cls(seats, np.array([table.deals for table in tables], float), totals, products)
+
+    @property
+    def players(self) -> int:
+        return int(self.seats.shape[1])
+
+    def pairs(self) -> tuple[Ints, Ints]:
+        """The first and the second bot of each pair at each table."""
+        first, second = np.triu_indices(self.players, 1)
+        return self.seats[:, first], self.seats[:, second]
+
+
+def points_between(stacks: Sequence[Stack], bots: int) -> Floats:
+    """What each row scored against each column."""
+    points = np.zeros((bots, bots))
+    for stack in stacks:
+        first, second = stack.pairs()
+        np.add.at(points, (first, second), stack.totals)
+        np.add.at(points, (second, first), stack.deals[:, None] * stack.players - stack.totals)
+    np.fill_diagonal(points, 0)
+    return points
+
+
+@dataclass(frozen=True)
+class Model:
+    """One equation for each bot: in the games that rate it, it scores what its strength predicts.
+
+    Where two bots are always rated by each other, these are the equations of maximum likelihood.
+    """
+
+    points: Floats
+    rated_by: Mask
+    origins: Sequence[int]
+    """A bot of each group's core, held at strength 0."""
+    prior_draws: float = 1
+    """The prior: so many drawn games for each bot, shared out among its opponents."""
+
+    def strengths(self) -> Floats:
+        """Solve the equations by Newton's method."""
+        won, lost = self._results()
+        strengths = np.zeros(len(self.points))
+        for _ in range(500):
+            chance = _chances(strengths)
+            surplus = (won * chance.T - lost * chance).sum(axis=1)
+            step = np.linalg.solve(self._slope((won + lost) * chance * chance.T), surplus)
+            if np.abs(step).max() < 1e-7:
+                return strengths + step
+            # The logistic curve is flat far out, where a full step would overshoot.
+            stride = np.abs(_gaps(step)) / (1 + np.abs(_gaps(strengths)) / 4)
+            strengths += step / max(1, stride[self.rated_by].max())
+        raise ArithmeticError("the ratings did not converge")
+
+    def covariance(self, strengths: Floats, stacks: Sequence[Stack]) -> Floats:
+        """The sandwich estimate, whose middle is how much the scores vary from deal to deal."""
+        chance = _chances(strengths)
+        # A prior draw varies as half a win and half a loss, which keeps a sweep's interval wide.
+        prior = self._prior() * (chance**2 + chance.T**2) / 2
+        middle = np.diag(prior.sum(axis=1)) - prior * self.rated_by.T
+        for stack in stacks:
+            signs = self._signs(stack)
+            by_seat = signs @ _scatter(stack, chance) @ signs.transpose(0, 2, 1)
+            np.add.at(middle, (stack.seats[:, :, None], stack.seats[:, None, :]), by_seat)
+        won, lost = self._results()
+        bread = np.linalg.inv(self._slope((won + lost) * chance * chance.T))
+        return np.asarray(bread @ middle @ bread.T)
+
+    def samples(self, stacks: Sequence[Stack]) -> Ints:
+        """The number of deals behind each bot's rating."""
+        deals = np.zeros(len(self.points))
+        for stack in stacks:
+            np.add.at(deals, stack.seats, stack.deals[:, None] * self._signs(stack).any(axis=2))
+        return deals.astype(np.intp)
+
+    def _prior(self) -> Floats:
+        share: Floats = self.prior_draws * self.rated_by / self.rated_by.sum(axis=1, keepdims=True)
+        return np.where(self.rated_by & self.rated_by.T, (share + share.T) / 2, share)
+
+    def _results(self) -> tuple[Floats, Floats]:
+        """The points won and lost in each row's equation."""
+        half = self._prior() / 2
+        return self.points * self.rated_by + half, self.points.T * self.rated_by + half
+
+    def _slope(self, information: Floats) -> Floats:
+        """How each bot's predicted score changes with each strength."""
+        slope: Floats = np.diag(information.sum(axis=1)) - information
+        slope[self.origins, self.origins] *= 2
+        return slope
+
+    def _signs(self, stack: Stack) -> Floats:
+        """By table, seat and pair: 1 or -1 as the pair's points count for or against that bot."""
+        first, second = stack.pairs()
+        first_seat, second_seat = np.triu_indices(stack.players, 1)
+        pair = np.arange(len(first_seat))
+        signs = np.zeros((len(stack.seats), stack.players, len(pair)))
+        signs[:, first_seat, pair] += self.rated_by[first, second]
+        signs[:, second_seat, pair] -= self.rated_by[second, first]
+        return signs
+
+
+def _scatter(stack: Stack, chance: Floats) -> Floats:
+    """By table, pair and pair: the summed products of each deal's points less the predicted."""
+    first, second = stack.pairs()
+    expected = stack.players * chance[first, second]
+    mean = stack.totals / stack.deals[:, None]
+    scatter = stack.products + stack.deals[:, None, None] * (_outer(mean - expected) - _outer(mean))
+    # One more deal, varying as the model says, since a few deals may all happen to end alike.
+    pair = np.arange(first.shape[1])
+    scatter[:, pair, pair] += expected * chance[second, first]
+    return scatter
+
+
+def _outer(rows: Floats) -> Floats:
+    return rows[:, :, None] * rows[:, None, :]
+
+
+def _gaps(values: Floats) -> Floats:
+    return values[:, None] - values[None, :]
+
+
+def _chances(strengths: Floats) -> Floats:
+    """The score that each row expects from a game against each column."""
+    return np.exp(-np.logaddexp(0, -_gaps(strengths)))
