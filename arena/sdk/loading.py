@@ -27,7 +27,7 @@ def load_bot(bot: str | os.PathLike[str]) -> type[Bot]:
         if str(bot) not in house:
             raise ArenaError(f"'{bot}' is no file and no house bot; {suggest(str(bot), house)}")
         path = house[str(bot)]
-    path = path.resolve()
+    path = path.absolute()
     add_import_folder(path.parent)
     bot_class = _only_bot_class(_run(path), path.name)
     claimed_games(bot_class)

@@ -1,0 +1,1 @@
+"""A bot as a process: its files, its sandbox, its connection and its clock."""

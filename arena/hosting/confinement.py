@@ -1,0 +1,26 @@
+"""The bounds within which a stranger's code runs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+MB = 1 << 20
+DEFAULT_MEMORY = 1024 * MB
+MOST_PROCESSES = 32
+MOST_THREADS = 512
+REPLY_BYTES = 4 * MB
+TMP_BYTES = 64 * MB
+OUTPUT_BYTES = 64 * 1024
+"""How much of the end of a bot's output is kept."""
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """What the organiser chose."""
+
+    sandboxed: bool
+    memory: int = DEFAULT_MEMORY
+    """In bytes, for a bot's whole process tree."""
+    hidden: tuple[Path, ...] = ()
+    """Folders that the sandbox hides even where they lie inside one that it shows."""
+    start_time: float = 30.0
+    """In seconds."""
