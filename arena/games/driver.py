@@ -63,7 +63,11 @@ class Game:
         assert seat is not None
         view = bytes_field(_VIEW, self.state.encode_view(seat))
         events, self._unsent_events[seat] = self._unsent_events[seat], b""
-        return self._headers[seat] + view + events + _legal_fields(self.legal)
+        try:
+            legal = map(_fields_by_identity.__getitem__, map(id, self.legal))
+            return b"".join((self._headers[seat], view, events, *legal))
+        except KeyError:
+            return b"".join((self._headers[seat], view, events, *map(_action_field, self.legal)))
 
     def play(self, index: int) -> None:
         """Makes the legal move with that index."""
@@ -139,16 +143,19 @@ def table_message(conditions: Conditions, table_id: int) -> bot_pb2.Table:
 
 
 # The same few actions and events come up in game after game, so they are encoded once.
-
-
-@lru_cache(maxsize=1 << 14)
-def _legal_fields(legal: tuple[Action, ...]) -> bytes:
-    return b"".join([_action_field(action) for action in legal])
+# Hashing every legal action would take a quarter of a move's time, so a game that reuses its
+# action objects has them found by identity. _kept_actions keeps those identities from being reused.
+_fields_by_identity: dict[int, bytes] = {}
+_kept_actions: list[Action] = []
 
 
 @lru_cache(maxsize=1 << 12)
 def _action_field(action: Action) -> bytes:
-    return bytes_field(bot_pb2.Turn.LEGAL_FIELD_NUMBER, action.encode())
+    field = bytes_field(bot_pb2.Turn.LEGAL_FIELD_NUMBER, action.encode())
+    if len(_kept_actions) < 1 << 12:
+        _kept_actions.append(action)
+        _fields_by_identity[id(action)] = field
+    return field
 
 
 @lru_cache(maxsize=1 << 14)

@@ -18,7 +18,8 @@ _CHOICES: dict[Phase, tuple[Action, ...]] = {
     "over": (),
 }
 
-# Looking an event up is several times faster than making a frozen dataclass.
+# Looking a value up is several times faster than making a frozen dataclass.
+_placement = cache(Place)
 _placed = cache(events.Placed)
 _drew = cache(events.Drew)
 _claimed = cache(events.Claimed)
@@ -177,7 +178,9 @@ class CobwebState(State):
 def _placements(barred: int | None, players: int) -> tuple[Action, ...]:
     """Any slot but that of the hunt before. With two players the facing would change nothing."""
     facings: tuple[Facing, ...] = ("left",) if players == 2 else ("left", "right")
-    return tuple(Place(slot, facing) for slot in range(3) if slot != barred for facing in facings)
+    return tuple(
+        _placement(slot, facing) for slot in range(3) if slot != barred for facing in facings
+    )
 
 
 @cache

@@ -4,6 +4,7 @@ Every row of cards is `bytes`, one rank a byte. That is immutable, so copies of 
 and it goes on the wire as it is. Hands and face-up cards are kept in ascending order.
 """
 
+from bisect import bisect
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import combinations
@@ -15,6 +16,9 @@ from arena.games.hovnival.actions import FaceUp, Flip, Pickup, Play
 from arena.games.hovnival.cards import RANKS, WILD, Cards, fits
 
 _CARD = {rank: bytes([rank]) for rank in RANKS}
+_MISFITS = {
+    top: bytes(rank for rank in RANKS if not fits(rank, top)) for top in (b"", *_CARD.values())
+}
 _PICKUP, _FLIP = (Pickup(),), (Flip(),)
 
 # Looking a value up is several times faster than making a frozen dataclass.
@@ -61,10 +65,13 @@ class HovnivalState(State):
             return _plays(_CARD[lowest] * hand.count(lowest), True)
         if not hand and not self.face_up[seat]:
             return _FLIP
-        fitting = (hand or self.face_up[seat]).translate(None, _misfits(pile[-1:]))
+        fitting = (hand or self.face_up[seat]).translate(None, _MISFITS[pile[-1:]])
         if not fitting:
             return _PICKUP
-        plays = _plays(fitting, bool(hand) or self.options["face_up_sets"])
+        sets = True if hand else self.options["face_up_sets"]
+        # Whole hands are too many to cache, but their low and high halves are not.
+        low = bisect(fitting, 8)
+        plays = _plays(fitting[:low], sets) + _plays(fitting[low:], sets)
         return plays + _PICKUP if pile and self.options["voluntary_pickup"] else plays
 
     def apply(self, action: Action) -> list[Event]:
@@ -189,12 +196,9 @@ class HovnivalState(State):
                 len(self.face_down[changed]),
                 self.places[changed],
             )
-        data = (
-            view.encode_heading(seat, self.seat, self.phase, len(self.stock))
-            + view.encode_turns(self.turns)
-            + view.encode_cards(b"" if seat is None else self.hands[seat], self.pile, self.burnt)
-            + b"".join(players)
-        )
+        heading = view.encode_heading(seat, self.seat, self.phase, len(self.stock))
+        hand = b"" if seat is None else self.hands[seat]
+        data = view.encode_view(heading, self.turns, hand, self.pile, self.burnt, players)
         if seat is None:
             return data + view.encode_hidden(self.hands, self.face_down, self.stock)
         return data
@@ -227,12 +231,7 @@ def _lowest(hand: bytes) -> int | None:
     return next((rank for rank in hand if rank not in WILD), None)
 
 
-@cache
-def _misfits(top: bytes) -> bytes:
-    return bytes(rank for rank in RANKS if not fits(rank, top))
-
-
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 15)
 def _plays(cards: bytes, sets: bool) -> tuple[Action, ...]:
     """Each way to play some of these cards: by rank, and fewer before more."""
     return tuple(

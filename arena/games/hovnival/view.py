@@ -142,12 +142,15 @@ def encode_heading(seat: int | None, to_move: int | None, phase: Phase, stock_si
 
 
 @lru_cache(maxsize=1 << 13)
-def encode_turns(turns: int) -> bytes:
+def _encode_turns(turns: int) -> bytes:
     return number_field(pb.View.TURNS_FIELD_NUMBER, turns)
 
 
-def encode_cards(hand: bytes, pile: bytes, burnt: bytes) -> bytes:
-    return b"".join((_HAND[len(hand)], hand, _PILE[len(pile)], pile, _BURNT[len(burnt)], burnt))
+def encode_view(
+    heading: bytes, turns: int, hand: bytes, pile: bytes, burnt: bytes, players: list[bytes]
+) -> bytes:
+    cards = _HAND[len(hand)], hand, _PILE[len(pile)], pile, _BURNT[len(burnt)], burnt
+    return b"".join((heading, _encode_turns(turns), *cards, *players))
 
 
 def encode_player(
