@@ -1,48 +1,40 @@
 """Runs a build step. It is a stranger's code too, but it may reach the network."""
 
-import os
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.hosting.child import Child, Command
 from arena.hosting.confinement import MB, Confinement
+from arena.hosting.package_settings import named_paths, package_settings
 from arena.hosting.sandbox import sandboxed
+from arena.hosting.submission.contents import walk
 from arena.hosting.toolchains import python_runtime, search_path, toolchain
 
 _MEMORY = 4096 * MB
 _PROCESSES = 256
 _THREADS = 4096
-_SETTINGS = ("PIP_", "NPM_CONFIG_", "SSL_CERT_", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
-_SETTINGS_TOO = ("NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "LD_LIBRARY_PATH")
+_INSIDE = "/bot"
 
 
 def run_tool(
     command: Sequence[str], folder: Path, confinement: Confinement, seconds: float
 ) -> None:
     """Runs the command in a folder that it may write to. Raises ArenaError if it fails."""
-    settings = {
-        name: value
-        for name, value in os.environ.items()
-        if name.upper().startswith(_SETTINGS + _SETTINGS_TOO)
-    }
+    settings = package_settings(folder)
     scratch = None if confinement.sandboxed else Path(tempfile.mkdtemp(prefix="arena-"))
     home = str(scratch or "/tmp")
     environment = settings | {"PATH": search_path(), "HOME": home, "TMPDIR": home}
     environment["LANG"] = "C.UTF-8"
     argv = command
     if confinement.sandboxed:
-        named = [Path(word) for value in settings.values() for word in value.split()]
         argv = sandboxed(
             command,
-            shown=[
-                *python_runtime(),
-                *toolchain(command[0]),
-                *(path for path in named if path.is_absolute() and path.exists()),
-            ],
+            shown=[*python_runtime(), *toolchain(command[0]), *named_paths(settings)],
             hidden=confinement.hidden,
-            mounts=["--bind", str(folder), "/bot", "--chdir", "/bot"],
+            mounts=["--bind", str(folder), _INSIDE, "--chdir", _INSIDE],
             network=True,
             tmp_bytes=_MEMORY,
         )
@@ -59,3 +51,14 @@ def run_tool(
     if ended is None or ended.code != 0:
         story = ended.story if ended else f"took more than {seconds:g} s"
         raise ArenaError(f"The build {story}; its output ends:\n{child.tail()}")
+    if confinement.sandboxed:
+        _carry_links_out(folder)
+
+
+def _carry_links_out(folder: Path) -> None:
+    """Links made inside the sandbox may name the folder by the path that it had there."""
+    with suppress(OSError):  # whoever reads the folder next reports what is wrong with it
+        for path in list(walk(folder, lambda _: False)):
+            if path.is_symlink() and (target := path.readlink()).is_relative_to(_INSIDE):
+                path.unlink()
+                path.symlink_to(folder / target.relative_to(_INSIDE))

@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Callable, Collection
 from dataclasses import fields
 from typing import Any
-from unicodedata import normalize
+from unicodedata import combining, normalize
 
 from arena.errors import ArenaError, suggest
 from arena.games.registry import game_entry_points
@@ -21,7 +21,8 @@ REQUIREMENTS_FILE = "requirements.txt"
 MAIN_SCRIPTS = ("bot.py", "main.py")
 KEYS = tuple(field.name for field in fields(Manifest))
 LONGEST_AUTHOR = 200
-_SHELL_OPERATORS = {"&&", "||", "|", ";", "&", "<", ">", ">>", "2>&1"}
+_QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""")
+_FOR_A_SHELL = re.compile(r"[&|;<>$`]|\S\s*\n\s*\S|^\s*\w+=")
 
 
 def read_manifest(contents: Contents, label: str) -> Manifest:
@@ -138,13 +139,18 @@ def _author(value: object) -> str:
 
 
 def _games(value: object) -> tuple[str, ...]:
-    installed = {name.casefold(): name for name in game_entry_points()}
+    installed = {_bare(name): name for name in game_entry_points()}
     games = set()
     for game in " ".join(_texts(value)).replace(",", " ").split():
-        if game.casefold() not in installed:
+        if _bare(game) not in installed:
             raise ValueError(f"no game {game!r} is installed; {suggest(game, installed.values())}")
-        games.add(installed[game.casefold()])
+        games.add(installed[_bare(game)])
     return tuple(sorted(games))
+
+
+def _bare(word: str) -> str:
+    """Without capitals and accents, which a game's title may have and its name has not."""
+    return "".join(letter for letter in normalize("NFD", word.casefold()) if not combining(letter))
 
 
 def _script(value: object, contents: Contents, label: str) -> str:
@@ -166,7 +172,7 @@ def _command(value: object) -> tuple[str, ...]:
             words = shlex.split(text)
         except ValueError as error:
             raise ValueError("a quote in the command is not closed; close it.") from error
-        if _SHELL_OPERATORS & set(words) or re.match(r"\s*\w+=", text):
+        if _FOR_A_SHELL.search(_QUOTED.sub("-", text)):
             raise ValueError(
                 'no shell runs this command; to have one, write ["sh", "-c", "the command"].'
             )

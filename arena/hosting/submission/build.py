@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.hosting.confinement import Confinement
-from arena.hosting.submission.contents import Limits, read_folder
+from arena.hosting.submission.contents import Limits, read_folder, require_storable
 from arena.hosting.submission.intake import meant_by, open_submission
 from arena.hosting.submission.litter import GIT_FILES
 from arena.hosting.submission.manifest import bot_name
@@ -90,9 +90,9 @@ def _once(recipe: Sequence[str], make: Callable[[Path], None], label: str, shelf
         return digest
     with shelf.scratch() as scratch:
         make(folder := scratch / "bot")
-        digest = shelf.put(
-            read_folder(folder, label, BUILD_LIMITS, lambda path: path.name in GIT_FILES)
-        )
+        contents = read_folder(folder, label, BUILD_LIMITS, lambda path: path.name in GIT_FILES)
+        require_storable(contents, label)
+        digest = shelf.put(contents)
     shelf.remember_build(key, digest)
     return digest
 

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from arena.errors import ArenaError
+from arena.hosting.submission.listing import check_paths
 
 MEGABYTE = 1 << 20
 
@@ -72,8 +73,16 @@ def read_folder(
                 raise special_file(label, name)
             limits.check(label, count, size)
     except OSError as error:
-        raise unreadable(error.filename or folder, error) from error
+        inside = os.path.relpath(error.filename or top, top)
+        raise unreadable(f"{label}: {inside[:200]!r}", error) from error
     return Contents(files, links)
+
+
+def require_storable(contents: Contents, label: str) -> None:
+    try:
+        check_paths(contents.files, contents.links)
+    except ValueError as error:
+        raise ArenaError(f"{label} cannot be stored, as {error}; rename it.") from error
 
 
 def walk(top: Path, leave_out: Callable[[Path], bool]) -> Iterator[Path]:

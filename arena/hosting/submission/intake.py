@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -17,9 +18,10 @@ from arena.hosting.submission.contents import (
     disk_file,
     outside_link,
     read_folder,
+    require_storable,
     unreadable,
 )
-from arena.hosting.submission.listing import check_paths, folders_of
+from arena.hosting.submission.listing import folders_of
 from arena.hosting.submission.litter import is_litter
 from arena.hosting.submission.manifest import Manifest
 
@@ -30,8 +32,10 @@ SUBMISSION_LIMITS = Limits(files=10_000, megabytes=500)
 def open_submission(path: Path, shelf_root: Path) -> Iterator[tuple[Manifest, Contents]]:
     """The contents can be read until the block ends. They never include the shelf itself."""
     path = meant_by(path)
+    if _is_folder(path):
+        path = _lone_zip(path) or path
     label = str(path)
-    if _kind(path) == "folder":
+    if path.is_dir():
         yield _read(partial(_read_folder, path, shelf_root), label)
     elif path.suffix.lower() == ".zip":
         with open_zip(path) as archive:
@@ -48,15 +52,16 @@ def open_submission(path: Path, shelf_root: Path) -> Iterator[tuple[Manifest, Co
 
 def meant_by(path: Path) -> Path:
     """The path of a bot.toml stands for its folder."""
-    return path.parent if path.name.lower() == MANIFEST_FILE and os.path.isfile(path) else path  # noqa: PTH113
+    return path.parent if path.name.lower() == MANIFEST_FILE and os.path.lexists(path) else path
 
 
-def _kind(path: Path) -> str:
+def _is_folder(path: Path) -> bool:
+    """Raises unless it is a folder or an ordinary file."""
     try:
         if path.is_dir():
-            return "folder"
+            return True
         if path.is_file():
-            return "file"
+            return False
         if path.exists():
             raise ArenaError(f"{path} is a pipe, socket or device; give a file or a folder.")
         neighbours = [child.name for child in path.parent.iterdir()] if path.parent.is_dir() else []
@@ -64,6 +69,22 @@ def _kind(path: Path) -> str:
         raise unreadable(path, error) from error
     cure = suggest(path.name, neighbours) if neighbours else "check the path."
     raise ArenaError(f"There is no file or folder {path}; {cure}")
+
+
+def _lone_zip(folder: Path) -> Path | None:
+    """Course sites hand over each student's upload in a folder of its own."""
+    try:
+        children = [
+            child
+            for child in folder.iterdir()
+            if not is_litter(child.name, lambda _: False, built=False)
+        ]
+        match children:
+            case [only] if only.suffix.lower() == ".zip" and stat.S_ISREG(only.lstat().st_mode):
+                return only
+    except OSError as error:
+        raise unreadable(folder, error) from error
+    return None
 
 
 def _read(read: Callable[..., Contents], label: str) -> tuple[Manifest, Contents]:
@@ -110,11 +131,8 @@ def _tidy(contents: Contents, label: str) -> Contents:
         elif inner(target) in folders:
             links[inner(name)] = inner(target)
     SUBMISSION_LIMITS.check(label, len(files), sum(file.size for file in files.values()))
-    try:
-        check_paths(files, links)
-    except ValueError as error:
-        raise ArenaError(f"{label} cannot be stored, as {error}; rename it.") from error
-    return Contents(files, links)
+    require_storable(tidied := Contents(files, links), label)
+    return tidied
 
 
 def _wrapping(names: list[str]) -> str:

@@ -10,7 +10,9 @@ _REQUIREMENT = re.compile(
     (?P<versions>{_CLAUSE}(?:\s*,\s*{_CLAUSE})*)? \s* (?:;(?P<marker>[\w\s.'"()<>=!~*+-]+))?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_INDEX = re.compile(r"(?P<option>-i|--index-url|--extra-index-url)[\s=]+(?P<url>https://[!-~]+)")
+_INDEX = re.compile(
+    r"(?P<option>-i|--index-url|--extra-index-url)[\s=]+(?P<url>https://[\w.:/@%+~-]+)"
+)
 _ARCHIVE = re.compile(r"\.(whl|zip|tar|tgz|gz|bz2|xz|txt)$", re.IGNORECASE)
 # A bot gets these from the running arena. `pip freeze` lists them, in any of several forms.
 _PROVIDED = re.compile(

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -35,10 +36,9 @@ def locked(folder: Path, how: int = fcntl.LOCK_EX) -> Iterator[None]:
 
 
 def _remove(folder: Path) -> None:
-    # Some build tools write-protect their folders.
-    for parent, children, _ in os.walk(folder):
-        for child in children:
-            with suppress(OSError):
-                if not (path := Path(parent, child)).is_symlink():
-                    path.chmod(0o700)
-    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        shutil.rmtree(folder)
+    except (OSError, RecursionError):
+        # A build may leave folders that are write-protected, or nested too deep for Python.
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, folder], stderr=subprocess.DEVNULL)

@@ -28,6 +28,8 @@ from arena.hosting.submission.listing import SHA256, Listing, folders_of
 from arena.hosting.submission.scratch import locked, scratch_folder
 
 FILE_MODE = 0o555
+_FOR_GIT = {".gitattributes": "* -text\n", ".gitignore": "!*\n/tmp/\n"}
+"""If the results are committed, git must neither change line ends here nor skip files."""
 
 
 @dataclass(frozen=True)
@@ -146,6 +148,10 @@ class Shelf:
             with suppress(FileNotFoundError):
                 folder.rename(scratch / "damaged")
             _move(fresh, folder)
+            for name, text in _FOR_GIT.items():
+                if not (self.root / name).exists():
+                    (scratch / name).write_text(text, "ascii")
+                    _move(scratch / name, self.root / name)
         return digest
 
     def _damaged(self, digest: str, damage: str) -> ArenaError:
