@@ -1,6 +1,6 @@
-"""Says whatever gets it the better card, and lies to be rid of a bad one. It suspects others too."""
+"""Says whatever gets it the better card, lies to be rid of a bad one, and suspects others."""
 
-from arena.games.cobweb import BUGS, DECK, Accept, Claim, Object, Take, View, score
+from arena.games.cobweb import BUGS, DECK, Accept, Claim, Object, Place, Take, View, score
 from arena.sdk import Action, Bot, Turn
 
 
@@ -14,13 +14,15 @@ class Bluffer(Bot):
         self.seen = [*view.web, *(card for catch in self.catches for card in catch)]
         me = turn.seat
         if view.slot is None:
-            return max(turn.legal, key=lambda place: self.gain(me, view.web[place.slot]))
+            places: tuple[Place, ...] = turn.legal
+            return max(places, key=lambda place: self.gain(me, view.web[place.slot]))
         on_web = view.web[view.slot]
+        if view.phase == "answer" and view.claim:
+            return Object() if self.objects(me, view.hunter, view.claim, on_web) else Accept()
+        assert view.drawn
         if view.phase == "claim":
             return Claim(self.claim(me, view.drawn, on_web))
-        if view.phase == "take":
-            return Take("web" if self.gain(me, on_web) > self.gain(me, view.drawn) else "hand")
-        return Object() if self.objects(me, view.hunter, view.claim, on_web) else Accept()
+        return Take("web" if self.gain(me, on_web) > self.gain(me, view.drawn) else "hand")
 
     def gain(self, seat: int, card: str) -> float:
         """What a card adds to a seat's score. Of equal gains, prefer a bug with more to come."""

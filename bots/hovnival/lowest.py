@@ -11,8 +11,9 @@ class Lowest(Bot):
     games = ("hovnival",)
 
     def act(self, turn: Turn) -> Action:
-        first = turn.legal[0]
+        first: Action = turn.legal[0]
         if isinstance(first, FaceUp):
-            return max(turn.legal, key=lambda choice: sum(WORTH[card] for card in choice.cards))
+            choices: tuple[FaceUp, ...] = turn.legal
+            return max(choices, key=lambda choice: sum(WORTH[card] for card in choice.cards))
         plays = [action for action in turn.legal if isinstance(action, Play)]
         return min(plays, key=lambda play: (WORTH[play.rank], -play.count), default=first)
