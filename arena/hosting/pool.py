@@ -1,15 +1,14 @@
 """Keeps bot processes between matches, since starting one costs as much as thousands of moves."""
 
 from collections import Counter, OrderedDict, defaultdict
-from dataclasses import dataclass
 from types import TracebackType
 from typing import Self
 
 import psutil
 
 from arena.hosting.confinement import OUTPUT_BYTES, Confinement
+from arena.hosting.entrant import Entrant
 from arena.hosting.process import BotFailure, BotProcess
-from arena.hosting.submission.program import Program
 from arena.hosting.submission.shelf import Shelf
 
 POOL_SIZE = 25
@@ -17,21 +16,12 @@ POOL_SIZE = 25
 _MOST_SLOW_STARTS = 2
 
 
-@dataclass(frozen=True)
-class Entrant:
-    """A bot version as the referee knows it."""
-
-    label: str
-    """Such as "honest@1"."""
-    program: Program
-
-
 class Pool:
     """A process serves one entrant at one seating number, so it never sees a deal twice."""
 
     def __init__(self, shelf: Shelf, confinement: Confinement) -> None:
         self._shelf = shelf
-        self._confinement = confinement
+        self.confinement = confinement
         self._processes: OrderedDict[tuple[Entrant, int], BotProcess] = OrderedDict()
         self._output: defaultdict[str, str] = defaultdict(str)
         self._slow_starts: Counter[Entrant] = Counter()
@@ -58,7 +48,7 @@ class Pool:
             len(self._processes) >= players**2 and self._short_of_memory()
         ):
             self.discard(*next(iter(self._processes)))
-        process = BotProcess(entrant.program, self._shelf, self._confinement)
+        process = BotProcess(entrant.program, self._shelf, self.confinement)
         self._processes[key] = process
         self.starts += 1
         try:
@@ -92,4 +82,4 @@ class Pool:
 
     def _short_of_memory(self) -> bool:
         memory = psutil.virtual_memory()
-        return memory.available < max(2 * self._confinement.memory, memory.total // 5)
+        return memory.available < max(2 * self.confinement.memory, memory.total // 5)

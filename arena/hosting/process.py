@@ -1,7 +1,6 @@
 """One running bot: starts it, asks it for moves on the clock, and says how it failed."""
 
 import time
-from dataclasses import dataclass
 from typing import TypeVar
 
 import grpc
@@ -14,6 +13,7 @@ from arena.hosting import health
 from arena.hosting.clock import wait_within
 from arena.hosting.confinement import MB, REPLY_BYTES, Confinement
 from arena.hosting.connection import Connection, Reply
+from arena.hosting.entrant import Claims
 from arena.hosting.launch import Launch
 from arena.hosting.submission.program import Program
 from arena.hosting.submission.shelf import Shelf
@@ -34,17 +34,6 @@ class BotFailure(Exception):
         super().__init__(kind, detail)
         self.kind: FaultKind = kind
         self.detail = detail
-
-
-@dataclass(frozen=True)
-class Claims:
-    """What a bot says that it plays. Empty means anything."""
-
-    games: tuple[str, ...] = ()
-    players: tuple[int, ...] = ()
-
-    def cover(self, game: str, players: int) -> bool:
-        return game in (self.games or [game]) and players in (self.players or [players])
 
 
 class BotProcess:

@@ -1,0 +1,1 @@
+"""Plays one match between bot processes."""

@@ -1,0 +1,38 @@
+"""The unit of work: plain values in and out, so that it can be played anywhere."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from arena.games.conditions import Conditions
+from arena.games.records import DealRecord
+from arena.hosting.confinement import Confinement
+from arena.hosting.entrant import Entrant
+
+
+@dataclass(frozen=True)
+class Match:
+    """A table and a block of its deals."""
+
+    conditions: Conditions
+    entrants: tuple[Entrant, ...]
+    """Sorted by label."""
+    table_key: bytes
+    deals: range
+    confinement: Confinement
+    one_at_a_time: bool = False
+    table: int = 0
+    """Its sender's name for the table. The referee does not read it."""
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    deals: tuple[DealRecord, ...]
+    """The first deals of the match, at least one."""
+    rest: Match | None
+    """What a slow table left unplayed, so that results come often and idle workers can help."""
+    retries: Mapping[str, int]
+    """By label, the games that were started again because that bot failed in a batch."""
+    output: Mapping[str, str]
+    """By label, the end of what the bot printed."""
+    starts: int
+    """How many processes were started."""

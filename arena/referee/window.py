@@ -1,0 +1,25 @@
+"""Decides how many games may be in flight."""
+
+MOST_GAMES = 512
+_SHARE_OF_LIMIT = 1 / 8
+# Beyond this a larger batch saves nothing, as a message costs a fraction of a millisecond.
+_LONGEST_REPLY = 0.05
+
+
+class Window:
+    """The games that one bot can be given at once. It opens only while its replies are quick."""
+
+    def __init__(self, move_time: float) -> None:
+        self.size = 1
+        self._target = min(move_time * _SHARE_OF_LIMIT, _LONGEST_REPLY)
+        self._turns = 0
+        self._seconds = 0.0
+
+    def observe(self, turns: int, seconds: float) -> None:
+        """Takes in one reply."""
+        self._turns += turns
+        self._seconds += seconds
+        # The mean remembers the slow moves while a run of forced ones goes by.
+        affordable = int(self._target * self._turns / self._seconds)
+        wanted = self.size + 1 + self.size // 4 if seconds < self._target else self.size // 2
+        self.size = max(1, min(wanted, affordable, MOST_GAMES))

@@ -1,0 +1,1 @@
+"""The results folder: a SQLite database, and the bots' files beside it."""

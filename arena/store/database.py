@@ -1,0 +1,176 @@
+"""Opens a results folder, and runs its transactions."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database
+
+from arena.errors import ArenaError, HostError
+from arena.hosting.submission.shelf import Shelf
+from arena.store.schema import migrations
+
+_LOCK_SECONDS = 120
+_LARGEST_INTEGER = 2**63 - 1
+
+
+class NotFoundError(ArenaError):
+    """No stored thing has that name or id."""
+
+
+@dataclass(frozen=True)
+class Store:
+    """An open results folder. The modules beside this one hold the queries."""
+
+    folder: Path
+    connection: sqlite3.Connection
+
+    @property
+    def shelf(self) -> Shelf:
+        return Shelf(self.folder / "bots")
+
+    def sql(self, statement: str, *values: Any) -> sqlite3.Cursor:
+        try:
+            return self.connection.execute(statement, values)
+        except OverflowError:  # an id that a user typed, too large for SQLite, matches nothing
+            fitting = [_fit(value) if isinstance(value, int) else value for value in values]
+            return self.connection.execute(statement, fitting)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing. It takes the lock at once: SQLite does not wait to upgrade one."""
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Several queries see one moment, even while a tournament writes."""
+        with self._transaction("BEGIN"):
+            yield
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        if self.connection.in_transaction:
+            yield
+            return
+        try:
+            self.connection.execute(begin)
+            yield
+            self.connection.commit()
+        except BaseException:
+            self.connection.rollback()
+            raise
+
+
+@contextmanager
+def open_store(folder: Path, *, write: bool = False) -> Iterator[Store]:
+    """To a reader, a folder without a database is an empty one, and nothing is created."""
+    folder = folder.absolute()
+    path = folder / "arena.db"
+    try:
+        _check_folder(folder, path, write)
+        with closing(_connect(path, write)) as connection:
+            connection.row_factory = sqlite3.Row
+            store = Store(folder, connection)
+            _migrate(store, path)
+            connection.execute("PRAGMA synchronous = NORMAL")
+            connection.execute(f"PRAGMA query_only = {not write}")
+            yield store
+    except sqlite3.DatabaseError as error:
+        if explained := _explain(error, path):
+            raise explained from error
+        raise
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _fit(number: int) -> int:
+    return max(-_LARGEST_INTEGER, min(number, _LARGEST_INTEGER))
+
+
+def _check_folder(folder: Path, path: Path, write: bool) -> None:
+    cure = "choose another with --results, or change its permissions"
+    try:
+        if folder.exists() and not folder.is_dir():
+            raise ArenaError(f"{folder} is a file; give --results a folder.")
+        path.exists()
+        if write:
+            folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ArenaError(
+            f"The results folder {folder} cannot be used ({error.strerror}); {cure}."
+        ) from error
+    if write and not _writable(path):
+        raise ArenaError(f"The results folder {folder} cannot be written; {cure}.")
+
+
+def _writable(path: Path) -> bool:
+    return os.access(path.parent, os.W_OK) and (not path.exists() or os.access(path, os.W_OK))
+
+
+def _connect(path: Path, write: bool) -> sqlite3.Connection:
+    if not write and not (path.exists() and path.stat().st_size):
+        uri = "file::memory:"
+    elif _writable(path):
+        uri = path.as_uri()
+    elif path.with_name(f"{path.name}-wal").exists():
+        uri = f"{path.as_uri()}?mode=ro"
+    else:  # nobody has it open, and we could not create the files that sharing it takes
+        uri = f"{path.as_uri()}?immutable=1"
+    return sqlite3.connect(uri, uri=True, timeout=_LOCK_SECONDS, isolation_level=None)
+
+
+def _migrate(store: Store, path: Path) -> None:
+    db = Database(store.connection, execute_plugins=False)
+    with store.reading():
+        applied = {migration.name for migration in migrations.applied(db)}
+        if not applied and db.table_names():
+            raise ArenaError(
+                f"{path} is some other program's database; move it away or use another --results."
+            )
+    known = {migration.name for migration in migrations.pending(Database(memory=True))}
+    if applied - known:  # sqlite-utils would pass over them in silence
+        raise ArenaError(f"{path} was written by a newer arena; upgrade arena to open it.")
+    if known - applied:
+        _use_write_ahead_log(store)
+        with store.writing():
+            migrations.apply(db)
+
+
+def _use_write_ahead_log(store: Store) -> None:
+    """So that readers never wait. Unlike other statements, this one does not wait for a lock."""
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while True:
+        try:
+            store.sql("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 255 != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def _explain(error: sqlite3.DatabaseError, path: Path) -> ArenaError | None:
+    match getattr(error, "sqlite_errorcode", 0) & 255:
+        case sqlite3.SQLITE_NOTADB:
+            return ArenaError(f"{path} is not a database; move it away or use another --results.")
+        case sqlite3.SQLITE_CORRUPT:
+            return ArenaError(f"{path} is damaged ({error}); restore it from a backup.")
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+            return HostError(f"{path} cannot be written ({error}); free some space on its disk.")
+        case sqlite3.SQLITE_BUSY:
+            return HostError(f"Another program keeps {path} locked; close that program.")
+        case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
+            return HostError(
+                f"{path} cannot be used ({error}); check its permissions and its folder's, "
+                "or use another --results."
+            )
+    return None

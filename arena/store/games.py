@@ -1,0 +1,166 @@
+"""Finds stored games, and loads them as replays."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from arena.games import deals
+from arena.games.driver import FaultKind, Forfeit
+from arena.games.records import unpack_moves
+from arena.games.replay import Replay
+from arena.store.bots import versions_named
+from arena.store.database import NotFoundError, Store
+from arena.store.tournaments import conditions_from, find_tournament
+
+GameOutcome = Literal["win", "draw", "loss"]
+
+_SELECT = """SELECT games.*, tables.key AS table_key, tournament_id, game, rules_version, players,
+    options, move_time
+FROM games JOIN tables ON tables.id = table_id JOIN tournaments ON tournaments.id = tournament_id"""
+_IN_LIST = "IN (SELECT value FROM json_each(?))"
+_SHARED = """EXISTS (SELECT 1 FROM seats AS other
+    WHERE other.game_id = own.game_id AND other.seat != own.seat AND other.place = 1)"""
+_OUTCOMES: dict[GameOutcome, str] = {
+    "win": f"place = 1 AND NOT {_SHARED}",
+    "draw": f"place = 1 AND {_SHARED}",
+    "loss": "place > 1",
+}
+
+
+@dataclass(frozen=True)
+class GameFilter:
+    """A bot is `name`, for all its versions, or `name@version`."""
+
+    game: str | None = None
+    tournament: int | None = None
+    bot: str | None = None
+    opponent: str | None = None
+    outcome: GameOutcome | None = None
+    """For `bot`. A draw is a shared first place, and any lower place is a loss."""
+    fault: FaultKind | Literal["any"] | None = None
+    """By `bot` if one is given, else by anyone."""
+
+
+def find_replay(store: Store, game_id: int) -> Replay:
+    if row := store.sql(f"{_SELECT} WHERE games.id = ?", game_id).fetchone():
+        return _replay(store, row)
+    raise NotFoundError(f"There is no game {game_id}; `arena games` lists the ids.")
+
+
+def newest_games(
+    store: Store, wanted: GameFilter, limit: int | None, before: int | None = None
+) -> Iterator[Replay]:
+    """Newest first. For the next page, give the last id as `before`."""
+    tables = _tables(store, wanted)
+    condition, values = _condition(store, wanted)
+    # Many tables: walking back from the newest game soon fills a page. Few: the index is quicker.
+    (all_deals,) = store.sql("SELECT total(deals) FROM tables").fetchone()
+    column = "+table_id" if sum(tables.values()) > all_deals / 20 else "table_id"
+    rows = store.sql(
+        f"""SELECT id FROM games WHERE id < ? AND {column} {_IN_LIST} AND {condition}
+        ORDER BY id DESC LIMIT ?""",
+        *(2**62 if before is None else before, json.dumps(list(tables)), *values, limit or -1),
+    )
+    return (find_replay(store, game_id) for (game_id,) in rows)
+
+
+def games_in_schedule_order(store: Store, wanted: GameFilter) -> Iterator[Replay]:
+    """An order that does not depend on which worker finished first."""
+    tables = _tables(store, wanted)
+    condition, values = _condition(store, wanted)
+    query = f"{_SELECT} WHERE table_id = ? AND {condition} ORDER BY deal, seating"
+    return (_replay(store, row) for table in tables for row in store.sql(query, table, *values))
+
+
+def same_deal(store: Store, game_id: int) -> list[int]:
+    """The ids of a game's deal at every seating, its own included."""
+    rows = store.sql(
+        """SELECT id FROM games
+        WHERE (table_id, deal) = (SELECT table_id, deal FROM games WHERE id = ?) ORDER BY seating""",
+        game_id,
+    )
+    return [other for (other,) in rows]
+
+
+def finishing_orders(store: Store, table_id: int) -> Iterator[list[tuple[str, int]]]:
+    """Each game of a table as its bots' labels and places, in the order of the deals."""
+    rows = store.sql(
+        """SELECT seat, label, place FROM games JOIN seats ON game_id = games.id
+        JOIN versions ON versions.id = version_id WHERE table_id = ? ORDER BY deal, seating, seat""",
+        table_id,
+    )
+    game: list[tuple[str, int]] = []
+    for seat, label, place in rows:
+        if game and not seat:
+            yield game
+            game = []
+        game.append((label, place))
+    if game:
+        yield game
+
+
+def _tables(store: Store, wanted: GameFilter) -> dict[int, int]:
+    """The ids of the tables that fit, each with its number of deals."""
+    if wanted.tournament is not None:
+        find_tournament(store, wanted.tournament)
+    rows = store.sql(
+        """SELECT tables.id, bots, tables.deals
+        FROM tables JOIN tournaments ON tournaments.id = tournament_id
+        WHERE game = coalesce(?, game) AND tournament_id = coalesce(?, tournament_id)
+        ORDER BY tournament_id, tables.id""",
+        *(wanted.game, wanted.tournament),
+    )
+    named = [bot for bot in (wanted.bot, wanted.opponent) if bot]
+    sides = [{version.label for version in versions_named(store, bot)} for bot in named]
+    return {table: deals for table, bots, deals in rows if _seats_both(json.loads(bots), sides)}
+
+
+def _seats_both(bots: list[str], sides: list[set[str]]) -> bool:
+    present = [side.intersection(bots) for side in sides]
+    return all(present) and len(set().union(*present)) >= len(sides)
+
+
+def _condition(store: Store, wanted: GameFilter) -> tuple[str, list[Any]]:
+    parts, values = ["1"], []
+    own, own_ids = "1", []
+    if wanted.bot:
+        own = f"version_id {_IN_LIST}"
+        own_ids = [json.dumps([version.id for version in versions_named(store, wanted.bot)])]
+    if wanted.outcome:
+        test = f"own.game_id = games.id AND {own} AND {_OUTCOMES[wanted.outcome]}"
+        parts.append(f"EXISTS (SELECT 1 FROM seats AS own WHERE {test})")
+        values += own_ids
+    if wanted.fault:
+        test = f"game_id = games.id AND {own} AND ? IN (kind, 'any')"
+        parts.append(f"EXISTS (SELECT 1 FROM forfeits WHERE {test})")
+        values += [*own_ids, wanted.fault]
+    return " AND ".join(parts), values
+
+
+def _replay(store: Store, row: sqlite3.Row) -> Replay:
+    seats = store.sql(
+        """SELECT label, place, score, seconds FROM seats JOIN versions ON id = version_id
+        WHERE game_id = ? ORDER BY seat""",
+        row["id"],
+    )
+    bots, places, scores, seconds = zip(*seats, strict=True)
+    forfeits = store.sql(
+        "SELECT seat, move, kind, detail FROM forfeits WHERE game_id = ? ORDER BY move", row["id"]
+    )
+    return Replay(
+        id=row["id"],
+        tournament=row["tournament_id"],
+        conditions=conditions_from(row),
+        bots=bots,
+        places=places,
+        moves=unpack_moves(row["moves"]),
+        forfeits=tuple(Forfeit(*forfeit) for forfeit in forfeits),
+        deal_key=row["deal_key"],
+        scores=None if scores[0] is None else scores,
+        seconds=seconds,
+        table_id=deals.table_id(row["table_key"]),
+        deal_number=row["deal"],
+        seating=row["seating"],
+    )

@@ -1,0 +1,98 @@
+"""Writes played deals. Their games and the sums over them are committed together or not at all."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple
+
+from arena.games.records import DealRecord
+from arena.hosting.confinement import OUTPUT_BYTES
+from arena.ratings.sums import TableSums
+from arena.store.database import Store
+from arena.store.tournaments import Table, find_table
+
+_VERSION_ID = "(SELECT id FROM versions WHERE label = ?)"
+
+
+def record_deals(
+    store: Store,
+    table_id: int,
+    deals: Sequence[DealRecord],
+    retries: Mapping[str, int],
+    output: Mapping[str, str],
+) -> None:
+    """`retries` and `output` go by label."""
+    with store.writing():
+        table = find_table(store, table_id)
+        ids = [store.sql(f"SELECT {_VERSION_ID}", bot).fetchone()[0] for bot in table.sums.bots]
+        _insert_games(store, table, ids, deals)
+        _add_to_tallies(store, table, ids, deals)
+        _add_to_sums(store, table, deals)
+        for label, games in retries.items():
+            store.sql(
+                f"""UPDATE entrants SET retries = retries + ?
+                WHERE tournament_id = ? AND version_id = {_VERSION_ID}""",
+                *(games, table.tournament, label),
+            )
+        for label, text in output.items():
+            store.sql(
+                f"""INSERT INTO outputs VALUES (?, {_VERSION_ID}, ?)
+                ON CONFLICT (tournament_id, version_id)
+                DO UPDATE SET text = substr(text || excluded.text, ?)""",
+                # SQLite's substr stops at a NUL.
+                *(table.tournament, label, text.replace("\0", "\ufffd"), -OUTPUT_BYTES),
+            )
+
+
+def _insert_games(store: Store, table: Table, ids: list[int], deals: Sequence[DealRecord]) -> None:
+    (game_id,) = store.sql("SELECT coalesce(max(id), 0) FROM games").fetchone()
+    games, seats, forfeits = [], [], []
+    for deal in deals:
+        for seating, game in enumerate(deal.games):
+            game_id += 1
+            games.append((game_id, table.id, deal.number, seating, deal.key, game.moves))
+            for seat, bot in enumerate(game.bots):
+                score = game.scores[seat] if game.scores else None
+                result = game.places[seat], score, game.turns[seat], game.seconds[seat]
+                seats.append((game_id, seat, ids[bot], *result))
+            for forfeit in game.forfeits:
+                seat, *fault = astuple(forfeit)
+                forfeits.append((game_id, seat, table.tournament, ids[game.bots[seat]], *fault))
+    store.connection.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?)", games)
+    store.connection.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", seats)
+    store.connection.executemany("INSERT INTO forfeits VALUES (?, ?, ?, ?, ?, ?, ?)", forfeits)
+
+
+def _add_to_tallies(
+    store: Store, table: Table, ids: list[int], deals: Sequence[DealRecord]
+) -> None:
+    games = [game for deal in deals for game in deal.games]
+    for seat in range(len(ids)):
+        for bot, version_id in enumerate(ids):
+            held = [game for game in games if game.bots[seat] == bot]
+            finishes = Counter(game.places for game in held)
+            store.sql(
+                """INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (tournament_id, version_id, seat) DO UPDATE SET
+                    games = games + excluded.games, points = points + excluded.points,
+                    turns = turns + excluded.turns, seconds = seconds + excluded.seconds,
+                    forfeits = forfeits + excluded.forfeits""",
+                *(table.tournament, version_id, seat, len(held)),
+                sum(count * _points(places, seat) for places, count in finishes.items()),
+                sum(game.turns[seat] for game in held),
+                sum(game.seconds[seat] for game in held),
+                sum(forfeit.seat == seat for game in held for forfeit in game.forfeits),
+            )
+
+
+def _points(places: Sequence[int], seat: int) -> float:
+    return sum(places[seat] < other for other in places) + (places.count(places[seat]) - 1) / 2
+
+
+def _add_to_sums(store: Store, table: Table, deals: Sequence[DealRecord]) -> None:
+    places = [[game.places_by_bot() for game in deal.games] for deal in deals]
+    sums = table.sums + TableSums.of(table.sums.bots, places)
+    store.sql(
+        "UPDATE tables SET deals = ?, totals = ?, products = ? WHERE id = ?",
+        *(sums.deals, json.dumps(sums.totals), json.dumps(sums.products), table.id),
+    )

@@ -1,0 +1,80 @@
+"""The sentences that go with a leaderboard, in the terminal and on the pages alike."""
+
+from collections.abc import Sequence
+from math import ceil, floor, log10
+
+from arena.games.conditions import Conditions, spell_option
+from arena.games.registry import installed_games
+from arena.store.standings import Leaderboard
+from arena.store.tournaments import Tournament
+
+SAFE_SEED_LENGTH = 20
+_HOPELESS_DEALS = 1_000_000
+
+
+def describe(conditions: Conditions) -> str:
+    """Such as "Kuhn poker, 2 players, 1 s a move", and whatever differs from the usual rules."""
+    rules = installed_games().get(conditions.game)
+    move_time = conditions.move_time
+    parts = [
+        rules.title if rules else conditions.game,
+        f"{conditions.players} players",
+        f"{move_time:g} s a move" if move_time >= 1 else f"{move_time * 1000:g} ms a move",
+    ]
+    defaults = {name: option.default for name, option in rules.options.items()} if rules else {}
+    for name, value in conditions.options.items():
+        if name not in defaults or defaults[name] != value:
+            parts.append(f"{name}={spell_option(value)}")
+    if rules is None or rules.version != conditions.rules_version:
+        parts.append(f"rules version {conditions.rules_version}, which is not installed")
+    return ", ".join(parts)
+
+
+def caveats(board: Leaderboard) -> list[str]:
+    """What may have let a bot know more than the rules show it."""
+    found = []
+    if short := [t for t in board.tournaments if len(t.settings.seed) < SAFE_SEED_LENGTH]:
+        found.append(
+            f"{_named(short)} had a short seed, which a bot could guess to learn the cards."
+        )
+    if unconfined := [t for t in board.tournaments if not t.settings.sandboxed]:
+        found.append(
+            f"{_named(unconfined)} ran without the sandbox, so a bot could read or remember cards."
+        )
+    versions = [standing.version for standing in board.standings]
+    if remote := [version.label for version in versions if version.entrant.remote]:
+        found.append(f"A remote bot can remember a deal from another seat: {', '.join(remote)}.")
+    return found
+
+
+def close_call(board: Leaderboard) -> str | None:
+    """Says so if one tournament leaves first place open, and what would settle it."""
+    top = [standing.version.label for standing in board.standings if standing.group == 1]
+    if len(top) < 2:
+        return None
+    group, first = board.groups[0], top[0]
+    rivals = [bot for bot in top[1:] if group.difference(first, bot).low <= 0]
+    if not rivals:
+        return None
+    others = f" and {len(rivals) - 3} more" if len(rivals) > 3 else ""
+    opening = f"Too close to call: {first} is not clear of {', '.join(rivals[:3])}{others}."
+    growth = group.growth_to_separate(first, rivals[0])
+    deals = sum(table.sums.deals for table in board.tables) / len(board.tables)
+    if growth is None or deals * growth > _HOPELESS_DEALS:
+        return f"{opening} They are so level that no number of deals is likely to part them."
+    more = _rounded_up(max(1.0, deals * (growth - 1)))
+    return f"{opening} If the gap holds, about {more:,} more deals a table would settle it."
+
+
+def _rounded_up(number: float) -> int:
+    """To two figures."""
+    step: int = 10 ** max(0, floor(log10(number)) - 1)
+    return ceil(number / step) * step
+
+
+def _named(tournaments: Sequence[Tournament]) -> str:
+    ids = [str(tournament.id) for tournament in tournaments]
+    if len(ids) == 1:
+        return f"Tournament {ids[0]}"
+    last = ids.pop() if len(ids) <= 6 else f"{len(ids) - 5} more"
+    return f"Tournaments {', '.join(ids[:5])} and {last}"

@@ -1,0 +1,152 @@
+"""The database's layout, as numbered migrations. A released one is never changed: add the next."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("arena")
+
+
+@migrations(name="001_first_release")
+def _first_release(db: Database) -> None:
+    db.executescript("""
+CREATE TABLE bots (
+    name TEXT PRIMARY KEY,
+    house INTEGER NOT NULL,
+    retired INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY,
+    label TEXT NOT NULL UNIQUE,  -- name@number
+    name TEXT NOT NULL,
+    number INTEGER,              -- NULL for a draft, which played a duel but was never submitted
+    author TEXT,
+    submitted_at TEXT NOT NULL,
+    games TEXT NOT NULL,         -- JSON: what it plays; empty means any
+    players TEXT NOT NULL,       -- JSON, likewise
+    manifest TEXT NOT NULL,      -- JSON
+    source TEXT NOT NULL,        -- this and the next two name folders in bots/folders/
+    files TEXT NOT NULL,
+    packages TEXT,
+    UNIQUE (name, number)
+);
+
+CREATE TABLE tournaments (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,          -- round_robin, gauntlet or duel
+    game TEXT NOT NULL,
+    rules_version INTEGER NOT NULL,
+    players INTEGER NOT NULL,
+    options TEXT NOT NULL,       -- JSON
+    move_time REAL NOT NULL,     -- seconds
+    deals INTEGER NOT NULL,      -- for each table
+    seed TEXT NOT NULL,          -- secret: it decides every deal
+    sandboxed INTEGER NOT NULL,
+    memory INTEGER NOT NULL,     -- bytes
+    focus TEXT REFERENCES versions (label),  -- a gauntlet's bot, or a duel's new one
+    all_tables INTEGER NOT NULL, -- 0 if a balanced set of them was chosen
+    arena_version TEXT NOT NULL,
+    started_at TEXT NOT NULL,
+    finished_at TEXT,
+    void INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE entrants (
+    tournament_id INTEGER NOT NULL REFERENCES tournaments (id),
+    version_id INTEGER NOT NULL REFERENCES versions (id),
+    retries INTEGER NOT NULL DEFAULT 0,  -- games started again because it failed in a batch
+    PRIMARY KEY (tournament_id, version_id)
+) WITHOUT ROWID;
+
+CREATE TABLE outputs (
+    tournament_id INTEGER NOT NULL REFERENCES tournaments (id),
+    version_id INTEGER NOT NULL REFERENCES versions (id),
+    text TEXT NOT NULL,          -- the end of what it printed
+    PRIMARY KEY (tournament_id, version_id)
+);
+
+CREATE TABLE tables (
+    id INTEGER PRIMARY KEY,
+    tournament_id INTEGER NOT NULL REFERENCES tournaments (id),
+    bots TEXT NOT NULL,          -- JSON: sorted labels
+    key BLOB NOT NULL,           -- secret: it decides this table's deals
+    deals INTEGER NOT NULL,      -- how many are recorded; the next two are sums over them
+    totals TEXT NOT NULL,
+    products TEXT NOT NULL,
+    UNIQUE (tournament_id, bots)
+);
+
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    table_id INTEGER NOT NULL REFERENCES tables (id),
+    deal INTEGER NOT NULL,
+    seating INTEGER NOT NULL,
+    deal_key BLOB NOT NULL,
+    moves BLOB NOT NULL,         -- indexes into the legal actions, as varints
+    UNIQUE (table_id, deal, seating)
+);
+
+CREATE TABLE seats (
+    game_id INTEGER NOT NULL REFERENCES games (id),
+    seat INTEGER NOT NULL,
+    version_id INTEGER NOT NULL REFERENCES versions (id),
+    place INTEGER NOT NULL,
+    score REAL,
+    turns INTEGER NOT NULL,
+    seconds REAL NOT NULL,
+    PRIMARY KEY (game_id, seat)
+) WITHOUT ROWID;
+
+CREATE TABLE forfeits (
+    game_id INTEGER NOT NULL REFERENCES games (id),
+    seat INTEGER NOT NULL,
+    tournament_id INTEGER NOT NULL REFERENCES tournaments (id),
+    version_id INTEGER NOT NULL REFERENCES versions (id),
+    move INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    PRIMARY KEY (game_id, seat)
+);
+CREATE INDEX forfeits_by_entrant ON forfeits (tournament_id, version_id, kind, game_id);
+
+-- Sums over seats, so that standings never read the games.
+CREATE TABLE tallies (
+    tournament_id INTEGER NOT NULL REFERENCES tournaments (id),
+    version_id INTEGER NOT NULL REFERENCES versions (id),
+    seat INTEGER NOT NULL,
+    games INTEGER NOT NULL,
+    points REAL NOT NULL,        -- 1 for each opponent beaten and 0.5 for each tied
+    turns INTEGER NOT NULL,
+    seconds REAL NOT NULL,
+    forfeits INTEGER NOT NULL,
+    PRIMARY KEY (tournament_id, version_id, seat)
+) WITHOUT ROWID;
+
+-- For people who open the file. It is rewritten whenever a tournament ends or is voided.
+CREATE TABLE ratings (
+    game TEXT NOT NULL,
+    players INTEGER NOT NULL,
+    rank INTEGER NOT NULL,
+    bot TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    elo REAL NOT NULL,
+    low REAL NOT NULL,
+    high REAL NOT NULL,
+    games INTEGER NOT NULL,
+    score REAL NOT NULL,
+    "group" INTEGER NOT NULL,
+    rules_version INTEGER NOT NULL,
+    options TEXT NOT NULL,
+    move_time REAL NOT NULL
+);
+
+CREATE VIEW results AS
+SELECT games.id AS game_id, tournaments.id AS tournament, tournaments.game, games.deal,
+    games.seating, seats.seat, versions.name AS bot, versions.number AS version, seats.place,
+    seats.score, seats.turns, seats.seconds, forfeits.kind AS forfeit
+FROM seats
+JOIN games ON games.id = seats.game_id
+JOIN tables ON tables.id = games.table_id
+JOIN tournaments ON tournaments.id = tables.tournament_id
+JOIN versions ON versions.id = seats.version_id
+LEFT JOIN forfeits USING (game_id, seat);
+""")
