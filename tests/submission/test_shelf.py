@@ -112,14 +112,14 @@ def test_damage_is_reported_left_alone_and_repaired_by_storing_again(shelf, dama
     assert (shelf.folder(digest) / "lib64/weights").read_bytes() == b"\0\1"
 
 
-def test_a_large_file_is_hashed_again_once_it_changes(shelf, monkeypatch):
-    digest = shelf.put(contents({"weights": bytes(1 << 20)}, {}))
+def test_a_file_is_hashed_again_once_it_changes(shelf, monkeypatch):
+    digest = shelf.put(contents({"weights": b"1"}, {}))
     weights = shelf.folder(digest) / "weights"
     stored = weights.stat()
     monkeypatch.setattr("time.time", lambda: stored.st_ctime + 60)
     shelf.verify(digest)
     while weights.stat().st_ctime_ns == stored.st_ctime_ns:
-        overwrite(weights, b"x" * (1 << 20))
+        overwrite(weights, b"2")
     os.utime(weights, ns=(stored.st_atime_ns, stored.st_mtime_ns))
     with pytest.raises(ArenaError, match="altered"):
         shelf.verify(digest)

@@ -133,7 +133,8 @@ def _name(value: object) -> str:
 
 def _author(value: object) -> str:
     author = " ".join(", ".join(_texts(value)).split())
-    if len(author) > LONGEST_AUTHOR or any(map(is_unprintable, author)):
+    # Some scripts need the two joiners in order to spell a person's name.
+    if len(author) > LONGEST_AUTHOR or any(map(is_unprintable, set(author) - {"\u200c", "\u200d"})):
         raise ValueError(f"the author is at most {LONGEST_AUTHOR} printable characters; retype it.")
     return author
 

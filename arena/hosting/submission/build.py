@@ -3,7 +3,6 @@
 Each result is remembered on the shelf, so nothing is built twice, and nothing on a bot's clock.
 """
 
-import hashlib
 import json
 import os
 import shutil
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from arena.hosting.confinement import Confinement
 from arena.hosting.submission.contents import Limits, read_folder, require_storable
+from arena.hosting.submission.hashing import hash_of
 from arena.hosting.submission.intake import meant_by, open_submission
 from arena.hosting.submission.litter import GIT_FILES
 from arena.hosting.submission.manifest import bot_name
@@ -85,7 +85,7 @@ def _run(command: Sequence[str], source: str, shelf: Shelf, confinement: Confine
 
 def _once(recipe: Sequence[str], make: Callable[[Path], None], label: str, shelf: Shelf) -> str:
     """The digest of the folder that `make` fills, which is called only if the shelf lacks it."""
-    key = hashlib.sha256(json.dumps([sysconfig.get_platform(), *recipe]).encode()).hexdigest()
+    key = hash_of([json.dumps([sysconfig.get_platform(), *recipe]).encode()])
     if digest := shelf.recall_build(key):
         return digest
     with shelf.scratch() as scratch:

@@ -11,19 +11,18 @@ Every file is read-only and executable, so that no mode need be recorded and a s
 runs. Folders stay writable, so that their owner can remove them.
 """
 
-import hashlib
 import os
 import shutil
 import stat
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from arena.errors import ArenaError, HostError
-from arena.hosting.submission.contents import MEGABYTE, Contents, File, walk
+from arena.hosting.submission.contents import Contents, File, walk
+from arena.hosting.submission.hashing import hash_of, hash_of_file
 from arena.hosting.submission.listing import SHA256, Listing, folders_of
 from arena.hosting.submission.scratch import locked, scratch_folder
 
@@ -82,7 +81,7 @@ class Shelf:
     def assemble(self, listing: bytes) -> str:
         """Makes or repairs a folder from blobs that are here already, and returns its digest."""
         if missing := self.missing_blobs(listing):
-            raise self._damaged(_hash([listing]), f"{len(missing)} of its files are missing")
+            raise self._damaged(hash_of([listing]), f"{len(missing)} of its files are missing")
         return self._lay_out(listing)
 
     def recall_build(self, key: str) -> str | None:
@@ -115,18 +114,18 @@ class Shelf:
     def _path(self, kind: str, name: str) -> Path:
         if not SHA256.fullmatch(name):
             raise ArenaError(f"{name!r} is not the hash of a stored file; submit the bot again.")
-        return self.root.absolute() / kind / name
+        return self.root.joinpath(kind, name).absolute()
 
     def _has_blob(self, blob: str) -> bool:
-        return _hash_of_file(self.blob_path(blob)) == blob
+        return hash_of_file(self.blob_path(blob)) == blob
 
     def _keep(self, file: File, scratch: Path) -> str:
-        if self._has_blob(blob := _hash(file.chunks())):
+        if self._has_blob(blob := hash_of(file.chunks())):
             return blob
         with (scratch / "blob").open("wb") as copy:
             copy.writelines(file.chunks())
         (scratch / "blob").chmod(FILE_MODE)
-        if _hash_of_file(scratch / "blob") != blob:
+        if hash_of_file(scratch / "blob") != blob:
             raise ArenaError("A bot's file changed while it was being stored; submit it again.")
         _move(scratch / "blob", self.blob_path(blob))
         return blob
@@ -165,17 +164,17 @@ def _damage(folder: Path, listing: Listing) -> str | None:
     """The first difference that matters between a folder and its listing."""
     for name, blob in listing.files.items():
         path = folder / name
-        if _hash_of_file(path) != blob:
+        if hash_of_file(path) != blob:
             if os.path.lexists(path):
                 return f"{name!r} was altered"
             if not _comes_and_goes(name):
                 return f"{name!r} is missing"
     # Archives drop a link or put a copy in its place, and `Shelf.folder` puts it back.
     links = {folder / name for name in listing.links}
-    files = {folder / name for name in listing.files}
     try:
         for path in walk(folder, links.__contains__) if folder.is_dir() else ():
-            if path not in files and not _comes_and_goes(name := str(path.relative_to(folder))):
+            name = str(path).removeprefix(f"{folder}/")
+            if name not in listing.files and not _comes_and_goes(name):
                 return f"{name!r} was added"
     except OSError as error:
         return f"a folder cannot be read: {error.strerror}"
@@ -218,36 +217,3 @@ def _link_or_copy(blob: Path, destination: Path) -> None:
         destination.hardlink_to(blob)
     except OSError:
         shutil.copy(blob, destination)
-
-
-def _hash(chunks: Iterable[bytes]) -> str:
-    hasher = hashlib.sha256()
-    for chunk in chunks:
-        hasher.update(chunk)
-    return hasher.hexdigest()
-
-
-_large_files: dict[tuple[int, ...], str] = {}
-"""Fifty versions share one file of weights, which is hashed once while it stays as it is."""
-
-
-def _hash_of_file(path: Path) -> str | None:
-    """None if no ordinary file can be read there."""
-    try:
-        status = path.lstat()
-        if not stat.S_ISREG(status.st_mode):
-            return None
-        identity = (status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns)
-        if identity in _large_files:
-            return _large_files[identity]
-        # File times are coarse, so a file that has just changed could change again unnoticed.
-        settled = time.time() - status.st_ctime > 2
-        with path.open("rb") as file:
-            blob = hashlib.file_digest(file, "sha256").hexdigest()
-    except (FileNotFoundError, NotADirectoryError, PermissionError):
-        return None
-    except OSError as error:
-        raise HostError(f"{path} cannot be read ({error.strerror}); check this machine.") from error
-    if settled and status.st_size >= MEGABYTE:
-        _large_files[identity] = blob
-    return blob
