@@ -76,10 +76,10 @@ class Group:
 
     def _compare(self, a: str, b: str) -> tuple[float, float, int]:
         """The difference, its standard error and its degrees of freedom."""
-        i, j = self._index[a], self._index[b]
+        i, j = sorted((self._index[a], self._index[b]))
         variance = self._covariance[i, i] + self._covariance[j, j] - 2 * self._covariance[i, j]
         deals = int(min(self._deals[i], self._deals[j]))
-        return self._elo[a] - self._elo[b], sqrt(variance), deals
+        return self._elo[a] - self._elo[b], _standard_error(variance), deals
 
 
 def rate(tables: Sequence[TableSums], anchor: tuple[str, float] | None = None) -> list[Group]:
@@ -87,10 +87,7 @@ def rate(tables: Sequence[TableSums], anchor: tuple[str, float] | None = None) -
 
     The anchor is a bot and the Elo to hold it at. It has no effect on a group without that bot.
     """
-    played = sorted(
-        (table for table in tables if table.deals and len(set(table.bots)) > 1),
-        key=lambda table: (len(table.bots), table.bots, table.deals, table.totals, table.products),
-    )
+    played = _one_record_a_table(tables)
     if not played:
         return []
     bots = sorted({bot for table in played for bot in table.bots})
@@ -120,6 +117,15 @@ def rate(tables: Sequence[TableSums], anchor: tuple[str, float] | None = None) -
     ]
 
 
+def _one_record_a_table(tables: Sequence[TableSums]) -> list[TableSums]:
+    """In a fixed order, by size first, and without the tables that compare nobody."""
+    merged: dict[tuple[str, ...], TableSums] = {}
+    for table in tables:
+        if table.deals and len(set(table.bots)) > 1:
+            merged[table.bots] = merged[table.bots] + table if table.bots in merged else table
+    return sorted(merged.values(), key=lambda table: (len(table.bots), table.bots))
+
+
 def _put_on_scale(
     group: Linked,
     bots: list[str],
@@ -143,6 +149,12 @@ def _put_on_scale(
     ratings = []
     for number, bot in enumerate(bots):
         elo = round(float(elos[number]), _DECIMALS)
-        margin = student.critical_value(int(degrees[number])) * sqrt(variances[number])
+        error = 0 if anchor and bot == anchor[0] else _standard_error(variances[number])
+        margin = student.critical_value(int(degrees[number])) * error
         ratings.append(Rating(bot, elo, elo - margin, elo + margin, _BOUNDS[group.side[number]]))
     return Group(ratings, covariance, deals)
+
+
+def _standard_error(variance: float) -> float:
+    """In Elo, within limits: rounding swamps a smaller one, and a larger one says no more."""
+    return min(sqrt(max(variance, 0.01**2)), 5000)

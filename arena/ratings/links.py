@@ -49,9 +49,12 @@ def _link(members: Ints, points: Floats) -> Linked:
     met = points + points.T > 0
     tier, side = _peel(points, np.ones(len(points), dtype=bool))
     core = _components(met, tier == 0)[0]
+    # A bot looks only towards the core, so that whoever is further out cannot move it.
     own, theirs = tier[:, None], tier[None, :]
     rated_by = met & (np.minimum(own, 0) <= theirs) & (theirs <= np.maximum(own, 0))
+    # Those for whom no such way leads to the core come last: rated by all, and rating no others.
     adrift = ~_reach(rated_by.T, core)
+    rated_by[:, adrift] = False
     rated_by[adrift] = met[adrift]
     return Linked(members, core, side, rated_by)
 

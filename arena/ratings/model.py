@@ -75,6 +75,8 @@ class Model:
         for _ in range(500):
             chance = _chances(strengths)
             surplus = (won * chance.T - lost * chance).sum(axis=1)
+            if np.abs(surplus).max() < 1e-8:
+                return strengths
             step = np.linalg.solve(self._slope((won + lost) * chance * chance.T), surplus)
             if np.abs(step).max() < 1e-7:
                 return strengths + step
@@ -91,7 +93,9 @@ class Model:
         middle = np.diag(prior.sum(axis=1)) - prior * self.rated_by.T
         for stack in stacks:
             signs = self._signs(stack)
-            by_seat = signs @ _scatter(stack, chance) @ signs.transpose(0, 2, 1)
+            tables = np.bincount(stack.seats[signs.any(axis=2)], minlength=len(strengths))
+            scatter = _seen_scatter(stack, chance) + _unseen_scatter(stack, chance, tables)
+            by_seat = signs @ scatter @ signs.transpose(0, 2, 1)
             np.add.at(middle, (stack.seats[:, :, None], stack.seats[:, None, :]), by_seat)
         won, lost = self._results()
         bread = np.linalg.inv(self._slope((won + lost) * chance * chance.T))
@@ -115,7 +119,8 @@ class Model:
 
     def _slope(self, information: Floats) -> Floats:
         """How each bot's predicted score changes with each strength."""
-        slope: Floats = np.diag(information.sum(axis=1)) - information
+        # The excess keeps it invertible when a cluster hangs on games of almost no information.
+        slope: Floats = np.diag(information.sum(axis=1) * (1 + 1e-13)) - information
         slope[self.origins, self.origins] *= 2
         return slope
 
@@ -130,16 +135,23 @@ class Model:
         return signs
 
 
-def _scatter(stack: Stack, chance: Floats) -> Floats:
+def _seen_scatter(stack: Stack, chance: Floats) -> Floats:
     """By table, pair and pair: the summed products of each deal's points less the predicted."""
-    first, second = stack.pairs()
-    expected = stack.players * chance[first, second]
+    expected = stack.players * chance[stack.pairs()]
     mean = stack.totals / stack.deals[:, None]
-    scatter = stack.products + stack.deals[:, None, None] * (_outer(mean - expected) - _outer(mean))
-    # One more deal, varying as the model says, since a few deals may all happen to end alike.
-    pair = np.arange(first.shape[1])
-    scatter[:, pair, pair] += expected * chance[second, first]
-    return scatter
+    return stack.products + stack.deals[:, None, None] * (_outer(mean - expected) - _outer(mean))
+
+
+def _unseen_scatter(stack: Stack, chance: Floats, tables: Ints) -> Floats:
+    """The same for imagined deals that vary as the model says, since the real may all end alike.
+
+    Each table gets one, and each bot three more to share among its tables. That is what it takes
+    to cover a near-copy whose rare differences all go one way.
+    """
+    first, second = stack.pairs()
+    deals = 1 + 3 / np.minimum(tables[first], tables[second]).clip(min=1)
+    variances = deals * stack.players * chance[first, second] * chance[second, first]
+    return np.asarray(variances[:, :, None] * np.eye(first.shape[1]))
 
 
 def _outer(rows: Floats) -> Floats:

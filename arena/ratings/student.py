@@ -3,7 +3,7 @@
 from functools import lru_cache
 from math import atan, cos, erf, pi, sin, sqrt
 
-_LONGEST_SERIES = 200  # beyond this many degrees, the approximation errs by under 1e-6
+_LONGEST_SERIES = 200  # beyond this many degrees, the approximation errs by under 1e-5
 
 
 def probability_below(t: float, degrees: int) -> float:

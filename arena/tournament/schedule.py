@@ -65,8 +65,8 @@ def _balanced_tables(field: int, players: int) -> list[_Table]:
         )
 
     patterns: list[_Table] = []
-    # A third of the field lets each pair meet at least twice on average, even at three seats.
-    while len(patterns) < max(ceil((field - 1) / 3), ceil(_FEWEST_BALANCED / field)):
+    # Enough for a pair to meet as many times, on average, as a bot has opponents at a table.
+    while len(patterns) < max(ceil((field - 1) / players), ceil(_FEWEST_BALANCED / field)):
         ring = sorted(range(field), key=lambda _: rng.random())
         if is_new(pattern := _pattern(ring[:players], field)):
             patterns.append(pattern)
