@@ -28,6 +28,8 @@ def package_settings(folder: Path) -> dict[str, str]:
     settings |= _passed_on("PIP", _PIP, _pip_configuration(os.environ.get("PIP_CONFIG_FILE")))
     npm = _npm_configuration() if (folder / "package.json").exists() else {}
     settings |= _passed_on("NPM_CONFIG", _NPM, npm)
+    # A build has another home, and rustup's programs look for their compilers in the real one.
+    settings["RUSTUP_HOME"] = os.environ.get("RUSTUP_HOME") or str(Path.home() / ".rustup")
     return settings | {"PIP_DISABLE_PIP_VERSION_CHECK": "1", "NPM_CONFIG_UPDATE_NOTIFIER": "false"}
 
 

@@ -1,5 +1,7 @@
 """Runs a build step. It is a stranger's code too, but it may reach the network."""
 
+import re
+import shutil
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,6 +25,11 @@ def run_tool(
     command: Sequence[str], folder: Path, confinement: Confinement, seconds: float
 ) -> None:
     """Runs the command in a folder that it may write to. Raises ArenaError if it fails."""
+    if "/" not in command[0] and not shutil.which(command[0], path=search_path()):
+        raise ArenaError(
+            f"The build needs the program {command[0]!r}, which this machine lacks; "
+            "install it, or correct the build command."
+        )
     settings = package_settings(folder)
     scratch = None if confinement.sandboxed else Path(tempfile.mkdtemp(prefix="arena-"))
     home = str(scratch or "/tmp")
@@ -32,7 +39,7 @@ def run_tool(
     if confinement.sandboxed:
         argv = sandboxed(
             command,
-            shown=[*python_runtime(), *toolchain(command[0]), *named_paths(settings)],
+            shown=[*python_runtime(), *_toolchains(command), *named_paths(settings)],
             hidden=confinement.hidden,
             mounts=["--bind", str(folder), _INSIDE, "--chdir", _INSIDE],
             network=True,
@@ -53,6 +60,12 @@ def run_tool(
         raise ArenaError(f"The build {story}; its output ends:\n{child.tail()}")
     if confinement.sandboxed:
         _carry_links_out(folder)
+
+
+def _toolchains(command: Sequence[str]) -> list[Path]:
+    """Of every word that names a program, since the command may be a script for a shell."""
+    words = set(re.findall(r"[\w.+-]+", " ".join(command)))
+    return [path for word in words for path in toolchain(word)]
 
 
 def _carry_links_out(folder: Path) -> None:

@@ -135,6 +135,20 @@ def test_a_sandboxed_build_sees_no_other_files(tmp_path, shelf, confinement):
     assert seen == ("" if confinement.sandboxed else "x")
 
 
+def test_a_missing_build_program_is_named(tmp_path, shelf, confinement):
+    entry = write(tmp_path / "a", {"bot.py": "", "bot.toml": 'build = "no-such-compiler -O"'})
+    with pytest.raises(ArenaError, match="needs the program 'no-such-compiler'"):
+        prepare(entry, shelf, confinement)
+
+
+def test_a_script_finds_a_tool_outside_the_system(tmp_path, shelf, confinement, monkeypatch):
+    tools = write(tmp_path / "tools/bin", {"my-compiler": "#!/bin/sh\necho compiled > bot"})
+    (tools / "my-compiler").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tools), prepend=os.pathsep)
+    program = prepare(built_by(tmp_path, "true && my-compiler"), shelf, confinement)
+    assert (shelf.folder(program.files) / "bot").read_text() == "compiled\n"
+
+
 def test_an_unknown_requirement_is_named(tmp_path, shelf, wheels):
     entry = write(tmp_path / "a", {"bot.py": "", "requirements.txt": "tiny-c"})
     with pytest.raises(ArenaError, match="No matching distribution found for tiny-c"):

@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from arena.errors import ArenaError, HostError
 from arena.hosting.confinement import Confinement
 from arena.hosting.submission.contents import Limits, read_folder, require_storable
 from arena.hosting.submission.hashing import hash_of
@@ -25,7 +26,7 @@ from arena.hosting.tools import run_tool
 BUILD_LIMITS = Limits(files=200_000, megabytes=8_000)
 BUILD_SECONDS = 900
 
-_PIP_INSTALL = ("-m", "pip", "install", "--no-input", "--no-compile", "--no-warn-conflicts")
+_PIP_INSTALL = ("-m", "pip", "install", "--target=.", "--quiet", "--no-input", "--no-compile")
 # A bot cannot write bytecode, and without it a large package takes many times as long to import.
 # The ordinary kind goes stale with a file's time, which the shelf does not keep.
 _COMPILE = (
@@ -67,8 +68,16 @@ def _install(requirements: Sequence[str], shelf: Shelf, confinement: Confinement
     def install(folder: Path) -> None:
         folder.mkdir()
         # -P keeps the folder off the import path: a package there could pass for pip's own.
-        for arguments in ((*_PIP_INSTALL, "--target", ".", *requirements), ("-c", _COMPILE)):
-            run_tool((sys.executable, "-P", *arguments), folder, confinement, BUILD_SECONDS)
+        python = (sys.executable, "-P")
+        try:
+            run_tool((*python, *_PIP_INSTALL, *requirements), folder, confinement, BUILD_SECONDS)
+        except HostError:
+            raise
+        except ArenaError as error:
+            raise ArenaError(
+                f"The bot's requirements cannot be installed; check each name and version. {error}"
+            ) from error
+        run_tool((*python, "-c", _COMPILE), folder, confinement, BUILD_SECONDS)
 
     recipe = ("requirements", sys.implementation.cache_tag, *requirements)
     return _once(recipe, install, "The folder of installed requirements", shelf)
