@@ -1,5 +1,6 @@
-"""Finds the folders that ship with arena but are not Python packages."""
+"""Finds the files that ship with arena or with a game but are not Python modules."""
 
+import sys
 from pathlib import Path
 from typing import Literal
 
@@ -17,3 +18,10 @@ def house_bots(*, strong: bool = True) -> dict[str, Path]:
     patterns = ["*.py", "*/*.py", *(["*/strong/*.py"] if strong else [])]
     files = [file for pattern in patterns for file in shipped("bots").glob(pattern)]
     return {file.stem: file for file in sorted(files) if file.parent.name != "starters"}
+
+
+def game_file(rules: object, name: str) -> str | None:
+    """The text of a file beside a game's Rules class, such as rules.md, if there is one."""
+    module = sys.modules[type(rules).__module__]
+    path = Path(module.__file__ or "").with_name(name)
+    return path.read_text("utf-8") if path.is_file() else None

@@ -43,6 +43,7 @@ class BotProcess:
         health.require_descriptors()
         self._confinement = confinement
         self._manifest = program.manifest
+        self.claims = Claims()
         self._sequence = 0
         self._connection: Connection | None = None
         self._carriers: set[int] = set()
@@ -60,8 +61,8 @@ class BotProcess:
     def remote(self) -> bool:
         return self._manifest.address is not None
 
-    def greet(self) -> Claims:
-        """Waits until the bot is ready to play."""
+    def greet(self) -> None:
+        """Waits until the bot is ready to play, and notes its claims."""
         limit = self._confinement.start_time
         try:
             reply = wait_within(limit, self._meter, self._receive_greeting)
@@ -82,7 +83,7 @@ class BotProcess:
         assert self._connection
         self._connection.open_stream()
         self._meter.read()  # so that nothing of the start is charged to the first move
-        return Claims(self._manifest.games or tuple(hello.games), tuple(hello.players))
+        self.claims = Claims(self._manifest.games or tuple(hello.games), tuple(hello.players))
 
     def ask(self, request: bytes, turns: int, limit: float) -> bot_pb2.PlayResponse:
         """Sends a serialized PlayRequest that lacks only its sequence."""

@@ -76,19 +76,21 @@ def games_in_schedule_order(store: Store, wanted: GameFilter) -> Iterator[Replay
 
 def same_deal(store: Store, game_id: int) -> list[int]:
     """The ids of a game's deal at every seating, its own included."""
-    rows = store.sql(
-        """SELECT id FROM games
-        WHERE (table_id, deal) = (SELECT table_id, deal FROM games WHERE id = ?) ORDER BY seating""",
-        game_id,
-    )
-    return [other for (other,) in rows]
+    row = store.sql("SELECT table_id, deal FROM games WHERE id = ?", game_id).fetchone()
+    return games_of_deal(store, *row) if row else []
+
+
+def games_of_deal(store: Store, table_id: int, deal: int) -> list[int]:
+    query = "SELECT id FROM games WHERE table_id = ? AND deal = ? ORDER BY seating"
+    return [game_id for (game_id,) in store.sql(query, table_id, deal)]
 
 
 def finishing_orders(store: Store, table_id: int) -> Iterator[list[tuple[str, int]]]:
     """Each game of a table as its bots' labels and places, in the order of the deals."""
     rows = store.sql(
         """SELECT seat, label, place FROM games JOIN seats ON game_id = games.id
-        JOIN versions ON versions.id = version_id WHERE table_id = ? ORDER BY deal, seating, seat""",
+        JOIN versions ON versions.id = version_id WHERE table_id = ?
+        ORDER BY deal, seating, seat""",
         table_id,
     )
     game: list[tuple[str, int]] = []

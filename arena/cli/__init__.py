@@ -1,0 +1,105 @@
+"""The `arena` command. Each command is imported only when it runs, so that --help is instant."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from arena import __version__
+from arena.errors import ArenaError, suggest
+
+# Each is the function of that name in the module of that name.
+COMMANDS = {
+    "Write and enter a bot": {
+        "new": "Write a small working bot to start from.",
+        "check": "Try a bot out without entering it.",
+        "submit": "Check a bot and enter a copy of it.",
+        "bots": "List the bots and their versions.",
+        "retire": "Take a bot out of future fields.",
+    },
+    "Play": {
+        "tournament": "Play a round robin and rate the bots.",
+        "duel": "Test whether one bot is stronger than another.",
+        "play": "Play a game yourself, in the terminal.",
+    },
+    "Read the results": {
+        "ratings": "Show Elo ratings over all games so far.",
+        "results": "Show a tournament's standings, crosstable and faults.",
+        "games": "Find games.",
+        "replay": "Tell the story of one game.",
+        "debug": "Show a bot a recorded game again, with no clock.",
+        "output": "Show what a bot printed in a tournament.",
+        "export": "Write replays as JSON Lines.",
+        "serve": "Show the results as live web pages.",
+        "report": "Write the web pages as static files.",
+    },
+    "Other": {
+        "rules": "List the installed games, or show one's rules.",
+        "void": "Leave a tournament out of the ratings.",
+    },
+}
+SUMMARIES = {name: text for section in COMMANDS.values() for name, text in section.items()}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUMMARIES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in SUMMARIES:
+            command: click.Command = getattr(import_module(f"arena.cli.{cmd_name}"), cmd_name)
+            return command
+        if not ctx.resilient_parsing:
+            ctx.fail(f"There is no command {cmd_name!r}; {suggest(cmd_name, SUMMARIES)}")
+        return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(10), text) for name, text in commands.items()])
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        names = [name for name in SUMMARIES if name.startswith(incomplete)]
+        options = click.Command.shell_complete(self, ctx, incomplete)
+        return [CompletionItem(name, help=SUMMARIES[name]) for name in names] + options
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from arena.cli.terminal import set_up, tell
+
+        set_up()
+        try:
+            return super().invoke(ctx)
+        except click.exceptions.NoArgsIsHelpError:
+            raise
+        except click.UsageError as error:
+            tell(f"Error: {error.format_message()}")
+            ctx.exit(2)
+        except ArenaError as error:
+            tell(f"Error: {error}")
+            ctx.exit(1)
+        except (KeyboardInterrupt, click.Abort):
+            ctx.exit(130)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `arena games | head` needs
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            tell(f"Error: {where}{error.strerror or error}; put that right and try again.")
+            ctx.exit(1)
+
+
+@click.group("arena", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--results", metavar="DIR", help="The results folder. Every command takes it too.")
+@click.version_option(__version__, message="arena %(version)s")
+@click.pass_context
+def arena(context: click.Context, results: str | None) -> None:
+    """A tournament harness for game-playing bots. Start with `arena tournament`."""
+    context.obj = results
+
+
+def main() -> None:
+    if os.name == "nt":
+        sys.exit("arena does not run on Windows itself; install WSL2 and run it there.")
+    arena(prog_name="arena")

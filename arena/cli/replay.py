@@ -1,0 +1,90 @@
+"""`arena replay`."""
+
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from arena.cli import options
+from arena.cli.finding import load_replay
+from arena.cli.terminal import show, show_table
+from arena.cli.values import Count
+from arena.errors import ArenaError
+from arena.games.contract import State
+from arena.games.replay import Replay
+from arena.store.remarks import describe
+
+_MARGIN = " " * 6
+
+
+@click.command()
+@click.argument("game")
+@click.option("--seat", type=Count(0), metavar="N", help="Tell only what this seat knew.")
+@options.results_option
+def replay(game: str, seat: int | None, folder: Path) -> None:
+    """Tell the story of one game.
+
+    GAME is an id from `arena games`, an exported file, or FILE:ID if that holds several games.
+    """
+    played = load_replay(game, folder)
+    check_seat(played, seat)
+    heading = f"Game {played.id} of tournament {played.tournament}: {describe(played.conditions)}"
+    show(heading, bold=True)
+    try:
+        _show_story(played, seat)
+    finally:  # the result stands even where the moves can no longer be played out
+        show()
+        _show_result(played)
+
+
+def check_seat(played: Replay, seat: int | None) -> None:
+    if seat is not None and seat >= len(played.bots):
+        raise ArenaError(
+            f"Game {played.id} has no seat {seat}; give one from 0 to {len(played.bots) - 1}."
+        )
+
+
+def _show_story(played: Replay, seat: int | None) -> None:
+    state = played.start()
+    if seat is not None:
+        show(f"As {played.bots[seat]} saw it from seat {seat}.")
+    _show_view(played, state, seat)
+    show()
+    for number, step in enumerate(played.steps()):
+        _show_forfeits(played, number, seat)
+        seen = [event if seat is None else event.seen_by(seat) for event in step.events]
+        sentences = [event.tell(played.bots) for event in seen if event]
+        if not sentences and seat in (None, step.seat):
+            sentences = [f"{played.bots[step.seat]} chooses {step.action}."]
+        _show_move(number, sentences)
+        state = step.state
+    _show_forfeits(played, len(played.moves), seat)
+    _show_view(played, state, seat)
+
+
+def _show_view(played: Replay, state: State, seat: int | None) -> None:
+    show()
+    show(played.conditions.rules().decode_view(state.encode_view(seat)).describe(played.bots))
+
+
+def _show_move(number: int, lines: Sequence[str]) -> None:
+    for position, line in enumerate(lines):
+        show(f"{_MARGIN if position else f'{number:4}  '}{line}")
+
+
+def _show_forfeits(played: Replay, move: int, seat: int | None) -> None:
+    for forfeit in played.forfeits:
+        if forfeit.move == move:
+            going_on = " The referee plays on for it at random." if len(played.bots) > 2 else ""
+            _show_move(move, [f"{played.bots[forfeit.seat]} forfeits ({forfeit.kind}).{going_on}"])
+            if seat in (None, forfeit.seat):  # a bot's output may show its cards
+                show(textwrap.indent(forfeit.detail, f"{_MARGIN}| ", lambda line: True))
+
+
+def _show_result(played: Replay) -> None:
+    scores = [[f"{score:g}"] for score in played.scores or ()] or [[]] * len(played.bots)
+    show_table(
+        [">Place", "Bot", ">Seat", *([">Score"] if played.scores else [])],
+        sorted([played.places[n], bot, n, *scores[n]] for n, bot in enumerate(played.bots)),
+    )

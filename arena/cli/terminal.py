@@ -1,0 +1,75 @@
+"""Prints text. Bots write some of it, so none of it may act on the terminal."""
+
+import io
+import logging
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+import click
+
+# Control characters but tab and newline, lone surrogates, and the marks that reorder text.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]"
+)
+
+
+def safe(text: str) -> str:
+    """Spells out each character that could move the cursor or disguise a line."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def show(text: str = "", *, bold: bool = False) -> None:
+    """A result, on standard output."""
+    click.secho(safe(text), bold=bold or None)
+
+
+def tell(text: str) -> None:
+    """Progress or a warning, on standard error."""
+    print(safe(text), file=sys.stderr, flush=True)
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A heading that starts with ">" aligns its column right. Nothing is cut or wrapped."""
+    from rich.cells import cell_len
+
+    titles = [heading.removeprefix(">") for heading in headings]
+    cells = [[" ".join(safe(str(cell)).split("\n")) for cell in row] for row in [titles, *rows]]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for number, row in enumerate(cells):
+        padded = []
+        for heading, cell, width in zip(headings, row, widths, strict=True):
+            gap = " " * (width - cell_len(cell))
+            padded.append(gap + cell if heading.startswith(">") else cell + gap)
+        click.secho("  ".join(padded).rstrip(), dim=not number or None)
+
+
+def percent(share: float | None, decimals: int = 1) -> str:
+    return "" if share is None else f"{share:.{decimals}%}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    if seconds >= 0.9995:
+        return f"{seconds:.1f} s"
+    return f"{seconds * 1000:.3g} ms" if seconds >= 0.001 else f"{seconds * 1000:.2f} ms"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class _Teller(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(f"{'Warning: ' if record.levelno >= logging.WARNING else ''}{record.getMessage()}")
+
+
+def set_up() -> None:
+    """Sends the lower layers' warnings to standard error, and lets any name be printed."""
+    logger = logging.getLogger("arena")
+    logger.handlers = [_Teller()]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,0 +1,205 @@
+"""The workers of a Dask cluster: one for each thread, admitted as they join."""
+
+import logging
+import secrets
+import shutil
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import distributed
+import trio
+
+import arena
+from arena.errors import ArenaError, HostError
+from arena.hosting.confinement import MB
+from arena.hosting.submission.shelf import Shelf
+from arena.hosting.toolchains import search_path
+from arena.referee.match import Match, MatchResult
+from arena.tournament import cluster_side
+from arena.tournament.workers import Worker, WorkerGoneError, WorkerLostError, in_thread
+
+log = logging.getLogger(__name__)
+
+_CONNECT_SECONDS = 10
+_ROLL_CALL_SECONDS = 0.5
+_PARCEL_BYTES = 32 * MB
+
+
+@dataclass
+class _Machine:
+    """One Dask worker."""
+
+    client: Any
+    address: str
+    name: str
+    shelf: Shelf
+    sending: trio.Lock = field(default_factory=trio.Lock)
+    gone: trio.Event = field(default_factory=trio.Event)
+
+    def call(self, function: Callable[..., Any], *arguments: object) -> Any:
+        return self.client.run(function, *arguments, workers=[self.address])[self.address]
+
+    def shortcoming(self, needs: cluster_side.Needs) -> str | None:
+        try:
+            if (theirs := self.call(cluster_side.version)) != arena.__version__:
+                return f"it runs arena {theirs}; install {arena.__version__} there"
+            problem: str | None = self.call(cluster_side.shortcoming, needs)
+        except Exception as error:  # whatever an unknown installation raises
+            return f"arena does not load there ({error}); install arena {arena.__version__} there"
+        return problem
+
+    def send(self, digest: str) -> None:
+        """Only the files that it lacks travel."""
+        listing = self.shelf.listing(digest)
+        for parcel in self._parcels(self.call(cluster_side.missing_blobs, listing)):
+            self.call(cluster_side.add_blobs, parcel)
+        self.call(cluster_side.assemble, listing)
+
+    def _parcels(self, blobs: Sequence[str]) -> Iterator[list[bytes]]:
+        parcel: list[bytes] = []
+        size = 0
+        for blob in blobs:
+            parcel.append(self.shelf.blob_path(blob).read_bytes())
+            size += len(parcel[-1])
+            if size > _PARCEL_BYTES or blob == blobs[-1]:
+                yield parcel
+                parcel, size = [], 0
+
+
+@dataclass(frozen=True, eq=False)
+class _Thread:
+    """One thread of a Dask worker. Matches are pinned to it, since its bots' processes are."""
+
+    machine: _Machine
+    run: str
+    number: int
+
+    async def play(self, match: Match) -> MatchResult:
+        name = self.machine.name
+        try:
+            while isinstance(answer := await self._submit(match), list):
+                async with self.machine.sending:
+                    for digest in answer:
+                        await in_thread(self.machine.send, digest)
+        except ArenaError as error:
+            raise HostError(f"On the worker {name}: {error}") from error
+        except Exception as error:  # Dask has many ways to say that a machine is gone
+            with trio.move_on_after(3 * _ROLL_CALL_SECONDS):
+                await self.machine.gone.wait()
+                raise WorkerGoneError(f"{name} left the cluster") from error
+            raise WorkerLostError(f"{name} failed ({error})") from error
+        return answer
+
+    async def _submit(self, match: Match) -> MatchResult | list[str]:
+        machine = self.machine
+        future = machine.client.submit(
+            cluster_side.play, match, self.run, self.number, workers=[machine.address], pure=False
+        )
+        answers: list[MatchResult | list[str] | Exception] = []
+
+        async def wait_for_answer() -> None:
+            try:
+                answers.append(await in_thread(future.result))
+            except Exception as error:
+                answers.append(error)
+            nursery.cancel_scope.cancel()
+
+        # A task that is pinned to a dead worker would wait for it for ever.
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(wait_for_answer)
+            await machine.gone.wait()
+            nursery.cancel_scope.cancel()
+        if not answers:
+            await in_thread(future.cancel)
+            raise ConnectionError(machine.address)
+        if isinstance(answers[0], Exception):
+            raise answers[0]
+        return answers[0]
+
+
+class ClusterCrew:
+    """Dask's own configuration supplies the TLS settings."""
+
+    def __init__(self, address: str, shelf: Shelf) -> None:
+        self._address = address
+        self._shelf = shelf
+        self._run = secrets.token_hex(8)
+        self._machines: dict[str, _Machine | None] = {}
+        """By address. None was refused."""
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
+        try:
+            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except Exception as error:
+            raise ArenaError(
+                f"No Dask scheduler answers at {address} ({error}); start one with "
+                "`dask scheduler`, and check the address and the TLS settings."
+            ) from error
+
+    async def supply(self, matches: Sequence[Match], employ: Callable[[Worker], None]) -> None:
+        needs = _needs(matches)
+        try:
+            if not await self._roll_call():
+                log.warning("The cluster has no workers yet; waiting for `dask worker`.")
+            while True:
+                await self._follow(await self._roll_call(), needs, employ)
+                await trio.sleep(_ROLL_CALL_SECONDS)
+        finally:
+            with trio.move_on_after(1.5, shield=True):
+                await in_thread(self._close)
+
+    async def _roll_call(self) -> dict[str, Any]:
+        client = self._client
+        try:
+            with trio.fail_after(6 * _CONNECT_SECONDS):
+                identity = await in_thread(
+                    lambda: client.sync(client.scheduler.identity, n_workers=-1)
+                )
+        except Exception as error:
+            raise HostError(
+                f"The Dask scheduler at {self._address} no longer answers; start it again."
+            ) from error
+        return dict(identity["workers"])
+
+    async def _follow(
+        self, present: dict[str, Any], needs: cluster_side.Needs, employ: Callable[[Worker], None]
+    ) -> None:
+        for address in self._machines.keys() - present.keys():
+            if left := self._machines.pop(address):
+                left.gone.set()
+        for address in sorted(present.keys() - self._machines.keys()):
+            machine = _Machine(self._client, address, str(present[address]["name"]), self._shelf)
+            if problem := await in_thread(machine.shortcoming, needs):
+                log.warning("The worker %s is refused: %s.", machine.name, problem)
+                self._machines[address] = None
+                continue
+            self._machines[address] = machine
+            for number in range(present[address]["nthreads"]):
+                employ(_Thread(machine, self._run, number))
+        if self._machines and not any(self._machines.values()):
+            raise HostError(
+                "Every worker of the cluster was refused; put right what is said above."
+            )
+
+    def _close(self) -> None:
+        admitted = [address for address, machine in self._machines.items() if machine]
+        with suppress(Exception):  # they dismiss themselves when left idle
+            self._client.run(cluster_side.dismiss, self._run, workers=admitted)
+        self._client.close()
+
+
+def _needs(matches: Sequence[Match]) -> cluster_side.Needs:
+    manifests = {entrant.program.manifest for match in matches for entrant in match.entrants}
+    commands = {manifest.command[0] for manifest in manifests if manifest.command}
+    built = any(manifest.build or manifest.requirements for manifest in manifests)
+    return cluster_side.Needs(
+        conditions=list({match.conditions.game: match.conditions for match in matches}.values()),
+        sandboxed=any(match.confinement.sandboxed for match in matches),
+        programs=[c for c in commands if "/" not in c and shutil.which(c, path=search_path())],
+        platform=cluster_side.platform() if built else None,
+    )

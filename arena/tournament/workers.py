@@ -1,0 +1,133 @@
+"""What the scheduler needs of a worker, and the workers of this machine."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from math import inf
+from typing import Protocol, TypeVar
+
+import trio
+
+from arena.errors import ArenaError, HostError
+from arena.hosting.submission.shelf import Shelf
+from arena.referee.match import Match, MatchResult
+
+T = TypeVar("T")
+
+_SECONDS_TO_EXIT = 1.5
+
+
+class WorkerLostError(Exception):
+    """The match was not played. The worker can be given another."""
+
+
+class WorkerGoneError(WorkerLostError):
+    """The match was not played, and the worker will not come back."""
+
+
+class Worker(Protocol):
+    async def play(self, match: Match) -> MatchResult: ...
+
+
+class Crew(Protocol):
+    async def supply(self, matches: Sequence[Match], employ: Callable[[Worker], None]) -> None:
+        """Hands over workers fit for these matches until it is cancelled, then dismisses them."""
+
+
+async def in_thread(function: Callable[..., T], *arguments: object) -> T:
+    """Cancelling leaves the thread behind. There is no limit, or many workers would deadlock."""
+    return await trio.to_thread.run_sync(
+        function, *arguments, abandon_on_cancel=True, limiter=trio.CapacityLimiter(inf)
+    )
+
+
+class WorkerProcess:
+    """A referee in a process of its own, started when needed and again if it dies."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._process: subprocess.Popen[bytes] | None = None
+        self._dismissed = False
+        self._lock = threading.Lock()
+
+    async def play(self, match: Match) -> MatchResult:
+        return await in_thread(self.play_and_wait, match)
+
+    def play_and_wait(self, match: Match) -> MatchResult:
+        process = self._running()
+        assert process.stdin and process.stdout
+        try:
+            pickle.dump(match, process.stdin)
+            process.stdin.flush()
+            answer: MatchResult | ArenaError = pickle.load(process.stdout)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            self._hang_up()
+            self.wait()
+            raise WorkerLostError(f"its process ended with the status {process.poll()}") from None
+        if isinstance(answer, ArenaError):
+            raise answer
+        return answer
+
+    def dismiss(self) -> None:
+        """Makes it end its bots and exit, also in mid-match."""
+        with self._lock:
+            self._dismissed = True
+        self._hang_up()
+
+    def wait(self) -> None:
+        if process := self._process:
+            try:
+                process.wait(_SECONDS_TO_EXIT)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.wait()
+
+    def _hang_up(self) -> None:
+        if self._process and self._process.stdin:
+            with suppress(OSError):
+                self._process.stdin.close()
+
+    def _running(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._dismissed:
+                raise WorkerGoneError("it was dismissed")
+            if self._process is None or self._process.returncode is not None:
+                self._process = self._start()
+            return self._process
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        try:
+            return subprocess.Popen(
+                [sys.executable, "-P", "-m", "arena.tournament.worker_main", self._shelf.root],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={"GRPC_VERBOSITY": "ERROR", **os.environ},
+                start_new_session=True,  # Ctrl-C is for the tournament, which then dismisses it
+            )
+        except OSError as error:
+            raise HostError(
+                f"This machine cannot start a worker ({error.strerror}); "
+                "free what it lacks or use fewer --jobs."
+            ) from error
+
+
+class LocalCrew:
+    def __init__(self, shelf: Shelf, jobs: int | None) -> None:
+        """By default, a worker for each core that this process may use."""
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+        self._workers = [WorkerProcess(shelf) for _ in range(jobs or cores or 1)]
+
+    async def supply(self, matches: Sequence[Match], employ: Callable[[Worker], None]) -> None:
+        try:
+            for worker in self._workers:
+                employ(worker)
+            await trio.sleep_forever()
+        finally:
+            for worker in self._workers:
+                worker.dismiss()
+            for worker in self._workers:
+                worker.wait()

@@ -1,0 +1,96 @@
+"""Runs the real `arena` command, as a user would."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+SEED = "a seed that is long enough to be safe"
+
+
+@dataclass
+class Arena:
+    """The command in one working folder, so its data lies in `folder / "results"`."""
+
+    folder: Path
+    environment: dict = field(default_factory=dict)
+
+    def __call__(self, *arguments, code=0, **run_options):
+        """Fails the test on another exit code; `code=None` takes any."""
+        done = subprocess.run(
+            **self._invocation(arguments), capture_output=True, timeout=240, **run_options
+        )
+        assert code in (None, done.returncode), f"{done.stdout}\n{done.stderr}"
+        return done
+
+    def start(self, *arguments, **popen_options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(**self._invocation(arguments), **(pipes | popen_options))
+
+    def json(self, *arguments, code=0):
+        return json.loads(self(*arguments, "--json", code=code).stdout)
+
+    def export(self, *arguments):
+        return [json.loads(line) for line in self("export", *arguments).stdout.splitlines()]
+
+    def error(self, *arguments, code=1):
+        """The one sentence that a mistake gets."""
+        lines = self(*arguments, code=code).stderr.splitlines()
+        errors = [line for line in lines if line.startswith("Error: ")]
+        assert errors == lines[-1:], lines
+        assert not any("Traceback" in line for line in lines)
+        return errors[0].removeprefix("Error: ")
+
+    def write(self, name, text):
+        """Writes a file in the working folder, and returns its path."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), "utf-8")
+        return path
+
+    def write_bot(self, name, act="return turn.rng.choice(turn.legal)", games=(), top=""):
+        """Writes NAME.py: `top` runs at import, and `act` is the body of that method."""
+        body = textwrap.indent(textwrap.dedent(act).strip(), " " * 8)
+        lines = ["from arena.sdk import Bot", textwrap.dedent(top), "class Mine(Bot):"]
+        lines += [f"    games = {list(games)!r}", "    def act(self, turn):", body, ""]
+        return self.write(f"{name}.py", "\n".join(lines))
+
+    def _invocation(self, arguments):
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("ARENA_")}
+        return {
+            "args": [sys.executable, "-P", "-m", "arena", *map(str, arguments)],
+            "cwd": self.folder,
+            "env": inherited | self.environment,
+            "text": True,
+        }
+
+
+def without_ids_and_timings(replays):
+    return [{k: v for k, v in each.items() if k not in ("id", "seconds")} for each in replays]
+
+
+def wait_until(condition, seconds=60):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.05)
+    return value
+
+
+def still_running(processes):
+    """Those of the psutil processes that have not ended."""
+    alive = []
+    for process in processes:
+        try:
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                alive.append(process)
+        except psutil.NoSuchProcess:
+            continue
+    return alive
