@@ -1,5 +1,6 @@
-"""What a bot's process keeps between messages: per kind of game, per table and per game."""
+"""What a bot's process keeps between messages: about a table, and about a game."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 from random import Random
 from types import MappingProxyType
@@ -9,32 +10,19 @@ from arena.games.registry import find_rules
 from arena.v1 import bot_pb2
 
 
-class Decoder:
-    """Decodes each of a game's actions and events once, as the same few keep coming."""
-
-    def __init__(self, game: str) -> None:
-        self.rules = find_rules(game)
-        self.event = lru_cache(maxsize=1 << 13)(self.rules.decode_event)
-        self.legal = lru_cache(maxsize=1 << 12)(self._legal)
-        self._action = lru_cache(maxsize=1 << 12)(self.rules.decode_action)
-
-    def _legal(self, *encoded: bytes) -> tuple[tuple[Action, ...], dict[int, int]]:
-        """The actions, and each one's index by identity, which is quicker than comparing them."""
-        actions = tuple(map(self._action, encoded))
-        return actions, {id(action): index for index, action in enumerate(actions)}
-
-
-decoder = cache(Decoder)
+@cache
+def _decoders(game: str) -> tuple[Callable[[bytes], Event], Callable[[bytes], Action]]:
+    """Each decodes a message only once, as the same few events and actions keep coming."""
+    rules, remembering = find_rules(game), lru_cache(maxsize=1 << 13)
+    return remembering(rules.decode_event), remembering(rules.decode_action)
 
 
 class TableMemory:
     """The conditions at a table."""
 
     def __init__(self, message: bot_pb2.Table) -> None:
-        decode = decoder(message.game)
-        self.rules = decode.rules
-        self.decode_event = decode.event
-        self.decode_legal = decode.legal
+        self.rules = find_rules(message.game)
+        self.decode_event, self.decode_action = _decoders(message.game)
         self.id = message.id
         self.players = message.players
         self.move_time = message.move_time_ms / 1000

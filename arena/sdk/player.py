@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from operator import indexOf
 
 from arena.games.contract import Action
 from arena.sdk.bot import Bot, Ending, Turn
@@ -45,10 +46,13 @@ class Player:
         bot, memory = game
         # A slice copies a repeated field at once; iterating over one is several times slower.
         memory.events += message.events[:]
-        legal, index_by_identity = table.decode_legal(*message.legal[:])
+        legal = tuple(map(table.decode_action, message.legal[:]))
         answer = bot.act(Turn(message, memory, legal))
-        index = index_by_identity.get(id(answer))
-        return _find(answer, legal, bot) if index is None else index
+        try:
+            return indexOf(map(id, legal), id(answer))  # far quicker than comparing dataclasses
+        except ValueError:
+            pass
+        return _find(answer, legal, bot)
 
     def end(self, message: bot_pb2.Ending) -> None:
         """Tells the game's bot, and forgets it."""
