@@ -33,18 +33,9 @@ class Wishes:
         """For each game that may be played. Raises if a wish fits none of them."""
         named = {find_rules(game).name: find_rules(game) for game in self.games}
         games = list(named.values()) or self._games_of_this_size()
-        known = {name for rules in games for name in rules.options}
-        for name in self.options:
-            if name not in known:
-                whose = " or ".join(rules.name for rules in games)
-                raise ArenaError(f"There is no option '{name}' in {whose}; {suggest(name, known)}")
+        options = options_by_game(games, self.options)
         return [
-            Conditions.of(
-                rules,
-                self.players,
-                {name: value for name, value in self.options.items() if name in rules.options},
-                self.move_time,
-            )
+            Conditions.of(rules, self.players, options[rules.name], self.move_time)
             for rules in games
         ]
 
@@ -54,6 +45,21 @@ class Wishes:
             return fitting
         sizes = ", ".join(f"{table_sizes(rules)} for {rules.name}" for rules in games)
         raise ArenaError(f"No game can be played by {self.players}; give --players {sizes}.")
+
+
+def options_by_game(
+    games: Sequence[Rules], options: Mapping[str, object]
+) -> dict[str, dict[str, object]]:
+    """Gives each option to the games that have it. Raises if none has."""
+    known = {name for rules in games for name in rules.options}
+    for name in options:
+        if name not in known:
+            whose = " or ".join(rules.name for rules in games)
+            raise ArenaError(f"There is no option '{name}' in {whose}; {suggest(name, known)}")
+    return {
+        rules.name: {name: value for name, value in options.items() if name in rules.options}
+        for rules in games
+    }
 
 
 def new_seed() -> str:
