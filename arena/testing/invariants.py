@@ -1,0 +1,136 @@
+"""What must hold throughout a game."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, is_dataclass
+from random import Random
+
+from arena.games.contract import Action, Event, Outcome, Rules, State, View
+from arena.testing.playthrough import Playthrough, require
+
+_CLOSE_LOOKS = 15
+"""How many positions of a game get the slow checks: the cards, the views, a copy, a sample."""
+
+
+class Inspector:
+    """Checks one game's playthroughs. Each distinct action and event is checked once."""
+
+    def __init__(self, rules: Rules, cards: Callable[[View], Iterable[str]], rng: Random) -> None:
+        self._rules = rules
+        self._cards = cards
+        self._rng = rng
+        self._deck = sorted(rules.deck)
+        self._checked: set[Action | Event] = set()
+
+    def check(self, played: Playthrough) -> None:
+        state = self._rules.start(played.deal, played.players, played.options)
+        names = [f"seat {seat}" for seat in range(played.players)]
+        seen: list[list[Event]] = [[] for _ in names]
+        for number, (seat, action) in enumerate(played.moves):
+            self._check_actions(state.legal())
+            if number < played.players or self._rng.randrange(len(played.moves)) < _CLOSE_LOOKS:
+                self._check_cards(state, f"after {number} moves")
+                self._check_views(state, names)
+                self._check_copy(state, action)
+                self._check_sample(state, seat, seen[seat], played)
+            for event in state.apply(action):
+                self._check_event(event, names)
+                for viewer, events in enumerate(seen):
+                    if (version := event.seen_by(viewer)) is not None:
+                        self._check_event(version, names)
+                        events.append(version)
+        self._check_cards(state, "at the end")
+        self._check_views(state, names)
+        _check_outcome(state.outcome(), played.players)
+
+    def _check_cards(self, state: State, when: str) -> None:
+        cards = sorted(self._cards(self._rules.decode_view(state.encode_view(None))))
+        if cards != self._deck:
+            raise AssertionError(f"Cards are not conserved: {when} there are {' '.join(cards)}.")
+
+    def _check_actions(self, legal: Sequence[Action]) -> None:
+        require(isinstance(legal, tuple), "State.legal must return a tuple.")
+        spellings = list(map(str, legal))
+        if len(set(spellings)) < len(legal) or len(set(legal)) < len(legal):
+            raise AssertionError(f"The legal actions are not distinct: {', '.join(spellings)}.")
+        for action in legal:
+            if action not in self._checked:
+                _check_round_trip(action, self._rules.decode_action(action.encode()))
+                self._checked.add(action)
+
+    def _check_event(self, event: Event, names: Sequence[str]) -> None:
+        if event not in self._checked:
+            _check_round_trip(event, self._rules.decode_event(event.encode()))
+            require(event.tell(names), f"{event!r} tells nothing.")
+            self._checked.add(event)
+
+    def _check_views(self, state: State, names: Sequence[str]) -> None:
+        for seat in (None, *range(len(names))):
+            view = self._rules.decode_view(state.encode_view(seat))
+            _check_plain(view)
+            require(view.describe(names), f"{view!r} describes nothing.")
+
+    def _check_copy(self, state: State, action: Action) -> None:
+        before, twin = _snapshot(state), state.copy()
+        require(_snapshot(twin) == before, "A copy differs from its state.")
+        twin.apply(action)
+        self._play_on(twin)
+        require(_snapshot(state) == before, "Playing on in a copy changed the original state.")
+
+    def _check_sample(
+        self, state: State, seat: int, events: Sequence[Event], played: Playthrough
+    ) -> None:
+        if type(self._rules).sample_state is Rules.sample_state:
+            return
+        view = self._rules.decode_view(state.encode_view(seat))
+        seed = self._rng.random()
+        sample, again = (
+            self._rules.sample_state(view, tuple(events), played.options, Random(seed))
+            for _ in range(2)
+        )
+        require(
+            (sample.seat, sample.legal()) == (seat, state.legal())
+            and self._rules.decode_view(sample.encode_view(seat)) == view,
+            f"A sampled state does not give back the view and the actions of seat {seat}: {view!r}",
+        )
+        require(_snapshot(sample) == _snapshot(again), "sample_state must use only its `rng`.")
+        self._play_on(sample)
+        self._check_cards(sample, "in a sampled state")
+
+    def _play_on(self, state: State) -> None:
+        for _ in range(10):
+            if state.seat is not None:
+                state.apply(self._rng.choice(state.legal()))
+
+
+def _snapshot(state: State) -> object:
+    return state.seat, state.legal(), state.encode_view(None)
+
+
+def _check_round_trip(value: Action | Event, decoded: Action | Event) -> None:
+    require(decoded == value, f"{value!r} is encoded and decoded to {decoded!r}.")
+    _check_plain(value)
+
+
+def _check_plain(value: object) -> None:
+    """Caches hash these values, and the pages show them as JSON."""
+    problem = f"{value!r} must be a frozen dataclass of numbers, text, None and tuples."
+    if not is_dataclass(value) or isinstance(value, type):
+        raise AssertionError(problem)
+    try:
+        hash(value)
+        json.dumps(asdict(value))
+    except TypeError as error:
+        raise AssertionError(problem) from error
+
+
+def _check_outcome(outcome: Outcome, players: int) -> None:
+    places, scores = outcome.places, outcome.scores
+    require(
+        len(places) == players and (scores is None or len(scores) == players),
+        f"{outcome} must have one entry for each of the {players} seats.",
+    )
+    require(
+        all(place == 1 + sum(other < place for other in places) for place in places),
+        f"The places {places} must count from 1, with tied seats sharing the better number.",
+    )
