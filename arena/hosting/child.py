@@ -17,6 +17,9 @@ from arena.hosting.confinement import MB, MOST_PROCESSES, MOST_THREADS, OUTPUT_B
 _SANDBOX_PROCESSES = 2
 _TAIL_CHARACTERS = 2000
 
+Pipes = tuple[int, int]
+"""Descriptors for a command's input and output. Without them it reads nothing, and is recorded."""
+
 
 @dataclass(frozen=True)
 class Command:
@@ -31,6 +34,7 @@ class Command:
     threads: int = MOST_THREADS
     scratch: Path | None = None
     """A folder to remove when the command ends."""
+    pipes: Pipes | None = None
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,8 @@ class Child:
         self._exit: Exit | None = None
         extra = _SANDBOX_PROCESSES if command.sandboxed else 0
         limits = [command.memory, command.processes + extra, command.threads + extra]
-        arguments = [str(command.scratch or ""), *map(str, limits), *command.argv]
+        pipes = " ".join(map(str, command.pipes or ()))
+        arguments = [str(command.scratch or ""), pipes, *map(str, limits), *command.argv]
         try:
             self._warden = subprocess.Popen(
                 [sys.executable, "-I", "-S", warden.__file__, *arguments],
@@ -63,6 +68,7 @@ class Child:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
+                pass_fds=command.pipes or (),
                 bufsize=0,
                 start_new_session=True,  # Ctrl-C is for arena, and must not look like a crash
             )

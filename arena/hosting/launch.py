@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from arena.hosting import warden
-from arena.hosting.child import Child, Command
+from arena.hosting.child import Child, Command, Pipes
 from arena.hosting.confinement import Confinement
 from arena.hosting.sandbox import sandboxed
 from arena.hosting.submission.program import Program
@@ -35,7 +35,9 @@ _ENVIRONMENT = {
 class Launch:
     """A bot's process from the moment that it is started."""
 
-    def __init__(self, program: Program, shelf: Shelf, confinement: Confinement) -> None:
+    def __init__(
+        self, program: Program, shelf: Shelf, confinement: Confinement, pipes: Pipes | None = None
+    ) -> None:
         folder = shelf.folder(program.files)
         packages = shelf.folder(program.packages) if program.packages else None
         scratch = None if confinement.sandboxed else _short_temporary_folder()
@@ -57,7 +59,15 @@ class Launch:
         environment = _environment(home, packages, uses_sdk=bool(program.manifest.script))
         environment["ARENA_ADDRESS"] = f"unix:{self._socket}"
         self.child = Child(
-            Command(argv, environment, folder, not scratch, confinement.memory, scratch=scratch)
+            Command(
+                argv,
+                environment,
+                folder,
+                not scratch,
+                confinement.memory,
+                scratch=scratch,
+                pipes=pipes,
+            )
         )
 
     def address(self) -> str | None:

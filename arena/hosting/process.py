@@ -10,6 +10,7 @@ from arena.errors import HostError
 from arena.games.driver import FaultKind
 from arena.games.wire import number_field
 from arena.hosting import health
+from arena.hosting.child import Pipes
 from arena.hosting.clock import wait_within
 from arena.hosting.confinement import MB, REPLY_BYTES, Confinement
 from arena.hosting.connection import Connection, Reply
@@ -39,7 +40,9 @@ class BotFailure(Exception):
 class BotProcess:
     """A bot that we start, or a remote one that we only call."""
 
-    def __init__(self, program: Program, shelf: Shelf, confinement: Confinement) -> None:
+    def __init__(
+        self, program: Program, shelf: Shelf, confinement: Confinement, pipes: Pipes | None = None
+    ) -> None:
         health.require_descriptors()
         self._confinement = confinement
         self._manifest = program.manifest
@@ -48,7 +51,7 @@ class BotProcess:
         self._connection: Connection | None = None
         self._carriers: set[int] = set()
         try:
-            self._launch = None if self.remote else Launch(program, shelf, confinement)
+            self._launch = None if self.remote else Launch(program, shelf, confinement, pipes)
         except OSError as error:
             raise HostError(
                 f"No bot can be started ({error}); free some space in the temporary folder."

@@ -82,7 +82,7 @@ def _prctl(option: int, value: int) -> None:
         ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
 
 
-def _start(command: list[str]) -> int:
+def _start(command: list[str], pipes: list[int]) -> int:
     import resource
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -92,8 +92,9 @@ def _start(command: list[str]) -> int:
     try:
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
+        source, sink = pipes or (os.open(os.devnull, os.O_RDONLY), 2)
+        for descriptor, standard in (source, 0), (sink, 1), (sink, 2):
+            os.dup2(descriptor, standard)
         os.execvp(command[0], command)
     except OSError as error:
         os.write(2, os.fsencode(f"Cannot run {command[0]}: {error.strerror}\n"))
@@ -137,15 +138,18 @@ def _kill_descendants() -> None:
             return
 
 
-def main(scratch: str, memory: str, processes: str, threads: str, *command: str) -> None:
-    """`scratch` is a folder to remove at the end, or empty."""
+def main(
+    scratch: str, pipes: str, memory: str, processes: str, threads: str, *command: str
+) -> None:
+    """Both may be empty: `scratch`, a folder to remove, and `pipes`, for input and output."""
     wakeup, notify = os.pipe()
     os.set_blocking(notify, False)
     signal.set_wakeup_fd(notify, warn_on_full_buffer=False)
     signal.signal(signal.SIGCHLD, lambda *_: None)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
-        reason = _watch(_start(list(command)), wakeup, [int(memory), int(processes), int(threads)])
+        child = _start(list(command), [int(descriptor) for descriptor in pipes.split()])
+        reason = _watch(child, wakeup, [int(memory), int(processes), int(threads)])
         os.write(1, reason.encode())
     except BrokenPipeError:
         pass  # the referee has gone
