@@ -1,5 +1,6 @@
 """The workers of a Dask cluster: one for each thread, admitted as they join."""
 
+import asyncio
 import logging
 import secrets
 import shutil
@@ -131,10 +132,9 @@ class ClusterCrew:
         """By address. None was refused."""
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
+        self._client: Any = None
         try:
-            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
-                address, timeout=_CONNECT_SECONDS, set_as_default=False
-            )
+            asyncio.run(_knock(address))
         except Exception as error:
             raise ArenaError(
                 f"No Dask scheduler answers at {address} ({error}); start one with "
@@ -154,12 +154,9 @@ class ClusterCrew:
                 await in_thread(self._close)
 
     async def _roll_call(self) -> dict[str, Any]:
-        client = self._client
         try:
             with trio.fail_after(6 * _CONNECT_SECONDS):
-                identity = await in_thread(
-                    lambda: client.sync(client.scheduler.identity, n_workers=-1)
-                )
+                identity = await in_thread(self._ask_scheduler)
         except Exception as error:
             raise HostError(
                 f"The Dask scheduler at {self._address} no longer answers; start it again."
@@ -186,11 +183,27 @@ class ClusterCrew:
                 "Every worker of the cluster was refused; put right what is said above."
             )
 
+    def _ask_scheduler(self) -> Any:
+        self._client = self._client or distributed.Client(  # type: ignore[no-untyped-call]
+            self._address, timeout=_CONNECT_SECONDS, set_as_default=False
+        )
+        return self._client.sync(self._client.scheduler.identity, n_workers=-1)
+
     def _close(self) -> None:
+        if not self._client:
+            return
         admitted = [address for address, machine in self._machines.items() if machine]
         with suppress(Exception):  # they dismiss themselves when left idle
             self._client.run(cluster_side.dismiss, self._run, workers=admitted)
         self._client.close()
+
+
+async def _knock(address: str) -> None:
+    """A Client that fails to connect would hang for a while as the program exits."""
+    security = distributed.Security()  # type: ignore[no-untyped-call]
+    arguments = security.get_connection_args("client")  # type: ignore[no-untyped-call]
+    connect: Any = distributed.comm.connect
+    await (await connect(address, timeout=_CONNECT_SECONDS, **arguments)).close()
 
 
 def _needs(matches: Sequence[Match]) -> cluster_side.Needs:

@@ -1,0 +1,105 @@
+"""A real Dask scheduler and workers, on loopback and over TLS."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from tests.support.command import SEED, still_running, wait_until, without_ids_and_timings
+
+pytest.importorskip("distributed", reason="the cluster extra is not installed")
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder = folder
+        self.processes = []
+        key, certificate = str(folder / "key.pem"), str(folder / "certificate.pem")
+        request = ["openssl", "req", "-x509", "-nodes", "-subj", "/CN=test", "-newkey", "rsa:2048"]
+        subprocess.run(
+            [*request, "-keyout", key, "-out", certificate], check=True, capture_output=True
+        )
+        tls = "DASK_DISTRIBUTED__COMM__TLS__"
+        self.settings = {f"{tls}CA_FILE": certificate}
+        for role in ("SCHEDULER", "WORKER", "CLIENT"):
+            self.settings |= {f"{tls}{role}__KEY": key, f"{tls}{role}__CERT": certificate}
+
+    def start_scheduler(self):
+        file = self.folder / "scheduler.json"
+        self._start("dask_scheduler", "--port", "0", "--scheduler-file", file)
+        self.address = json.loads(wait_until(lambda: _whole(file)))["address"]
+
+    def join(self, name, *flags, **environment):
+        flags += ("--name", name, "--nthreads", "1", "--no-nanny")
+        flags += ("--local-directory", self.folder / name)
+        worker = self._start("dask_worker", self.address, *flags, **environment)
+        wait_until(lambda: "Registered to" in worker.log.read_text())
+        return psutil.Process(worker.pid)
+
+    def _start(self, module, *arguments, **environment):
+        command = [sys.executable, "-m", f"distributed.cli.{module}", *arguments]
+        command += ["--host", "127.0.0.1", "--protocol", "tls", "--no-dashboard"]
+        command += ["--dashboard-address", "127.0.0.1:0"]
+        log = self.folder / f"{len(self.processes)}.log"
+        with log.open("w") as file:
+            environment = os.environ | self.settings | environment
+            process = subprocess.Popen(command, env=environment, cwd=self.folder, stderr=file)
+        process.log = log
+        self.processes.append(process)
+        return process
+
+
+def _whole(file):
+    text = file.read_text() if file.exists() else ""
+    return text.endswith("}") and text
+
+
+@pytest.fixture
+def cluster(tmp_path_factory, arena, needs_sandbox):
+    if not shutil.which("openssl"):
+        pytest.skip("openssl is not installed")
+    cluster = Cluster(tmp_path_factory.mktemp("cluster"))
+    try:
+        cluster.start_scheduler()
+        arena.environment |= cluster.settings
+        yield cluster
+    finally:
+        for process in cluster.processes:
+            process.kill()
+            process.wait()
+
+
+def test_results_equal_a_local_run_while_workers_die_and_join(cluster, arena, played):
+    doomed, steady = cluster.join("doomed"), cluster.join("steady")
+    run = arena.start("tournament", "--cluster", cluster.address, "--deals", 20, "--seed", SEED)
+    bots = wait_until(lambda: len(tree := doomed.children(recursive=True)) > 3 and tree)
+    steady.suspend()  # so that there is work left for the one that joins
+    doomed.kill()
+    late = cluster.join("late")
+    wait_until(lambda: list((cluster.folder / "late").rglob("arena-bots/folders/*/*.py")))
+    steady.resume()
+    _, errors = run.communicate(timeout=200)
+
+    assert run.returncode == 0, errors
+    assert "doomed left the cluster" in errors
+    assert without_ids_and_timings(arena.export()) == without_ids_and_timings(played.export())
+    assert {row["sandboxed"] for row in arena.json("results", "--show", "tournaments")} == {True}
+    wait_until(lambda: not still_running(bots) and not steady.children() and not late.children())
+
+
+def test_unfit_workers_are_refused_by_name(cluster, arena):
+    older = cluster.folder / "older.py"
+    older.write_text("import arena\narena.__version__ = '0.9'\n")
+    cluster.join("stale", "--preload", older)
+    cluster.join("bare", PATH=str(cluster.folder))
+    errors = arena("tournament", "--cluster", cluster.address, code=1).stderr
+    assert "The worker stale is refused: it runs arena 0.9" in errors
+    assert "The worker bare is refused: it has no sandbox" in errors
+    assert arena.json("games") == []
+
+    arena.environment.clear()
+    assert "TLS settings" in arena.error("tournament", "--cluster", cluster.address)
