@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from arena.cli import options
+from arena.cli.completion import complete_bot
 from arena.cli.formats import Columns, Format, emit, format_options
 from arena.cli.playing import hire_crew, progress_bar
 from arena.cli.standings import show_faults, tell_caveats
@@ -49,8 +50,8 @@ class _Request:
 
 
 @click.command()
-@click.argument("new")
-@click.argument("old")
+@click.argument("new", shell_complete=complete_bot)
+@click.argument("old", shell_complete=complete_bot)
 @options.games_option
 @click.option(
     "--bounds",

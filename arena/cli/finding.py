@@ -10,6 +10,7 @@ from typing import Any, get_args
 import click
 
 from arena.cli import options
+from arena.cli.completion import complete_name
 from arena.cli.values import Count, game_name
 from arena.errors import ArenaError
 from arena.games.driver import FaultKind
@@ -21,8 +22,18 @@ from arena.store.tournaments import all_tournaments
 filter_options = options.together(
     options.game_filter_option,
     click.option("--tournament", type=Count(1), metavar="ID", help="Only this tournament."),
-    click.option("--bot", metavar="BOT", help="Only games of this name, or name@version."),
-    click.option("--opponent", metavar="BOT", help="Only games against this one."),
+    click.option(
+        "--bot",
+        metavar="BOT",
+        shell_complete=complete_name,
+        help="Only games of this name, or name@version.",
+    ),
+    click.option(
+        "--opponent",
+        metavar="BOT",
+        shell_complete=complete_name,
+        help="Only games against this one.",
+    ),
     click.option(
         "--outcome",
         type=click.Choice(get_args(GameOutcome), case_sensitive=False),

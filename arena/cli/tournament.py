@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from arena.cli import options
+from arena.cli.completion import complete_bot
 from arena.cli.formats import Format, format_options
 from arena.cli.playing import hire_crew, progress_bar
 from arena.cli.standings import show_results
@@ -51,7 +52,7 @@ class _Request:
 
 
 @click.command()
-@click.argument("bots", nargs=-1, metavar="[BOT]...")
+@click.argument("bots", nargs=-1, metavar="[BOT]...", shell_complete=complete_bot)
 @options.games_option
 @click.option(
     "--players", type=Count(2), metavar="N", default=2, show_default=True, help="Seats at a table."
@@ -68,7 +69,12 @@ class _Request:
 @options.rule_options_option
 @options.seed_option
 @click.option("--no-house", is_flag=True, help="Leave the house bots out of the default field.")
-@click.option("--gauntlet", metavar="BOT", help="Play only the tables that include this bot.")
+@click.option(
+    "--gauntlet",
+    metavar="BOT",
+    shell_complete=complete_bot,
+    help="Play only the tables that include this bot.",
+)
 @click.option("--resume", is_flag=True, help="Finish the tournaments that were interrupted.")
 @click.option(
     "--extend",

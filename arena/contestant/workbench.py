@@ -17,7 +17,7 @@ from arena.hosting.submission.listing import Listing
 from arena.hosting.submission.program import Program
 from arena.hosting.submission.shelf import Shelf
 from arena.shipped import house_bots
-from arena.store.bots import latest_versions
+from arena.store.bots import Version, latest_versions
 from arena.store.database import NotFoundError, Store
 from arena.tournament import field
 
@@ -59,8 +59,11 @@ class Workbench:
         if isinstance(found, Path):
             program = self.stage(found)
             return self.ready(program.manifest.name or default_name(found), program)
-        field.verify_stored([found], self.store.shelf)
-        return Candidate(found.label, found.program, self.store.shelf)
+        return self.stored(found)
+
+    def stored(self, version: Version) -> Candidate:
+        field.verify_stored([version], self.store.shelf)
+        return Candidate(version.label, version.program, self.store.shelf)
 
     def house_bot(self, name: str) -> Candidate:
         """As it ships, so that it needs no results folder."""

@@ -24,8 +24,12 @@ def enter_house_bots(store: Store) -> None:
     for name, file in house_bots().items():
         # A contestant may have taken the name before a later release gave it to a house bot.
         if name not in latest or latest[name].house:
-            games = file.relative_to(shipped("bots")).parts[:-1][:1]
-            add_version(store, name, take_in(file, store.shelf), Claims(games), house=True)
+            add_version(store, name, take_in(file, store.shelf), house_claims(file), house=True)
+
+
+def house_claims(file: Path) -> Claims:
+    """A house bot plays the game in whose folder it lies."""
+    return Claims(file.relative_to(shipped("bots")).parts[:-1][:1])
 
 
 def default_field(store: Store, house: bool) -> list[Version]:
