@@ -4,18 +4,16 @@ import json
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
-from arena.cli.new import new
 from arena.games.conditions import Conditions
 from arena.games.driver import Game, table_message
 from arena.games.registry import find_rules
 from arena.hosting.confinement import Confinement
 from arena.hosting.process import BotProcess
-from arena.hosting.sandbox import sandbox_problem
 from arena.hosting.submission.build import prepare
 from arena.hosting.submission.shelf import Shelf
 from arena.v1 import bot_pb2
+from tests.support.command import SEED, Arena
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("node") and shutil.which("npm")), reason="node or npm is not installed"
@@ -40,18 +38,18 @@ export class Bot {
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    """The starter's folder after its build."""
-    folder = tmp_path_factory.mktemp("node")
-    CliRunner().invoke(new, [str(folder / "mine"), "--lang", "node"], catch_exceptions=False)
-    shelf = Shelf(folder / "shelf")
-    confinement = Confinement(sandboxed=not sandbox_problem())
-    return shelf.folder(prepare(folder / "mine", shelf, confinement).files)
+def entered(tmp_path_factory):
+    """The command in a folder where the starter was written and submitted."""
+    arena = Arena(tmp_path_factory.mktemp("node"))
+    arena("new", "mine", "--lang", "node")
+    arena("submit", "./mine", "--players", 2)
+    return arena
 
 
 @pytest.fixture(scope="module")
-def probe(built, tmp_path_factory):
+def probe(entered, tmp_path_factory):
     """The starter's server around the probe, with no second build."""
+    [built] = (path.parent for path in entered.folder.glob("results/*/folders/*/node_modules"))
     folder = tmp_path_factory.mktemp("probe")
     bot = shutil.copytree(built, folder / "bot", symlinks=True, copy_function=shutil.copyfile)
     (bot / "bot.js").write_text(PROBE)
@@ -81,6 +79,15 @@ def ask(probe, *changes, endings=()):
 def seen(response):
     texts = [problem.text.partition("<<")[2].partition(">>")[0] for problem in response.problems]
     return list(map(json.loads, texts))
+
+
+def test_the_starter_gets_a_rating_without_a_fault(entered):
+    entered("tournament", "mine", "random", "--game", "cobweb", "--deals", 10, "--seed", SEED)
+    assert {row["bot"]: row["games"] for row in entered.json("ratings")} == {
+        "mine": 20,
+        "random": 20,
+    }
+    assert entered.json("results", "--show", "faults") == []
 
 
 def test_a_turn_is_decoded(probe):
