@@ -102,4 +102,6 @@ def arena(context: click.Context, results: str | None) -> None:
 def main() -> None:
     if os.name == "nt":
         sys.exit("arena does not run on Windows itself; install WSL2 and run it there.")
+    # The ratings' matrices are small, and numpy's idle threads would spin on the bots' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arena(prog_name="arena")

@@ -202,7 +202,7 @@ async def _knock(address: str) -> None:
     """A Client that fails to connect would hang for a while as the program exits."""
     security = distributed.Security()  # type: ignore[no-untyped-call]
     arguments = security.get_connection_args("client")  # type: ignore[no-untyped-call]
-    connect: Any = distributed.comm.connect
+    connect: Any = distributed.comm.core.connect
     await (await connect(address, timeout=_CONNECT_SECONDS, **arguments)).close()
 
 
