@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -73,6 +74,8 @@ class Child:
                 start_new_session=True,  # Ctrl-C is for arena, and must not look like a crash
             )
         except OSError as error:
+            if command.scratch:
+                shutil.rmtree(command.scratch, ignore_errors=True)
             raise HostError(
                 f"This machine cannot start another process ({error.strerror}); "
                 "free what it lacks or use fewer --jobs."

@@ -24,8 +24,10 @@ from arena.v1 import PROTOCOL_VERSION, bot_pb2
 Response = TypeVar("Response", bot_pb2.HelloResponse, bot_pb2.PlayResponse)
 
 _POLL_SECONDS = 0.01
-# A dying process drops its connection a moment before its exit code is known.
-_DYING_SECONDS = 1.0
+# A dying process drops its connection before its exit code is known; on a busy host, long before.
+_DYING_SECONDS = 10.0
+# One that has ended the call itself is probably alive.
+_PARTING_SECONDS = 0.5
 
 
 class BotFailure(Exception):
@@ -151,12 +153,14 @@ class BotProcess:
         status = error.code() if isinstance(error, grpc.RpcError) else None
         if status == grpc.StatusCode.RESOURCE_EXHAUSTED:
             return self._failure("limit", f"needed a message of more than {REPLY_BYTES // MB} MB")
-        if self._launch and (ended := self._launch.child.wait(_DYING_SECONDS)):
+        dropped = status == grpc.StatusCode.UNAVAILABLE
+        seconds = _DYING_SECONDS if dropped else _PARTING_SECONDS
+        if self._launch and (ended := self._launch.child.wait(seconds)):
             return self._failure("limit" if ended.code is None else "crash", ended.story)
         if not isinstance(error, grpc.RpcError):
             return self._failure("crash", "closed the stream")
         cause = f"{error.code().name}: {(error.details() or '')[:500]}"
-        if status == grpc.StatusCode.UNAVAILABLE:
+        if dropped:
             return self._failure("crash", f"cannot be reached ({cause})")
         return self._failure("error", f"ended the call with an error ({cause})")
 

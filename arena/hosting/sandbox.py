@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 SandboxMode = Literal["auto", "on", "off"]
 
 _SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"]
+# Where containers commonly keep the organiser's own project.
+_SOURCES = [Path("/usr/src"), Path("/usr/local/src")]
 # What programs under /usr need in order to start. The rest of /etc may hold secrets.
 _SYSTEM_SETTINGS = ["alternatives", "ld.so.cache", "localtime", "java*", "mono", "R", "php"]
 _NETWORK_SETTINGS = ["resolv.conf", "hosts", "nsswitch.conf", "ssl/certs", "ssl/openssl.cnf"]
@@ -35,6 +37,7 @@ def sandboxed(
     settings = _SYSTEM_SETTINGS + (_NETWORK_SETTINGS if network else [])
     system = [Path(path) for path in _SYSTEM if Path(path).exists()]
     system += [path for name in settings for path in Path("/etc").glob(name) if path.exists()]
+    shown = list(shown)
     visible = _outermost([*system, *shown])
 
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user"]
@@ -44,13 +47,16 @@ def sandboxed(
     command += ["--hostname", "arena", "--proc", "/proc", "--dev", "/dev"]
     for folder in ("/tmp", "/dev/shm"):
         command += ["--size", str(tmp_bytes), "--tmpfs", folder]
-    for path in visible:
-        command += ["--ro-bind", str(path), str(path)]
-    for secret in (path.resolve() for path in hidden if path.is_dir()):
+    command += _bound(visible)
+    covers = []
+    for secret in sorted(path.resolve() for path in [*_SOURCES, *hidden] if path.is_dir()):
         for path in visible:
             if secret.is_relative_to(path.resolve()):
-                inside = str(path / secret.relative_to(path.resolve()))
-                command += ["--tmpfs", inside, "--remount-ro", inside]
+                cover = path / secret.relative_to(path.resolve())
+                needed = _outermost(each for each in shown if cover in each.parents)
+                command += ["--tmpfs", str(cover), *_bound(needed)]
+                covers.append(cover)
+    command += [word for cover in covers for word in ("--remount-ro", str(cover))]
     return [*command, *mounts, "--remount-ro", "/dev", "--remount-ro", "/", "--", *argv]
 
 
@@ -83,6 +89,10 @@ def use_sandbox(mode: SandboxMode) -> bool:
     if problem:
         log.warning("Bots run with all your rights and without the sandbox, as %s.", problem)
     return problem is None
+
+
+def _bound(paths: Iterable[Path]) -> list[str]:
+    return [word for path in paths for word in ("--ro-bind", str(path), str(path))]
 
 
 def _outermost(paths: Iterable[Path]) -> list[Path]:

@@ -154,6 +154,7 @@ def main(
     except BrokenPipeError:
         pass  # the referee has gone
     finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
         _kill_descendants()
         if scratch:
             import shutil

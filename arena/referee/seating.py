@@ -53,6 +53,8 @@ class Seating:
         self._waiting: list[list[_Flight]] = [[] for _ in self._bots]
         self._endings: list[list[bytes]] = [[] for _ in self._bots]
         self._flights: dict[int, _Flight] = {}
+        self._batched = False
+        """Games have been in flight together, since the last time that there were none."""
         self._again: deque[int] = deque()
         self._records: dict[int, GameRecord] = {}
         self._steady_since = perf_counter()
@@ -85,6 +87,7 @@ class Seating:
         key = deals.deal_key(self._match.table_key, deal)
         game = Game(self._rules, conditions.players, conditions.options, key)
         order = deals.seating_order(key, conditions.players, self._number)
+        self._batched = bool(self._flights)
         self._flights[deal] = flight = _Flight(deal, game, order)
         self._pass_on(flight)
 
@@ -94,17 +97,16 @@ class Seating:
             for flight in flights:
                 self._forfeit(flight, "walkover", reason)
             return
-        alone = len(self._flights) == 1 and not self._endings[bot]
         try:
             turns = [bytes_field(_TURN, flight.game.turn()) for flight in flights]
             response, seconds = self._exchange(bot, turns)
         except BotFailure as failure:
-            if alone:
+            if self._batched:
+                self._start_over(bot)
+            else:
                 self._replace_failed(bot, failure)
                 flights[0].orphaned.add(bot)
                 self._forfeit(flights[0], failure.kind, failure.detail)
-            else:
-                self._start_over(bot)
             return
         self._windows[bot].observe(len(flights), seconds)
         self._apply(flights, response, seconds / len(flights))
@@ -173,12 +175,15 @@ class Seating:
     def _send_endings(self) -> None:
         """On their own, so that failing over an old game never loses a new one."""
         for bot in self._bots:
-            if count := len(self._endings[bot]):
+            if self._endings[bot]:
                 try:
                     self._exchange(bot, [])
                 except BotFailure as failure:
-                    self._conduct.one_at_a_time |= count > 1
-                    self._replace_failed(bot, failure)
+                    if self._batched:
+                        self._conduct.one_at_a_time = True
+                        self._discard(bot)
+                    else:
+                        self._replace_failed(bot, failure)
 
     def _replace_failed(self, bot: int, failure: BotFailure) -> None:
         self._conduct.failed(bot, failure, starting=bot not in self._processes)

@@ -63,8 +63,10 @@ class Store:
             self.connection.execute(begin)
             yield
             self.connection.commit()
-        except BaseException:
+        except BaseException as error:
             self.connection.rollback()
+            if explained := _explain(error, self.folder / "arena.db"):
+                raise explained from error
             raise
 
 
@@ -158,7 +160,7 @@ def _use_write_ahead_log(store: Store) -> None:
             time.sleep(0.01)
 
 
-def _explain(error: sqlite3.DatabaseError, path: Path) -> ArenaError | None:
+def _explain(error: BaseException, path: Path) -> ArenaError | None:
     match getattr(error, "sqlite_errorcode", 0) & 255:
         case sqlite3.SQLITE_NOTADB:
             return ArenaError(f"{path} is not a database; move it away or use another --results.")

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import inf
@@ -52,6 +53,7 @@ class WorkerProcess:
         self._shelf = shelf
         self._process: subprocess.Popen[bytes] | None = None
         self._dismissed = False
+        self._exit_by = 0.0
         self._lock = threading.Lock()
 
     async def play(self, match: Match) -> MatchResult:
@@ -81,12 +83,13 @@ class WorkerProcess:
     def wait(self) -> None:
         if process := self._process:
             try:
-                process.wait(_SECONDS_TO_EXIT)
+                process.wait(self._exit_by - time.monotonic())
             except subprocess.TimeoutExpired:
                 process.kill()
                 process.wait()
 
     def _hang_up(self) -> None:
+        self._exit_by = time.monotonic() + _SECONDS_TO_EXIT
         if self._process and self._process.stdin:
             with suppress(OSError):
                 self._process.stdin.close()

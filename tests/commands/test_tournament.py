@@ -74,7 +74,8 @@ def test_a_bot_written_from_the_proto_files_alone_plays_both_games(arena, reques
     replays = arena.export("--bot", "plain")
     assert Counter(replay["game"] for replay in replays) == {"cobweb": 10, "hovnival": 10}
     assert not any(replay["forfeits"] for replay in replays)
-    assert arena("output", "plain").stdout.count("decoded a whole game") == 20
+    printed = "".join(arena("output", "plain", "--tournament", n).stdout for n in (1, 2))
+    assert printed.count("decoded a whole game") == 20
 
 
 def test_a_path_is_copied_and_new_content_makes_the_next_version(arena):

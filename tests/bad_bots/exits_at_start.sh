@@ -1,0 +1,2 @@
+echo "no model file" >&2
+exit 7

@@ -1,0 +1,2 @@
+echo "warming up"
+exec sleep 600

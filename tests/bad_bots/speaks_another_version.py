@@ -1,0 +1,3 @@
+from raw import serve
+
+serve(spoil=None, protocol_version=99)
