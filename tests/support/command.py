@@ -6,7 +6,7 @@ import subprocess
 import sys
 import textwrap
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
@@ -20,14 +20,19 @@ class Arena:
 
     folder: Path
     environment: dict = field(default_factory=dict)
+    wrapper: tuple = ()
 
     def __call__(self, *arguments, code=0, **run_options):
         """Fails the test on another exit code; `code=None` takes any."""
         done = subprocess.run(
-            **self._invocation(arguments), capture_output=True, timeout=240, **run_options
+            **(self._invocation(arguments) | run_options), capture_output=True, timeout=240
         )
         assert code in (None, done.returncode), f"{done.stdout}\n{done.stderr}"
         return done
+
+    def within(self, *wrapper):
+        """The same, started by another command."""
+        return replace(self, wrapper=wrapper)
 
     def start(self, *arguments, **popen_options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -64,7 +69,7 @@ class Arena:
     def _invocation(self, arguments):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("ARENA_")}
         return {
-            "args": [sys.executable, "-P", "-m", "arena", *map(str, arguments)],
+            "args": [*self.wrapper, sys.executable, "-P", "-m", "arena", *map(str, arguments)],
             "cwd": self.folder,
             "env": inherited | self.environment,
             "text": True,

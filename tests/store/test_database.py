@@ -1,0 +1,117 @@
+"""Results folders that are foreign, damaged or shared."""
+
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from arena.errors import ArenaError
+from arena.games.records import DealRecord, GameRecord
+from arena.store.database import open_store
+from arena.store.recording import record_deals
+from arena.store.standings import leaderboard, rated_pools
+
+
+@pytest.fixture
+def results(played, tmp_path):
+    return shutil.copytree(played.folder / "results", tmp_path / "results")
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def from_a_newer_arena(database):
+    with closing(sqlite3.connect(database)) as db, db:
+        db.execute("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('arena', '999')")
+
+
+def from_another_program(database):
+    database.unlink()
+    with closing(sqlite3.connect(database)) as db, db:
+        db.execute("CREATE TABLE recipes (name)")
+
+
+@pytest.mark.parametrize("write", [False, True])
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (from_a_newer_arena, "written by a newer arena; upgrade"),
+        (from_another_program, "some other program's database"),
+        (lambda file: file.write_text("my shopping list\n" * 50), "is not a database"),
+        (lambda file: file.write_bytes(file.read_bytes()[:5000]), "is damaged"),
+    ],
+)
+def test_a_database_that_cannot_be_used_is_left_untouched(results, spoil, words, write):
+    spoil(results / "arena.db")
+    before = contents(results)
+
+    with pytest.raises(ArenaError, match=words), open_store(results, write=write):
+        pass
+
+    assert contents(results) == before
+
+
+@pytest.mark.parametrize("damage", ["is missing", "was altered"])
+def test_a_damaged_copy_of_a_bot_is_named_and_left_untouched(arena, results, damage):
+    (file,) = results.glob("bots/folders/*/honest.py")
+    file.unlink()
+    if damage == "was altered":
+        file.write_text("print('changed')")
+    before = contents(file.parent)
+
+    error = arena.error("tournament", "--extend", 1, "--deals", 21)
+
+    assert error.startswith("honest@1 cannot play") and f"'honest.py' {damage}" in error
+    assert contents(file.parent) == before
+    assert len(arena.json("games")) == 240
+
+
+def test_two_writers_and_a_reader_lose_nothing(results):
+    def game(*bots):
+        return GameRecord(bots, (1, 2), None, (1, 1), (0.1, 0.1), b"", ())
+
+    def write(table):
+        with open_store(results, write=True) as store:
+            for number in range(20, 320):
+                deal = DealRecord(number, bytes(16), (game(0, 1), game(1, 0)))
+                record_deals(store, table, [deal], {}, {})
+
+    def games_by_three_counts():
+        with open_store(results) as store, store.reading():
+            boards = [leaderboard(store, pool) for pool in rated_pools(store)]
+            return {
+                store.sql("SELECT count(*) FROM games").fetchone()[0],
+                sum(row.tally.games for board in boards for row in board.standings) // 2,
+                sum(each.games_played for board in boards for each in board.tournaments),
+            }
+
+    with ThreadPoolExecutor() as threads:
+        writers = [threads.submit(write, table) for table in (1, 4)]
+        while not all(writer.done() for writer in writers):
+            assert len(games_by_three_counts()) == 1
+
+    assert [writer.exception() for writer in writers] == [None, None]
+    assert games_by_three_counts() == {240 + 2 * 600}
+
+
+def test_two_tournaments_begin_at_once_in_an_empty_folder(arena):
+    runs = [
+        arena.start("tournament", bot, "random", "--deals", 3, "--jobs", 1)
+        for bot in ("honest", "lowest")
+    ]
+    for run in runs:
+        _, errors = run.communicate(timeout=200)
+        assert run.returncode == 0, errors
+
+    assert [row["games"] for row in arena.json("ratings")] == [6] * 4
+
+
+def test_a_folder_that_cannot_be_written_is_refused_but_can_be_read(arena, results, needs_sandbox):
+    """A mount, since permissions do not hold root back."""
+    read_only = arena.within("bwrap", "--dev-bind", "/", "/", "--ro-bind", results, results)
+
+    assert "cannot be written; choose another with --results" in read_only.error("tournament")
+    assert len(read_only.json("ratings")) == 6
