@@ -1,0 +1,1 @@
+"""The results as web pages, served live or written as files."""

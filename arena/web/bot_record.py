@@ -1,0 +1,47 @@
+"""Gathers how one bot has fared."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from arena.store.standings import Fault, Leaderboard, Meeting, Standing, faults_in
+from arena.web.site import Site
+
+
+@dataclass(frozen=True)
+class Record:
+    """A bot's results under one set of conditions."""
+
+    board: Leaderboard
+    versions: Sequence[Standing]
+    """Newest first."""
+    ranked: Standing
+    """The newest, as the leaderboard ranks it."""
+    field: int
+    """The number of bots that it is ranked among."""
+    meetings: Sequence[tuple[str, Meeting]]
+    """The newest version's, by opponent, strongest first."""
+    faults: Sequence[Fault]
+
+
+def records_of(site: Site, name: str) -> list[Record]:
+    records = []
+    for ranking, history in zip(site.rankings, site.histories, strict=True):
+        own = [each for each in history.standings if each.version.name == name]
+        if not own:
+            continue
+        own.sort(key=lambda standing: -standing.version.id)
+        ranked = next(each for each in ranking.standings if each.version.name == name)
+        crosstable = history.crosstable()
+        pairs = [(ranked.version.label, other.version.label) for other in history.standings]
+        labels = {standing.version.label for standing in own}
+        records.append(
+            Record(
+                history,
+                own,
+                ranked,
+                field=sum(each.group == ranked.group for each in ranking.standings),
+                meetings=[(pair[1], crosstable[pair]) for pair in pairs if pair in crosstable],
+                faults=[f for f in faults_in(site.store, history.tournaments) if f.bot in labels],
+            )
+        )
+    return records

@@ -1,0 +1,105 @@
+"""Reads the filter of the games page, and finds one page of games."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from difflib import get_close_matches
+from typing import Any, get_args
+
+from arena.errors import ArenaError, suggest
+from arena.games.driver import FaultKind
+from arena.games.replay import Replay
+from arena.store.bots import versions_named
+from arena.store.database import NotFoundError
+from arena.store.games import GameFilter, GameOutcome, newest_games
+from arena.web import addresses
+from arena.web.site import Site
+
+PAGE_SIZE = 50
+OUTCOMES = get_args(GameOutcome)
+FAULTS = ("any", *get_args(FaultKind))
+_PARAMETERS = ("game", "tournament", "bot", "opponent", "outcome", "fault", "before")
+
+
+class BadParameterError(ArenaError):
+    """The address asks for something that makes no sense."""
+
+
+@dataclass(frozen=True)
+class GameList:
+    wanted: GameFilter
+    games: Sequence[Replay]
+    newest: str | None = None
+    """The address of the first page, on the others."""
+    older: str | None = None
+    """The address of the next page, if there is one."""
+
+
+def list_games(site: Site, query: Mapping[str, str]) -> GameList:
+    """A report lists all that it holds, and the browser filters them."""
+    if not site.live:
+        return GameList(GameFilter(), sorted(site.held.values(), key=lambda game: -game.id))
+    before = _number(query, "before")
+    try:
+        wanted = _read_filter(site, query)
+        found = list(newest_games(site.store, wanted, PAGE_SIZE + 1, before))
+    except NotFoundError as error:
+        raise BadParameterError(str(error)) from error
+    games, fields = found[:PAGE_SIZE], asdict(wanted)
+    return GameList(
+        wanted,
+        games,
+        newest=None if before is None else addresses.games(**fields),
+        older=addresses.games(**fields, before=games[-1].id) if found[PAGE_SIZE:] else None,
+    )
+
+
+def facts(game: Replay) -> dict[str, Any]:
+    """What games.js filters a report's games by."""
+    return {
+        "id": game.id,
+        "game": game.conditions.game,
+        "tournament": game.tournament,
+        "bots": game.bots,
+        "places": game.places,
+        "forfeits": [{"seat": each.seat, "kind": each.kind} for each in game.forfeits],
+    }
+
+
+def _read_filter(site: Site, query: Mapping[str, str]) -> GameFilter:
+    for name in query:
+        # Others are let pass, since chat and mail programs add their own to a shared link.
+        if name not in _PARAMETERS and get_close_matches(name.lower(), _PARAMETERS, cutoff=0.8):
+            raise BadParameterError(f"There is no filter '{name}'; {suggest(name, _PARAMETERS)}")
+    if query.get("outcome") and not query.get("bot"):
+        raise BadParameterError("An outcome is some bot's; choose a bot too.")
+    return GameFilter(
+        game=_choice(query, "game", list(site.game_titles)),
+        tournament=_number(query, "tournament"),
+        bot=_bot(site, query.get("bot")),
+        opponent=_bot(site, query.get("opponent")),
+        outcome=_choice(query, "outcome", OUTCOMES),
+        fault=_choice(query, "fault", FAULTS),
+    )
+
+
+def _bot(site: Site, text: str | None) -> str | None:
+    """As the form spells it."""
+    if not text:
+        return None
+    version = versions_named(site.store, text)[0]
+    return version.label if "@" in text else version.name
+
+
+def _choice(query: Mapping[str, str], name: str, known: Sequence[str]) -> Any:
+    value = query.get(name) or None
+    if value and value not in known:
+        raise BadParameterError(f"There is no {name} '{value}'; {suggest(value, known)}")
+    return value
+
+
+def _number(query: Mapping[str, str], name: str) -> int | None:
+    value = query.get(name)
+    if value and not re.fullmatch("[0-9]{1,18}", value):
+        raise BadParameterError(f"'{value}' is no id; give {name} a whole number.")
+    return int(value) if value else None

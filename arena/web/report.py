@@ -1,0 +1,85 @@
+"""Writes the pages as files. It replaces and deletes only what an earlier report wrote."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.store.database import Store
+from arena.store.games import find_replay
+from arena.store.samples import sample_games
+from arena.web.pages import assets, page, page_names
+from arena.web.site import Site
+
+_LEDGER = ".arena-report"
+"""Lists the files that are the report's own."""
+_OWN_NAME = re.compile(r"[a-z0-9_.-]+\.(html|css|js|svg)")
+
+
+@dataclass(frozen=True)
+class Report:
+    front_page: Path
+    replays: int
+    games: int
+    """All that are stored."""
+
+
+def write_report(store: Store, folder: Path, most_replays: int) -> Report:
+    _check_place(store, folder)
+    with store.reading():
+        site = Site(store, [find_replay(store, each) for each in sample_games(store, most_replays)])
+        files, pages = assets(), list(page_names(site))
+        earlier, wanted = _earlier_files(folder), {*files, *pages}
+        for name in sorted(wanted - earlier):
+            if os.path.lexists(folder / name):
+                raise ArenaError(
+                    f"{folder / name} is not from an earlier report; "
+                    "move it away, or choose another folder."
+                )
+        folder.mkdir(parents=True, exist_ok=True)
+        _write_ledger(
+            folder, earlier | wanted
+        )  # first, so that an interrupted report can be redone
+        for name, text in files.items():
+            _write(folder / name, text)
+        for name in pages:
+            _write(folder / name, page(site, name, {}))
+    for name in earlier - wanted:
+        (folder / name).unlink(missing_ok=True)
+    _write_ledger(folder, wanted)
+    games = sum(each.games_played for each in site.tournaments)
+    return Report(folder / "index.html", len(site.held), games)
+
+
+def _check_place(store: Store, folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise ArenaError(f"{folder} is a file; give a folder for the report.")
+    if store.folder.resolve().is_relative_to(folder.resolve()):
+        raise ArenaError(
+            f"Publishing {folder} would publish the results folder, with its seeds and the bots' "
+            f"source; give the report a folder of its own, such as {folder / 'site'}."
+        )
+
+
+def _earlier_files(folder: Path) -> set[str]:
+    try:
+        names = (folder / _LEDGER).read_text("ascii", "replace").split()
+    except FileNotFoundError:
+        return set()
+    return set(filter(_OWN_NAME.fullmatch, names))
+
+
+def _write_ledger(folder: Path, names: Iterable[str]) -> None:
+    _write(folder / _LEDGER, "".join(f"{name}\n" for name in sorted(names)))
+
+
+def _write(path: Path, text: str) -> None:
+    """A reader sees the old file or the new one, never half of either."""
+    draft = path.with_name(f"{_LEDGER}-{os.getpid()}")
+    try:
+        draft.write_text(text, "utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,47 @@
+// Keeps a served page up to date. It asks for the page again only when the store's pulse changes.
+"use strict";
+
+(() => {
+  const POLL_MILLISECONDS = 1500;
+  let pulse = document.currentScript.dataset.pulse;
+
+  async function read(address) {
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(response.statusText);
+    return response.text();
+  }
+
+  // It changes only what differs, so focus, selection and scrolling stay as they are.
+  function patch(old, fresh) {
+    if (old.isEqualNode(fresh)) return;
+    if (old.nodeName !== fresh.nodeName || old.nodeType !== Node.ELEMENT_NODE) {
+      old.replaceWith(fresh);
+      return;
+    }
+    for (const name of old.getAttributeNames()) {
+      if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+    }
+    for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
+    const olds = [...old.childNodes];
+    const freshes = [...fresh.childNodes];
+    freshes.forEach((child, index) => (olds[index] ? patch(olds[index], child) : old.append(child)));
+    for (const child of olds.slice(freshes.length)) child.remove();
+  }
+
+  async function refresh() {
+    if ((await read("pulse")) === pulse) return;
+    const page = new DOMParser().parseFromString(await read(location.href), "text/html");
+    patch(document.querySelector("main"), page.querySelector("main"));
+    pulse = page.querySelector("[data-pulse]")?.dataset.pulse;
+  }
+
+  async function follow() {
+    if (!document.hidden) {
+      const failed = await refresh().then(() => false, () => true);
+      document.getElementById("offline").hidden = !failed;
+    }
+    if (pulse) setTimeout(follow, POLL_MILLISECONDS); // a page without one no longer follows
+  }
+
+  setTimeout(follow, POLL_MILLISECONDS);
+})();

@@ -1,0 +1,158 @@
+// Steps, plays and scrubs through a game. Move -1 is the deal, and the one after the last the end.
+"use strict";
+
+(() => {
+  const MOVE_MILLISECONDS = 1300;
+  const STORY_REACH = 150; // a list of thousands of moves would slow every step
+
+  const byId = (id) => document.getElementById(id);
+  const game = JSON.parse(byId("game").textContent);
+  const table = new ReplayTable(byId("table"), game);
+  const scrubber = byId("scrubber");
+  const story = byId("story");
+  const end = Number(scrubber.max);
+  const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+  let move = -1;
+  let viewpoint = "all";
+  let shown = null; // the frames of the viewpoint, once they are unpacked
+  let listed = null; // the frames in the story, and the first and last of their moves there
+  let player = null;
+  let addressTimer = null;
+
+  async function unpack(packed) {
+    const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    return new Response(stream).json();
+  }
+
+  async function see(wanted) {
+    viewpoint = Object.hasOwn(game.frames, wanted) ? wanted : "all";
+    const asked = viewpoint;
+    document.querySelector(`#viewpoints [value="${asked}"]`).checked = true;
+    const frames = await unpack(game.frames[asked]);
+    if (asked !== viewpoint) return;
+    shown = frames;
+    go(move);
+  }
+
+  function go(wanted) {
+    const next = Math.max(-1, Math.min(wanted, end));
+    const glides = next === move + 1 && !calm.matches;
+    move = next;
+    if (move === end) pause();
+    if (!shown) return;
+    table.show(shown, move + 1, glides ? Math.min(450, interval() * 0.7) : 0);
+    byId("told").textContent = shown[move + 1].told;
+    showPosition();
+    showStory();
+  }
+
+  function showPosition() {
+    const label = move < 0 ? "Deal" : move === end ? "End" : `Move ${move}`;
+    const link = new URLSearchParams();
+    if (move >= 0) link.set("move", move);
+    if (viewpoint !== "all") link.set("seat", viewpoint);
+    scrubber.value = move;
+    scrubber.ariaValueText = label;
+    Object.assign(byId("position"), { textContent: label, href: `#${link}` });
+    byId("first").ariaDisabled = byId("back").ariaDisabled = move < 0;
+    byId("last").ariaDisabled = byId("forward").ariaDisabled = move === end;
+    // Browsers limit how often the address may change.
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => history.replaceState(null, "", `${link}` ? `#${link}` : location.pathname), 350);
+  }
+
+  function showStory() {
+    const covers = (margin) => listed.first <= Math.max(-1, move - margin) && Math.min(end, move + margin) <= listed.last;
+    if (listed?.frames !== shown || !covers(20)) {
+      listed = { frames: shown, first: Math.max(-1, move - STORY_REACH), last: Math.min(end, move + STORY_REACH) };
+      const frames = shown.slice(listed.first + 1, listed.last + 2);
+      story.replaceChildren(...frames.map((frame, offset) => storyLine(frame, listed.first + offset)));
+    }
+    story.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const line = story.children[move - listed.first];
+    line.ariaCurrent = "step";
+    story.scrollTop = line.offsetTop - (story.clientHeight - line.offsetHeight) / 2;
+  }
+
+  function storyLine(frame, number) {
+    const line = document.createElement("li");
+    line.textContent = frame.told;
+    if (frame.seat !== null) {
+      line.dataset.move = number;
+      line.className = `seat-${frame.seat}`;
+    }
+    line.onclick = () => jump(number);
+    return line;
+  }
+
+  function interval() {
+    return MOVE_MILLISECONDS / byId("speed").value;
+  }
+
+  function play() {
+    showPlaying(true);
+    player = setTimeout(play, interval());
+    go(move === end ? -1 : move + 1);
+  }
+
+  function pause() {
+    clearTimeout(player);
+    player = null;
+    showPlaying(false);
+  }
+
+  function showPlaying(playing) {
+    byId("play").classList.toggle("playing", playing);
+    byId("play").ariaLabel = playing ? "Pause" : "Play";
+    byId("told").ariaLive = playing ? "off" : "polite";
+  }
+
+  function jump(wanted) {
+    pause();
+    go(wanted);
+  }
+
+  function followAddress() {
+    const link = new URLSearchParams(location.hash.slice(1));
+    if (location.hash === "#content" && shown) return;
+    clearTimeout(addressTimer);
+    pause();
+    const asked = Number.parseInt(link.get("move"), 10);
+    move = Number.isNaN(asked) ? -1 : Math.max(-1, Math.min(asked, end));
+    see(link.get("seat"));
+  }
+
+  const commands = {
+    first: () => jump(-1),
+    back: () => jump(move - 1),
+    play: () => (player ? pause() : play()),
+    forward: () => jump(move + 1),
+    last: () => jump(end),
+  };
+  const keys = {
+    Home: commands.first,
+    ArrowLeft: commands.back,
+    " ": commands.play,
+    ArrowRight: commands.forward,
+    End: commands.last,
+    v: () => see(viewpoint === "all" ? "0" : String(Number(viewpoint) + 1)),
+  };
+
+  for (const [id, command] of Object.entries(commands)) byId(id).onclick = command;
+  scrubber.oninput = () => jump(Number(scrubber.value));
+  byId("viewpoints").onchange = (event) => see(event.target.value);
+  addEventListener("hashchange", followAddress);
+  addEventListener("keydown", (event) => {
+    const ownKey = event.target.matches("select") || (event.key === " " && event.target.matches("button"));
+    if (ownKey || event.altKey || event.ctrlKey || event.metaKey || !Object.hasOwn(keys, event.key)) return;
+    event.preventDefault();
+    keys[event.key]();
+  });
+  // Or the space bar would press the last button clicked, instead of playing.
+  for (const button of document.querySelectorAll(".controls button")) {
+    button.onmousedown = (event) => event.preventDefault();
+  }
+  followAddress();
+})();

@@ -1,0 +1,88 @@
+// Seats the players round what a game's draw.js draws, and lets its cards glide.
+"use strict";
+
+// All that a drawing may use or set; see "Drawing a game" in docs/web.md.
+const arena = {
+  draw: null,
+
+  box(classes, ...children) {
+    const box = document.createElement("div");
+    box.className = classes;
+    box.append(...children.flat().filter((child) => child || child === 0));
+    return box;
+  },
+
+  picture(viewBox, markup) {
+    const picture = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+    picture.setAttribute("viewBox", viewBox);
+    picture.innerHTML = markup;
+    return picture;
+  },
+};
+
+class ReplayTable {
+  constructor(element, game) {
+    this.element = element;
+    this.game = game;
+  }
+
+  // With `glide`, in milliseconds, cards travel from where the last frame had them.
+  show(frames, index, glide) {
+    const spots = glide ? this.#spots() : new Map();
+    const { view } = frames[index];
+    if (typeof view === "string") {
+      const text = document.createElement("pre");
+      text.textContent = view;
+      this.element.replaceChildren(text);
+    } else {
+      this.element.replaceChildren(...this.#drawn(frames, index));
+      this.#glide(spots, glide);
+    }
+  }
+
+  #drawn(frames, index) {
+    const { box } = arena;
+    const { names, options } = this.game;
+    const { view, events, seat: mover } = frames[index];
+    const before = frames[Math.max(0, index - 1)].view;
+    const { centre, seats } = arena.draw({ view, before, events, names, options });
+    const over = index === frames.length - 1;
+    const places = seats.map((holdings, seat) =>
+      box(`place seat-${seat}${seat === mover ? " moved" : ""}`, this.#nameplate(seat, over), holdings),
+    );
+    // Clockwise from the near side, so the next seat is on a player's left.
+    const near = Math.floor(places.length / 2);
+    return [
+      box("side far", places.slice(near)),
+      box("centre", centre),
+      box("side near", places.slice(0, near)),
+      box("key", box("card secret"), "Not every player has seen this card"),
+    ];
+  }
+
+  #nameplate(seat, over) {
+    const { box } = arena;
+    const place = this.game.places[seat];
+    const ordinal = place + (["st", "nd", "rd"][place - 1] ?? "th");
+    const name = box("name", this.game.names[seat]);
+    name.title = `Seat ${seat}: ${this.game.names[seat]}`;
+    return box("nameplate", box("dot"), name, over && box(place === 1 ? "finish first" : "finish", ordinal));
+  }
+
+  #spots() {
+    const spots = [...this.element.querySelectorAll("[data-spot]")];
+    return new Map(spots.map((spot) => [spot.dataset.spot, spot.getBoundingClientRect()]));
+  }
+
+  #glide(spots, duration) {
+    for (const mover of this.element.querySelectorAll("[data-from]")) {
+      const from = spots.get(mover.dataset.from);
+      if (!from) continue;
+      const to = mover.getBoundingClientRect();
+      const x = from.x + from.width / 2 - (to.x + to.width / 2);
+      const y = from.y + from.height / 2 - (to.y + to.height / 2);
+      const path = { translate: [`${x}px ${y}px`, "0 0"], zIndex: [4, 4] };
+      mover.animate(path, { duration, easing: "cubic-bezier(0.3, 0, 0.2, 1)" });
+    }
+  }
+}

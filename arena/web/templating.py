@@ -1,0 +1,75 @@
+"""Fills the templates. Whatever they are given is escaped."""
+
+from typing import Any
+
+import jinja2
+
+from arena import __version__
+from arena.games.conditions import spell_option, table_sizes
+from arena.store import remarks
+from arena.web import addresses, frames, game_list, plots
+
+_ORDINALS = {1: "st", 2: "nd", 3: "rd"}
+
+
+def content_policy(live: bool) -> str:
+    """No inline script or style, and nothing from another host."""
+    own = "'self'" if live else "'self' file:"  # to some browsers each file is its own origin
+    return (
+        f"default-src 'none'; script-src {own}; style-src {own}; img-src {own}; "
+        f"connect-src 'self'; form-action {own}; base-uri 'none'"
+    )
+
+
+def render(template: str, **context: Any) -> str:
+    return _environment.get_template(template).render(context)
+
+
+def _amount(number: int, noun: str = "") -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}" if noun else f"{number:,}"
+
+
+def _share(share: float | None, decimals: int = 1) -> str:
+    return "\N{EN DASH}" if share is None else format(share, f".{decimals}%")
+
+
+def _time(seconds: float | None) -> str:
+    if seconds is None:
+        return "\N{EN DASH}"
+    return f"{seconds:.3g} s" if seconds > 0.999 else f"{round(seconds * 1000, 2):.3g} ms"
+
+
+def _ordinal(number: int) -> str:
+    return f"{number}{'th' if number % 100 // 10 == 1 else _ORDINALS.get(number % 10, 'th')}"
+
+
+def _moment(timestamp: str) -> str:
+    return f"{timestamp[:10]} {timestamp[11:16]} UTC"
+
+
+_environment = jinja2.Environment(
+    loader=jinja2.PackageLoader("arena.web"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_environment.filters.update(
+    amount=_amount,
+    share=_share,
+    time=_time,
+    ordinal=_ordinal,
+    moment=_moment,
+    heat=plots.heat,
+    verdict=frames.verdict,
+    facts=game_list.facts,
+    option=spell_option,
+    table_sizes=table_sizes,
+    describe=remarks.describe,
+    caveats=remarks.caveats,
+    close_call=remarks.close_call,
+)
+_environment.globals.update(
+    to=addresses, Axis=plots.Axis, content_policy=content_policy, arena_version=__version__
+)
