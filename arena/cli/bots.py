@@ -8,6 +8,7 @@ from arena.cli import options
 from arena.cli.formats import Columns, Format, emit, format_options
 from arena.cli.terminal import show_table
 from arena.contestant.roster import Listed, roster
+from arena.shipped import house_bots
 from arena.store.database import open_store
 
 _COLUMNS: Columns[Listed] = {
@@ -47,6 +48,7 @@ def _row(each: Listed) -> list[str]:
     submitted = "" if each.house else (each.submitted_at or "")[:16].replace("T", " ")
     notes = {
         "house bot": each.house,
+        "plays only when named": each.house and each.name not in house_bots(strong=False),
         "superseded": not each.latest,
         "retired": each.retired,
         f"at {each.address}": each.address,

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -106,5 +106,8 @@ def open_workbench(
     """It creates no results folder. Within one, even `kill -9` leaves nothing for long."""
     at_home = os.access(store.shelf.root, os.W_OK)
     scratch = store.shelf.scratch() if at_home else tempfile.TemporaryDirectory(prefix="arena-")
-    with scratch as folder:
+    folder = (stack := ExitStack()).enter_context(scratch)
+    try:
         yield Workbench(store, confinement, allow_remote, Shelf(Path(folder)))
+    finally:
+        stack.close()  # not `with`: the shelf would take a caller's OSError for its own

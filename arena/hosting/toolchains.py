@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from arena.games.registry import game_entry_points
-from arena.shipped import PACKAGE
+from arena.shipped import PACKAGE, shipped
 
 # Never a whole prefix: it may be a project or ~/.local, with secrets beside the programs.
 _PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "pkg", "pyvenv.cfg")
@@ -39,8 +39,8 @@ def toolchain(program: str) -> list[Path]:
 
 @cache
 def python_runtime() -> list[Path]:
-    """This interpreter, arena, its dependencies and the installed games."""
-    paths = [*_installation(Path(sys.executable)), PACKAGE]
+    """This interpreter, arena with its house bots, its dependencies and the installed games."""
+    paths = [*_installation(Path(sys.executable)), PACKAGE, shipped("bots")]
     for prefix in (sys.prefix, sys.base_prefix):
         paths += _parts(Path(prefix), _PARTS)
     for folder in map(Path, filter(os.path.isabs, sys.path)):

@@ -1,8 +1,19 @@
 """All that a Python bot imports."""
 
+from arena.errors import ArenaError
 from arena.games.contract import Action, State
 from arena.sdk.bot import Bot, Ending, Turn
 from arena.sdk.loading import load_bot
 from arena.sdk.local import PlayedGame, play_game
 
-__all__ = ["Action", "Bot", "Ending", "PlayedGame", "State", "Turn", "load_bot", "play_game"]
+__all__ = [
+    "Action",
+    "ArenaError",
+    "Bot",
+    "Ending",
+    "PlayedGame",
+    "State",
+    "Turn",
+    "load_bot",
+    "play_game",
+]

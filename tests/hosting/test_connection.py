@@ -1,9 +1,6 @@
 """The ways in which gRPC has tripped up other harnesses."""
 
-import os
 import socket
-import subprocess
-import sys
 import tempfile
 import threading
 from contextlib import ExitStack
@@ -24,8 +21,8 @@ from arena.shipped import house_bots
 from arena.tournament.workers import in_thread
 from arena.v1.bot_pb2 import PlayRequest
 from tests.bad_bots.catalogue import BAD_BOTS
-from tests.support.command import wait_until
 from tests.support.referee import Referee, forfeits_of, key_that_spoils, kinds_of
+from tests.support.remote import running_by_hand, serve
 
 # It makes its socket some time before it listens, and prints what the first caller sends.
 EAVESDROPPER = """
@@ -45,24 +42,13 @@ print(heard)
 """
 
 
-def serve(script, address):
-    command = [sys.executable, "-P", "-m", "arena.sdk", script]
-    environment = os.environ | {"ARENA_ADDRESS": address}
-    return subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True)
-
-
 @pytest.fixture(scope="module")
 def remote(tmp_path_factory):
     """The bot that answers late at times, started by hand at a TCP port."""
     folder = BAD_BOTS["answers_late"].write(tmp_path_factory.mktemp("remote"))
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
-    with serve(folder / "answers_late.py", address) as server:
-        process = psutil.Process(server.pid)
-        wait_until(lambda: process.net_connections("tcp"))
+    with running_by_hand(folder / "answers_late.py") as address:
         program = Referee(folder, sandboxed=False).random_bot().program
         yield Entrant("remote", replace(program, manifest=Manifest(address=address)))
-        server.kill()
 
 
 def ask_nothing(process):

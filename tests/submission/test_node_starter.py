@@ -13,7 +13,8 @@ from arena.hosting.process import BotProcess
 from arena.hosting.submission.build import prepare
 from arena.hosting.submission.shelf import Shelf
 from arena.v1 import bot_pb2
-from tests.support.command import SEED, Arena
+from tests.support.command import Arena
+from tests.support.remote import running_by_hand
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("node") and shutil.which("npm")), reason="node or npm is not installed"
@@ -81,13 +82,15 @@ def seen(response):
     return list(map(json.loads, texts))
 
 
-def test_the_starter_gets_a_rating_without_a_fault(entered):
-    entered("tournament", "mine", "random", "--game", "cobweb", "--deals", 10, "--seed", SEED)
-    assert {row["bot"]: row["games"] for row in entered.json("ratings")} == {
-        "mine": 20,
-        "random": 20,
-    }
-    assert entered.json("results", "--show", "faults") == []
+def test_both_starters_meet_a_remote_bot_and_get_a_rating(entered, needs_sandbox):
+    entered("new", "snake")
+    with running_by_hand(entered.folder / "snake.py") as address:
+        entered.write("away/bot.toml", f'address = "{address}"')
+        entered("submit", "snake.py", "./away", "--allow-remote", "--game", "cobweb")
+        entered("tournament", "--no-house", "--game", "cobweb", "--deals", 5, "--sandbox", "on")
+
+    rated = {(row["bot"], row["games"], row["forfeits"]) for row in entered.json("ratings")}
+    assert rated == {("mine", 20, 0), ("snake", 20, 0), ("away", 20, 0)}
 
 
 def test_a_turn_is_decoded(probe):

@@ -1,0 +1,63 @@
+"""A Python file becomes a bot however it was saved, and a mistake in it is named with its line."""
+
+import pytest
+
+from arena.errors import ArenaError
+from arena.sdk import load_bot, play_game
+
+FIRST = """\
+# Žofie's bot
+from arena.sdk import Bot
+
+class First(Bot):
+    def act(self, turn):
+        return turn.legal[0]
+"""
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path / "only to have the path restored")
+
+    def load(source, name="mine.py"):
+        (tmp_path / name).write_bytes(source if isinstance(source, bytes) else source.encode())
+        return load_bot(tmp_path / name)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        (FIRST.encode("utf-8-sig"), "mine.py"),
+        (FIRST.encode("utf-16"), "mine.py"),
+        (FIRST.replace("\n", "\r\n"), "Můj Bot.PY"),
+        (FIRST.replace("\n", "\r"), "mine.py"),
+        (f"import random\nassert random.Random\n{FIRST}", "random.py"),
+        (f"{FIRST}\nclass _Helper(Bot): pass", "mine.py"),
+        (f"{FIRST}\nclass Heir(First): pass", "mine.py"),
+        (f"{FIRST}    games = 'Cobweb'", "mine.py"),
+    ],
+)
+def test_these_all_play_like_the_clean_file(load, source, name):
+    clean, saved = load(FIRST, "clean.py"), load(source, name)
+    assert play_game("cobweb", [saved] * 2, seed=1) == play_game("cobweb", [clean] * 2, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (FIRST.replace("turn):", "turn)"), r"mine\.py, line 5: expected ':'; correct the syntax"),
+        (f"\nimport torchh\n{FIRST}", r"mine\.py, line 2: there is no module 'torchh'.*bot\.toml"),
+        (f"{FIRST}1 / 0", r"mine\.py, line 7: ZeroDivisionError"),
+        ("x = 1", r"mine\.py has no Bot class; write"),
+        (FIRST + FIRST.replace("First", "Other"), r"First \(line 4\) and Other \(line 10\); keep"),
+        (FIRST.replace("act", "play"), r"mine\.py: the class First \(line 4\) has no method act"),
+        (FIRST.replace("return ", ""), r"mine\.py, line 5: act returned nothing; end every path"),
+        (f"{FIRST}    games = ['cobwbe']", "did you mean 'cobweb'"),
+        (FIRST.encode("cp1250"), r"mine\.py is not UTF-8 text"),
+    ],
+)
+def test_a_mistake_is_named_with_its_place_and_cure(load, source, message):
+    with pytest.raises(ArenaError, match=message):
+        play_game("cobweb", [load(source)] * 2)
