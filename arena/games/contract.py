@@ -47,7 +47,10 @@ class Event(ABC):
     """Something that happened, hidden cards included. Subclasses are frozen dataclasses."""
 
     def seen_by(self, seat: int) -> "Event | None":
-        """What that seat learns: the event, a copy without its secrets, or nothing."""
+        """What that seat learns: the event, a copy without its secrets, or nothing.
+
+        Unless this is overridden, every seat learns all of it.
+        """
         return self
 
     @abstractmethod
@@ -83,7 +86,10 @@ class State(ABC):
 
     @abstractmethod
     def encode_view(self, seat: int | None) -> bytes:
-        """What a seat sees now, as the game's protobuf message. None sees all, for replays."""
+        """What a seat sees now, as the game's protobuf message. None sees all, for replays.
+
+        It is asked of any seat at any time, also once the game is over.
+        """
 
     @abstractmethod
     def outcome(self) -> Outcome:
@@ -95,7 +101,10 @@ class State(ABC):
 
 
 class Rules(ABC):
-    """One kind of game. The entry point `arena.games` names a subclass."""
+    """One kind of game. The entry point `arena.games` names a subclass.
+
+    It is made once in each process, without arguments. A rules.md beside its module is its page.
+    """
 
     name: ClassVar[str]
     """The name on the command line and of the entry point."""
@@ -103,6 +112,7 @@ class Rules(ABC):
     version: ClassVar[int]
     """Raise it whenever a deal and its moves would play out differently."""
     players: ClassVar[range]
+    """The table sizes. A game for exactly two has `range(2, 3)`."""
     deck: ClassVar[tuple[str, ...]]
     """Every card, as replays spell it. A deal is a shuffle of this."""
     options: ClassVar[Mapping[str, Option]] = {}

@@ -3,6 +3,7 @@
 import pytest
 
 from arena.errors import ArenaError
+from arena.games.cobweb import Cobweb
 from arena.games.registry import find_rules, installed_games
 
 A_GAME = "from arena.games.cobweb import Cobweb\nclass Game(Cobweb): name = 'extra'"
@@ -30,6 +31,12 @@ def test_another_package_adds_a_game(install_game):
         ("class Game: pass", "no subclass of arena.games.Rules"),
         ("from arena.games import Rules\nclass Game(Rules): pass", "abstract"),
         (A_GAME.replace("extra", "other"), "its rules call it 'other'"),
+        (f"{A_GAME}; players = 2", "`players` must be of type range"),
+        (f"{A_GAME}; players = range(2, 2)", "`players` must count up from 2"),
+        (f"{A_GAME}; players = range(1, 5)", "`players` must count up from 2"),
+        (f"{A_GAME}; version = '1.0'", "`version` must be of type int"),
+        (f"{A_GAME}; deck = (1, 2, 3)", "`deck` must hold text"),
+        (f"{A_GAME}; options = {{'fast': True}}", "`options` must hold arena.games.Option"),
     ],
 )
 def test_a_broken_plug_in_is_named_and_the_other_games_work(install_game, caplog, source, cause):
@@ -39,3 +46,11 @@ def test_a_broken_plug_in_is_named_and_the_other_games_work(install_game, caplog
     [warning] = caplog.messages
     assert "'extra' of the package plugin-extra" in warning
     assert cause in warning
+
+
+@pytest.mark.parametrize("name", ["cobweb", "Cobweb"])
+def test_a_plug_in_cannot_take_the_name_of_a_built_in_game(install_game, caplog, name):
+    install_game(name, A_GAME.replace("extra", name))
+    assert type(installed_games()["cobweb"]) is type(find_rules(name)) is Cobweb
+    [warning] = caplog.messages
+    assert f"'{name}' of the package plugin-{name} is left out" in warning
