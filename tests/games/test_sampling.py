@@ -1,10 +1,13 @@
-"""Sampled states spread the unknown cards evenly. test_properties.py has their views."""
+"""Sampled states fit the seat's view, and spread the unknown cards evenly."""
 
 from collections import Counter
 from random import Random
 
+import pytest
+
 from arena.games.cobweb import Cobweb
 from arena.games.hovnival import Hovnival
+from arena.sdk import Bot, play_game
 from tests.games.tables import Table
 
 SAMPLES = 1500
@@ -73,3 +76,27 @@ def test_hovnival_guesses_the_secret_swaps_made_so_far():
         state.apply(state.legal()[0])
         guesses.add(game.rules.decode_view(state.encode_view(1)).players[0].face_up)
     assert len(guesses) > 20
+
+
+@pytest.mark.parametrize(
+    ("rules", "options"), [(Cobweb(), {}), (Hovnival(), {"max_turns": 80, "face_up_sets": True})]
+)
+def test_a_bots_samples_fit_its_turn_differ_and_follow_its_seed(rules, options):
+    def samples_of_a_game():
+        samples = []
+
+        class Sampling(Bot):
+            def act(self, turn):
+                states = turn.sample_state(), turn.sample_state()
+                for state in states:
+                    assert rules.decode_view(state.encode_view(turn.seat)) == turn.view
+                    assert (state.seat, state.legal()) == (turn.seat, turn.legal)
+                samples.append([state.encode_view(None) for state in states])
+                return turn.rng.choice(turn.legal)
+
+        play_game(rules.name, [Sampling] * 3, seed=1, options=options)
+        return samples
+
+    samples = samples_of_a_game()
+    assert sum(first != second for first, second in samples) > len(samples) / 2
+    assert samples_of_a_game() == samples
