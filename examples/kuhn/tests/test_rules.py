@@ -1,0 +1,46 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from arena.testing import check_rules
+
+from kuhn_poker import Kuhn, Move
+
+PROJECT = Path(__file__).parents[1]
+
+
+def sightings(played, seat):
+    """A player sees their own card at once, and the other's at the end unless somebody folds."""
+    _, last_action = played.moves[-1]
+    return {seat: 0} if last_action == Move("fold") else {seat: 0, 1 - seat: len(played.moves)}
+
+
+def test_the_rules_keep_the_contract():
+    check_rules(Kuhn(), cards=lambda view: view.cards, sightings=sightings)
+
+
+@pytest.mark.parametrize(
+    ("deal", "betting", "places", "scores"),
+    [
+        ("KQJ", "check check", (1, 2), (1, -1)),
+        ("JQK", "bet call", (2, 1), (-2, 2)),
+        ("JKQ", "bet fold", (1, 2), (1, -1)),
+        ("KJQ", "check bet fold", (2, 1), (-1, 1)),
+        ("QJK", "check bet call", (1, 2), (2, -2)),
+    ],
+)
+def test_each_way_to_end(deal, betting, places, scores):
+    hand = Kuhn().start(deal, 2, {})
+    for word in betting.split():
+        assert hand.seat is not None and Move(word) in hand.legal()
+        hand.apply(Move(word))
+    assert (hand.seat, hand.outcome().places, hand.outcome().scores) == (None, places, scores)
+
+
+def test_the_generated_code_is_not_stale(tmp_path):
+    protoc = [sys.executable, "-m", "grpc_tools.protoc", "-I.", "kuhn_poker/kuhn.proto"]
+    outputs = [f"--python_out={tmp_path}", f"--pyi_out={tmp_path}"]
+    subprocess.run([*protoc, *outputs], cwd=PROJECT, check=True)
+    for name in ("kuhn_poker/kuhn_pb2.py", "kuhn_poker/kuhn_pb2.pyi"):
+        assert (PROJECT / name).read_text() == (tmp_path / name).read_text()
