@@ -58,9 +58,12 @@ def newest_games(
     # Many tables: walking back from the newest game soon fills a page. Few: the index is quicker.
     (all_deals,) = store.sql("SELECT total(deals) FROM tables").fetchone()
     column = "+table_id" if sum(tables.values()) > all_deals / 20 else "table_id"
+    source, key = "games", "id"
+    if wanted.fault:  # faults are rare, so walk back through those instead
+        source, key = "forfeits CROSS JOIN games ON id = game_id", "game_id"
     rows = store.sql(
-        f"""SELECT id FROM games WHERE id < ? AND {column} {_IN_LIST} AND {condition}
-        ORDER BY id DESC LIMIT ?""",
+        f"""SELECT DISTINCT {key} FROM {source}
+        WHERE {key} < ? AND {column} {_IN_LIST} AND {condition} ORDER BY {key} DESC LIMIT ?""",
         *(2**62 if before is None else before, json.dumps(list(tables)), *values, limit or -1),
     )
     return (find_replay(store, game_id) for (game_id,) in rows)

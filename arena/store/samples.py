@@ -21,17 +21,19 @@ def sample_games(store: Store, most: int) -> list[int]:
 def _deals_by_priority(store: Store) -> Iterator[list[int]]:
     """An example of each fault, then each table's first deal, then its second, and so on.
 
-    The newest tournament comes first each time round, and void ones come last.
+    Tournaments take turns, so that a large one crowds out no other. Void ones come last.
     """
     examples = store.sql(
         """SELECT min(game_id) FROM forfeits JOIN tournaments ON tournaments.id = tournament_id
-        WHERE NOT void GROUP BY tournament_id, version_id, kind ORDER BY tournament_id DESC, 1"""
+        WHERE NOT void GROUP BY tournament_id, version_id, forfeits.kind
+        ORDER BY tournament_id DESC, 1"""
     )
     for (game_id,) in examples.fetchall():
         yield same_deal(store, game_id)
     tables = store.sql(
         """SELECT tables.id FROM tables JOIN tournaments ON tournaments.id = tournament_id
-        ORDER BY void, tournament_id DESC, tables.id"""
+        ORDER BY void, row_number() OVER (PARTITION BY tournament_id ORDER BY tables.id),
+            tournament_id DESC"""
     ).fetchall()
     nth_deal = "SELECT deal FROM games WHERE table_id = ? AND seating = 0 ORDER BY deal LIMIT ?, 1"
     for position in range(DEALS_A_TABLE):

@@ -12,8 +12,35 @@ from typing import Any
 from arena.games.contract import Event, State
 from arena.games.replay import Replay, Step
 
+_LONGEST_NAME = 24
 
-def packed_frames(replay: Replay, drawn: bool) -> dict[str, str]:
+
+def viewer_data(replay: Replay, drawn: bool) -> dict[str, Any]:
+    """All that the browser is given of a game."""
+    return {
+        "names": replay.bots,
+        "options": dict(replay.conditions.options),
+        "places": replay.places,
+        "scores": replay.scores,
+        "forfeits": [{"seat": f.seat, "move": f.move, "kind": f.kind} for f in replay.forfeits],
+        "frames": _packed_frames(replay, drawn),
+    }
+
+
+def verdict(replay: Replay) -> str:
+    names = _short_names(replay)
+    winners = [name for name, place in zip(names, replay.places, strict=True) if place == 1]
+    return f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'share first place'}."
+
+
+def _short_names(replay: Replay) -> Sequence[str]:
+    """For sentences: without versions and long tails, as long as that tells the seats apart."""
+    names = [label.partition("@")[0] for label in replay.bots]
+    names = [n if len(n) <= _LONGEST_NAME else f"{n[: _LONGEST_NAME - 1]}…" for n in names]
+    return names if len(set(names)) == len(names) else replay.bots
+
+
+def _packed_frames(replay: Replay, drawn: bool) -> dict[str, str]:
     """By point of view, "all" or a seat: the deal, each move and the end, as gzipped JSON.
 
     One frame differs little from the last, so gzip leaves a few dozen bytes of each, and the
@@ -33,17 +60,12 @@ def packed_frames(replay: Replay, drawn: bool) -> dict[str, str]:
     return {"all" if each.seat is None else str(each.seat): each.packed() for each in viewers}
 
 
-def verdict(replay: Replay) -> str:
-    winners = [bot for bot, place in zip(replay.bots, replay.places, strict=True) if place == 1]
-    return f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'share first place'}."
-
-
 class _Viewer:
     """Collects what one seat knew, or with None, everything."""
 
     def __init__(self, replay: Replay, seat: int | None, drawn: bool) -> None:
         self.seat = seat
-        self._names = replay.bots
+        self._names = _short_names(replay)
         self._rules = replay.conditions.rules()
         self._drawn = drawn
         self._frames: list[str] = []
@@ -83,7 +105,7 @@ def _forfeits(replay: Replay, move: int) -> list[str]:
     """Never their details, which hold a bot's output and source."""
     going_on = " The referee plays on for it at random." if move < len(replay.moves) else ""
     return [
-        f"{replay.bots[forfeit.seat]} forfeits ({forfeit.kind}).{going_on}"
+        f"{_short_names(replay)[forfeit.seat]} forfeits ({forfeit.kind}).{going_on}"
         for forfeit in replay.forfeits
         if forfeit.move == move
     ]
@@ -91,8 +113,9 @@ def _forfeits(replay: Replay, move: int) -> list[str]:
 
 def _plain(value: Any) -> Any:
     """For what JSON lacks. It is far quicker than `dataclasses.asdict`, which copies deeply."""
+    kind: Any = type(value)
     if dataclasses.is_dataclass(value):
-        return {name: getattr(value, name) for name in _field_names(type(value))}
+        return {name: getattr(value, name) for name in _field_names(kind)}
     if isinstance(value, Enum):
         return value.name
     return dict(value) if isinstance(value, Mapping) else list(value)

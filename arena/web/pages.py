@@ -17,7 +17,7 @@ from arena.store.standings import faults_in, leaderboard
 from arena.store.tournaments import find_tournament
 from arena.web import addresses
 from arena.web.bot_record import records_of
-from arena.web.frames import packed_frames
+from arena.web.frames import viewer_data
 from arena.web.game_list import FAULTS, OUTCOMES, list_games
 from arena.web.site import Site
 from arena.web.templating import render
@@ -77,11 +77,11 @@ def _tournament(site: Site, tournament_id: int) -> str:
 
 def _replay(site: Site, game_id: int) -> str:
     replay = find_replay(site.store, game_id)
-    frames, problem, drawing = {}, None, []
+    viewer, problem, drawing = None, None, []
     try:
         rules = replay.conditions.rules()
         drawing = [suffix for suffix in ("js", "css") if game_file(rules, f"draw.{suffix}")]
-        frames = packed_frames(replay, drawn="js" in drawing)
+        viewer = viewer_data(replay, drawn="js" in drawing)
     except ArenaError as error:  # these speak of the rules alone, never of a path
         problem = str(error)
     return render(
@@ -89,7 +89,7 @@ def _replay(site: Site, game_id: int) -> str:
         site=site,
         replay=replay,
         seatings=[find_replay(site.store, other) for other in same_deal(site.store, game_id)],
-        frames=frames,
+        viewer=viewer,
         drawing=drawing,
         problem=problem,
     )

@@ -128,6 +128,7 @@
     const event = (type) => events.find((each) => each.type === type);
     const stock = view.stock_size ? card(view.hidden?.stock[0], true) : box("card gap");
     const ashes = box("card gap", view.burnt.length > 0 && picture("-50 -70 100 140", FLAME));
+    const holdings = view.players.length === 2 ? "holdings roomy" : "holdings";
     return {
       centre: box(
         "heaps",
@@ -136,7 +137,7 @@
         heap("burnt", `burnt: ${view.burnt.length}`, ashes),
       ),
       seats: view.players.map((_, seat) =>
-        box("holdings", tableCards(view, seat), hand(frame, seat, event), speech(view, events, seat)),
+        box(holdings, tableCards(view, seat), hand(frame, seat, event), speech(view, events, seat)),
       ),
     };
   };

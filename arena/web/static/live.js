@@ -2,7 +2,7 @@
 "use strict";
 
 (() => {
-  const POLL_MILLISECONDS = 1500;
+  const POLL_MILLISECONDS = 1000;
   let pulse = document.currentScript.dataset.pulse;
 
   async function read(address) {

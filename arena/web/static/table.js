@@ -47,8 +47,9 @@ class ReplayTable {
     const before = frames[Math.max(0, index - 1)].view;
     const { centre, seats } = arena.draw({ view, before, events, names, options });
     const over = index === frames.length - 1;
+    const nameplate = (seat) => box("nameplate", this.#name(seat), this.#fault(seat, index - 1), over && this.#finish(seat));
     const places = seats.map((holdings, seat) =>
-      box(`place seat-${seat}${seat === mover ? " moved" : ""}`, this.#nameplate(seat, over), holdings),
+      box(`place seat-${seat}${seat === mover ? " moved" : ""}`, nameplate(seat), holdings),
     );
     // Clockwise from the near side, so the next seat is on a player's left.
     const near = Math.floor(places.length / 2);
@@ -60,13 +61,21 @@ class ReplayTable {
     ];
   }
 
-  #nameplate(seat, over) {
-    const { box } = arena;
-    const place = this.game.places[seat];
-    const ordinal = place + (["st", "nd", "rd"][place - 1] ?? "th");
-    const name = box("name", this.game.names[seat]);
+  #name(seat) {
+    const name = arena.box("name", arena.box("dot"), this.game.names[seat]);
     name.title = `Seat ${seat}: ${this.game.names[seat]}`;
-    return box("nameplate", box("dot"), name, over && box(place === 1 ? "finish first" : "finish", ordinal));
+    return name;
+  }
+
+  #fault(seat, move) {
+    const forfeit = this.game.forfeits.find((each) => each.seat === seat && each.move <= move);
+    return forfeit && arena.box("forfeit", forfeit.kind);
+  }
+
+  #finish(seat) {
+    const place = this.game.places[seat];
+    const score = this.game.scores ? `, score ${this.game.scores[seat]}` : "";
+    return arena.box(place === 1 ? "finish first" : "finish", `${place}${["st", "nd", "rd"][place - 1] ?? "th"}${score}`);
   }
 
   #spots() {
