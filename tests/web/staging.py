@@ -1,0 +1,65 @@
+"""Records real games without starting bots, so that large tables and long games are cheap."""
+
+import random
+
+from arena.games import deals
+from arena.games.conditions import Conditions
+from arena.games.driver import Forfeit
+from arena.games.records import DealRecord, GameRecord, pack_moves
+from arena.games.registry import find_rules
+from arena.hosting.confinement import DEFAULT_MEMORY
+from arena.store.bots import versions_named
+from arena.store.recording import record_deals
+from arena.store.tournaments import Settings, mark_finished, tables_of
+from arena.tournament.planning import plan_tournament
+from tests.support.command import SEED
+
+
+def at_random(rng, bot, legal):
+    return rng.randrange(len(legal))
+
+
+def stage(store, game, bots, *, players=2, count=1, choose=at_random, **options):
+    """Holds a tournament of `count` deals a table, and returns its id.
+
+    `choose` gives the index of a bot's move, or the kind of its fault.
+    """
+    conditions = Conditions.of(find_rules(game), players, options)
+    settings = Settings("round_robin", conditions, count, SEED, True, DEFAULT_MEMORY)
+    field = [versions_named(store, bot)[-1] for bot in bots]
+    tournament = plan_tournament(store, settings, field)
+    for table in tables_of(store, tournament):
+        played = [_deal(conditions, table, number, choose) for number in range(count)]
+        record_deals(store, table.id, played, {}, {})
+    with store.writing():
+        mark_finished(store, tournament)
+    return tournament
+
+
+def _deal(conditions, table, number, choose):
+    key = deals.deal_key(table.key, number)
+    orders = [deals.seating_order(key, conditions.players, n) for n in range(conditions.players)]
+    games = [_game(conditions, key, table.sums.bots, order, choose) for order in orders]
+    return DealRecord(number, key, tuple(games))
+
+
+def _game(conditions, key, bots, order, choose):
+    rules, players, rng = conditions.rules(), conditions.players, random.Random(key + bytes(order))
+    state = rules.start(deals.shuffled(key, rules.deck), players, conditions.options)
+    moves, turns, forfeits = [], [0] * players, ()
+    while (seat := state.seat) is not None:
+        choice = choose(rng, bots[order[seat]], state.legal())
+        if isinstance(choice, str):
+            assert players == 2, "at a larger table the game would go on"
+            forfeits = (Forfeit(seat, len(moves), choice, "staged"),)
+            places, scores = (2 - seat, 1 + seat), None
+            break
+        moves.append(choice)
+        turns[seat] += 1
+        state.apply(state.legal()[choice])
+    else:
+        places, scores = state.outcome().places, state.outcome().scores
+    seconds = tuple(0.002 * count for count in turns)
+    return GameRecord(
+        tuple(order), places, scores, tuple(turns), seconds, pack_moves(moves), forfeits
+    )

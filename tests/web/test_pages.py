@@ -1,0 +1,173 @@
+"""What the pages say, in Chromium."""
+
+import re
+import signal
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from arena.store.games import GameFilter, newest_games
+from arena.store.standings import leaderboard, rated_pools
+from arena.web import addresses
+from tests.web.contest import HOSTILE, HOSTILE_AUTHOR
+from tests.web.visiting import games_listed, serving
+
+
+def usual_cobweb(store, **options):
+    return leaderboard(store, rated_pools(store)[0], **options)
+
+
+def rows_of(table):
+    read = "rows => rows.map(row => [...row.cells].map(cell => cell.innerText.trim()))"
+    return table.locator("tbody tr").evaluate_all(read)
+
+
+def test_the_leaderboard_plots_each_game_and_table_size(page, server, store):
+    page.goto(server.url)
+    headings = page.locator("h2").all_text_contents()
+    for players in 2, 3, 4:
+        assert f"On The Cobweb {players} players, 1 s a move" in headings
+    table, standings = (
+        page.locator(".standings").first,
+        usual_cobweb(store, latest_only=True).standings,
+    )
+    for cells, row in zip(rows_of(table), standings, strict=True):
+        rating = row.rating
+        assert cells[1].startswith(row.version.label)
+        assert cells[2] == f"{rating.elo:.0f}"
+        assert cells[4] == f"{rating.low:.0f} to {rating.high:.0f}"
+        assert cells[7] == str(row.tally.forfeits)
+    assert any(row.tally.forfeits for row in standings)
+
+    ticks = table.locator("thead text")
+    (elo_0, x_0), (elo_1, x_1) = (
+        (int(tick.text_content()), (box := tick.bounding_box())["x"] + box["width"] / 2)
+        for tick in (ticks.first, ticks.last)
+    )
+    for bar, row in zip(table.locator(".interval").all(), standings, strict=True):
+        box = bar.bounding_box()
+        middle = (row.rating.low + row.rating.high) / 2
+        expected = x_0 + (middle - elo_0) / (elo_1 - elo_0) * (x_1 - x_0)
+        assert box["x"] + box["width"] / 2 == pytest.approx(expected, abs=2)
+
+
+def test_a_tournament_and_its_heat_map(page, server, contest, store):
+    league = contest.staged["league"]
+    page.goto(f"{server.url}tournament-{league}.html")
+    expect(page.locator(".progress")).to_have_text("120 games")
+    expect(page.locator("dl")).to_contain_text("6, each at 2 seatings")
+    expect(page.locator(".standings tbody tr")).to_have_count(5)
+    cells = page.locator(".crosstable td:has(a)").evaluate_all(
+        "cells => cells.map(c => [Number(c.innerText), getComputedStyle(c).backgroundColor])"
+    )
+    assert len(cells) == 20 and min(cells)[1] != max(cells)[1]
+
+    cell = page.get_by_title(re.compile("^ada@1 scored .* against kite@1"))
+    games = list(newest_games(store, GameFilter(None, league, "ada", "kite"), None))
+    won = sum(game.places[game.bots.index("ada@1")] == 1 for game in games)
+    expect(cell).to_have_text(f"{100 * won / len(games):.0f}")
+    cell.click()
+    expect(page.get_by_label("Opponent")).to_have_value("kite@1")
+    listed = page.locator(".games li:visible").all_text_contents()
+    assert len(listed) >= 10 and all("ada@1" in row and "kite@1" in row for row in listed)
+
+
+def test_a_bot_across_its_versions(page, server, store):
+    page.goto(f"{server.url}bots.html")
+    page.get_by_role("link", name="ada@2").click()
+    panel = page.locator("section").first
+    own = {row.version.label: row for row in usual_cobweb(store).standings}
+    versions, opponents, seats = (rows_of(panel.locator("table").nth(n)) for n in range(3))
+    assert [row[:2] for row in versions] == [
+        [label, f"{own[label].rating.elo:.0f}"] for label in ("ada@2", "ada@1")
+    ]
+    tally = own["ada@2"].tally
+    assert opponents == [["žofka@1", f"{tally.score:.1%}", "", "6"]]
+    assert seats[0] == ["ada@2", *(f"{score:.1%}" for score in tally.seat_scores), "2 ms"]
+
+    page.goto(f"{server.url}bot-kite.html")
+    faults = rows_of(page.locator("table", has_text="timeout"))
+    assert [row[:3] for row in faults] == [["kite@1", "timeout", str(own["kite@1"].tally.forfeits)]]
+
+
+def test_the_filters_and_their_pages(page, site, server, store, report):
+    def fitting(**wanted):
+        ids = [game.id for game in newest_games(store, GameFilter(**wanted), None)]
+        held = [each for each in ids if (report / addresses.replay(each)).exists()]
+        return [f"Game {each}" for each in (held if site.startswith("file") else ids)]
+
+    listed = page.locator(".games li:visible a")
+    page.goto(f"{site}games.html")
+    expect(page.get_by_label("outcome")).to_be_disabled()
+    expect(listed).to_have_text(fitting()[:50])
+    page.get_by_role("link", name="Older").click()
+    expect(listed).to_have_text(fitting()[50:100])
+
+    page.locator("[name=bot]").select_option(HOSTILE)
+    page.get_by_label("outcome").select_option("win")
+    page.get_by_role("button", name="Filter").click()
+    expect(listed).to_have_text(fitting(bot=HOSTILE, outcome="win"))
+
+    for wanted in (
+        {"bot": "ada@2", "opponent": "žofka", "game": "cobweb"},
+        {"bot": "ada", "outcome": "draw"},
+        {"bot": "kite", "fault": "any", "outcome": "loss"},
+        {"fault": "error"},
+    ):
+        address = f"games.html?{urlencode(wanted)}"
+        assert fitting(**wanted)
+        if site == server.url:
+            assert [f"Game {n}" for n in games_listed(server.read(address))] == fitting(**wanted)
+        else:
+            page.goto(site + address)
+            expect(listed).to_have_text(fitting(**wanted))
+    page.goto(f"{site}games.html?bot=ada&fault=timeout")
+    expect(page.locator("#none")).to_be_visible()
+
+
+def test_names_stay_text_and_every_page_fits_a_phone(page, server, contest, first_game):
+    page.set_viewport_size({"width": 360, "height": 740})
+    pages = {
+        "index.html": HOSTILE,
+        "bots.html": HOSTILE_AUTHOR,
+        addresses.bot(HOSTILE): HOSTILE_AUTHOR,
+        addresses.tournament(contest.staged["league"]): HOSTILE,
+        "games.html": HOSTILE,
+        addresses.replay(first_game("cobweb for 4").id, 999): HOSTILE,
+        "rules-hovnival.html": "Hovnivál",
+    }
+    for address, text in pages.items():
+        page.goto(server.url + address)
+        expect(page.locator("#table" if "game-" in address else "main")).to_contain_text(text)
+        assert not page.locator("main :is(img, script:not(#game))").count(), address
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
+
+
+def test_a_page_follows_a_tournament_from_an_empty_folder(page, arena):
+    with serving(arena) as server:
+        page.goto(server.url)
+        page.evaluate("window.neverReloaded = true")
+        expect(page.locator(".empty pre")).to_have_text("arena tournament")
+        for address in "tournaments.html", "bots.html", "games.html":
+            assert "arena tournament" in server.read(address)
+        assert not list(arena.folder.iterdir())
+
+        with arena.start("tournament", "honest", "bluffer", "--deals", 10**6, "--jobs", 1) as run:
+            try:
+                expect(page.locator(".standings tbody tr")).to_have_count(2)
+                expect(page.locator(".now .played")).to_contain_text("of 2,000,000 games")
+
+                # Even the newest game is shown only with its deal's other seating.
+                newest = games_listed(server.read("games.html"))[0]
+                assert f'href="game-{newest - 1}.html"' in server.read(f"game-{newest}.html")
+            finally:
+                run.send_signal(signal.SIGINT)
+                run.communicate()
+        expect(page.locator(".now")).to_have_count(0)
+        games = games_listed(server.read("games.html"))[0]
+        expect(page.locator(".remark").first).to_contain_text(f"{games:,} games from")
+        assert page.evaluate("window.neverReloaded") and not page.problems
+    expect(page.locator("#offline")).to_be_visible()
+    page.goto("about:blank")
+    page.problems[:] = [each for each in page.problems if "ERR_CONNECTION" not in each]
