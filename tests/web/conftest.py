@@ -83,9 +83,10 @@ def tab():
 @pytest.fixture
 def page(tab):
     """It fails the test on a console error, a dialog, or a request to any other host."""
-    tab.goto("about:blank")
+    if "game-" in tab.url:  # or a link to the same replay would not load it anew
+        tab.goto("about:blank")
     tab.problems.clear()
-    tab.set_viewport_size({"width": 1000, "height": 800})
+    tab.set_viewport_size({"width": 1000, "height": 600})
     tab.emulate_media(reduced_motion="reduce")
     yield tab
     assert not tab.problems

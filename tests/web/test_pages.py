@@ -153,20 +153,23 @@ def test_a_page_follows_a_tournament_from_an_empty_folder(page, arena):
             assert "arena tournament" in server.read(address)
         assert not list(arena.folder.iterdir())
 
-        with arena.start("tournament", "honest", "bluffer", "--deals", 10**6, "--jobs", 1) as run:
+        # It never moves from seat 1, so the tournament stays running with a deal unfinished.
+        arena.write_bot(
+            "stalls", "time.sleep(3600 * turn.seat); return turn.legal[0]", top="import time"
+        )
+        field = "bluffer", "honest", "stalls.py", "--game", "cobweb"
+        with arena.start(
+            "tournament", *field, "--deals", 2, "--jobs", 1, "--move-time", "3600s"
+        ) as run:
             try:
+                expect(page.locator(".now .played")).to_have_text("4 of 12 games")
                 expect(page.locator(".standings tbody tr")).to_have_count(2)
-                expect(page.locator(".now .played")).to_contain_text("of 2,000,000 games")
-
-                # Even the newest game is shown only with its deal's other seating.
-                newest = games_listed(server.read("games.html"))[0]
-                assert f'href="game-{newest - 1}.html"' in server.read(f"game-{newest}.html")
+                assert games_listed(server.read("games.html")) == [4, 3, 2, 1]
+                assert server.request("game-5.html")[0] == 404
             finally:
                 run.send_signal(signal.SIGINT)
                 run.communicate()
         expect(page.locator(".now")).to_have_count(0)
-        games = games_listed(server.read("games.html"))[0]
-        expect(page.locator(".remark").first).to_contain_text(f"{games:,} games from")
         assert page.evaluate("window.neverReloaded") and not page.problems
     expect(page.locator("#offline")).to_be_visible()
     page.goto("about:blank")
