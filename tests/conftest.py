@@ -1,9 +1,13 @@
 import os
+import signal
 
 import pytest
 
 from arena.hosting.sandbox import sandbox_problem
 from tests.support.command import SEED, Arena
+
+# A shell's `&` ignores Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -1,0 +1,103 @@
+"""Runs the real `arena tournament` in a scratch folder, and measures it from outside."""
+
+import os
+import platform
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+ARENA = [sys.executable, "-P", "-m", "arena"]
+CORES = sorted(os.sched_getaffinity(0))
+
+_BOT = """\
+import time
+from arena.sdk import Bot
+
+class Coin(Bot):
+    def act(self, turn):
+        {think}
+        return turn.rng.choice(turn.legal)
+"""
+_THINK = "done = time.thread_time() + {}\n        while time.thread_time() < done: pass"
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    """The whole command, start-up included."""
+    games: int
+    decisions: int
+    peak_bytes: int
+    database_bytes: int
+
+    @property
+    def rate(self) -> float:
+        return self.decisions / self.seconds
+
+
+def describe_machine() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    model = next((line.partition(": ")[2] for line in lines if "model name" in line), "unknown")
+    return f"{len(CORES)} cores of {model}, Python {platform.python_version()}"
+
+
+def write_bots(folder: Path, count: int, think: float = 0) -> list[str]:
+    """Python SDK bots that choose at random, after using that many seconds of processor time."""
+    paths = [folder / f"coin{number:02}.py" for number in range(count)]
+    for path in paths:
+        path.write_text(_BOT.format(think=_THINK.format(think) if think else ""))
+    return [str(path) for path in paths]
+
+
+def run_arena(*arguments: object, coins: int = 0, think: float = 0, cores: int = 2) -> Run:
+    """Adds so many random bots to the arguments, and holds everything to so many cores."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        held = ["taskset", "--cpu-list", ",".join(map(str, CORES[:cores]))]
+        command = [*held, *ARENA, *map(str, arguments), *write_bots(folder, coins, think)]
+        command += ["--sandbox", "on", "--results", name]
+        started = time.perf_counter()
+        with memory_peak() as peak:
+            process = subprocess.run(command, capture_output=True, text=True)
+            seconds = time.perf_counter() - started
+        if process.returncode not in (0, 3, 4):  # a duel exits with its verdict
+            sys.exit(process.stderr)
+        with closing(sqlite3.connect(folder / "arena.db")) as db:
+            query = "SELECT sum(games * (seat = 0)), sum(turns), sum(forfeits) FROM tallies"
+            games, decisions, forfeits = db.execute(query).fetchone()
+        if forfeits:
+            sys.exit(f"{forfeits} games were forfeited, so the run measures nothing.")
+        return Run(seconds, games, decisions, peak(), (folder / "arena.db").stat().st_size)
+
+
+@contextmanager
+def memory_peak() -> Iterator[Callable[[], int]]:
+    """Of this process's descendants together, without what files back. It is read each second."""
+    readings, over = [0], threading.Event()
+
+    def watch() -> None:
+        while not over.wait(1):
+            readings.append(sum(map(_own_memory, psutil.Process().children(recursive=True))))
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield lambda: max(readings)
+    finally:
+        over.set()
+
+
+def _own_memory(process: psutil.Process) -> int:
+    try:
+        memory = process.memory_info()
+    except psutil.Error:
+        return 0
+    return int(memory.rss - memory.shared)

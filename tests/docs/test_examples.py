@@ -1,0 +1,89 @@
+"""The docs' examples run as they are printed, and their links lead somewhere."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "results" / "README.md"]
+
+
+def blocks_of(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
+
+
+def follow(blocks, arena):
+    """Saves each block that begins with a file name, and runs the others. Returns their output."""
+    runners = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("ARENA_")}
+    environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    printed = ""
+    for language, text in blocks:
+        if named := re.match(r"# (\w+\.\w+)\n", text):
+            arena.write(named[1], text)
+        elif language in runners:
+            command = [*runners[language], text]
+            done = subprocess.run(
+                command, cwd=arena.folder, env=environment, input="", capture_output=True, text=True
+            )
+            assert done.returncode == 0, f"{text}\n{done.stdout}\n{done.stderr}"
+            printed += done.stdout
+    return printed
+
+
+def test_the_tutorial(arena):
+    printed = follow(blocks_of("docs/tutorial.md"), arena)
+
+    assert "I drew a" in printed and "is stronger than owl@1" in printed
+    assert [row["bot"] for row in arena.json("bots") if row["name"] == "owl"] == ["owl@1", "owl@2"]
+
+
+def test_the_organisers_page(arena, needs_sandbox):
+    for name in ("entries/ann/bot", "late"):
+        arena.write_bot(name)
+    shutil.make_archive(
+        arena.folder / "entries" / "Žofie Nová", "zip", arena.folder / "entries/ann"
+    )
+
+    follow(blocks_of("docs/organiser.md"), arena)
+
+    grades = (arena.folder / "grades.csv").read_text("utf-8").splitlines()
+    assert len(grades) == 1 + 6
+    assert {row["games"] for row in arena.json("results")} == {5 * 40 * 2}
+
+
+def test_the_sdk_page(arena):
+    assert re.match(
+        r"\[\((Accept|Claim|Object|Place|Take)\(", follow(blocks_of("docs/sdk.md"), arena)
+    )
+
+
+def test_the_readmes_first_bot(arena):
+    (bot,) = [block for block in blocks_of("README.md") if block[0] == "python"]
+    follow([bot], arena)
+    (file,) = arena.folder.iterdir()
+
+    assert arena.json("check", file, "--players", 2)[0]["can_play"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_link_leads_somewhere(page):
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+    ):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text("utf-8")))
+    assert listed == {page.name for page in (ROOT / "docs").glob("*.md")}
