@@ -1,6 +1,6 @@
 """Measures each strong house bot against the others, in two-player games inside this process.
 
-python benchmarks/strength.py [--deals 500] [--seed TEXT] [BOT...]
+python benchmarks/strength.py [--deals 500] [--seed TEXT] [--against WORD] [BOT...]
 """
 
 import argparse
@@ -68,11 +68,14 @@ def deal_score(game: str, bot: MakeBot, opponent: MakeBot, seed: str) -> float:
     return 0.5 + (first[1] - first[0] + second[0] - second[1]) / 4
 
 
-def measure(name: str, deals: int, seed: str) -> None:
+def measure(name: str, deals: int, seed: str, against: str) -> None:
     [game] = HOUSE[name].games
     seconds: list[float] = []
     bot = partial(Timed, HOUSE[name], seconds)
-    for other, opponent in opponents(name, game).items():
+    field = {other: each for other, each in opponents(name, game).items() if against in other}
+    if not field:
+        raise SystemExit(f"No opponent of {name} has '{against}' in its name.")
+    for other, opponent in field.items():
         scores = [deal_score(game, bot, opponent, f"{seed} {other} {n}") for n in range(deals)]
         margin = 1.96 * statistics.stdev(scores) / deals**0.5
         score = statistics.mean(scores)
@@ -86,10 +89,11 @@ if __name__ == "__main__":
     parser.add_argument("bots", nargs="*", metavar="BOT", help="default: the strong house bots")
     parser.add_argument("--deals", type=int, default=500, help="for each opponent; two games each")
     parser.add_argument("--seed", default=secrets.token_hex(4), help="default: a fresh one")
+    parser.add_argument("--against", default="", metavar="WORD", help="only opponents so named")
     arguments = parser.parse_args()
     names = sorted(name for name, bot in HOUSE.items() if bot.games)
     if arguments.deals < 2 or not set(arguments.bots) <= set(names):
         parser.error(f"give at least 2 deals, and bots from {', '.join(names)}")
     print(f"{2 * arguments.deals} games against each opponent, seed {arguments.seed}")
     for name in arguments.bots or STRONG:
-        measure(name, arguments.deals, arguments.seed)
+        measure(name, arguments.deals, arguments.seed, arguments.against)

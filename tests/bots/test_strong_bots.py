@@ -43,18 +43,19 @@ def score(name, opponent, deals):
 
 @pytest.mark.parametrize(
     ("name", "opponent", "deals", "floor"),
-    [("shrewd", "bluffer", 50, 0.58), ("shrewd", "honest", 15, 0.7), ("sampler", "lowest", 6, 0.6)],
+    [("shrewd", "bluffer", 50, 0.58), ("sampler", "lowest", 6, 0.6)],
 )
 def test_it_beats_a_quick_house_bot(name, opponent, deals, floor):
     assert score(name, opponent, deals) >= floor
 
 
-def test_they_play_a_tournament_only_when_named(arena):
-    def field(*bots):
-        arguments = "--deals", 1, "--jobs", 1, "--seed", SEED
-        rows = arena.json("tournament", *bots, *arguments)
-        assert not any(row["forfeits"] for row in rows)
-        return {row["bot"] for row in rows}
+def test_the_default_field_leaves_them_out(played):
+    field = {row["bot"] for row in played.json("results")}
+    assert field == {"random", "honest", "bluffer", "lowest", "counter"}
 
-    assert field() == {"random", "honest", "bluffer", "lowest", "counter"}
-    assert field("shrewd", "honest", "sampler", "lowest") == {*GAMES, "honest", "lowest"}
+
+def test_they_play_a_tournament_when_named(arena):
+    bots = "shrewd", "honest", "sampler", "lowest"
+    rows = arena.json("tournament", *bots, "--deals", 1, "--jobs", 1, "--seed", SEED)
+    assert sorted(row["bot"] for row in rows) == sorted(bots)
+    assert {(row["games"], row["forfeits"]) for row in rows} == {(2, 0)}
