@@ -58,12 +58,15 @@ def write_bots(folder: Path, count: int, think: float = 0) -> list[str]:
     return [str(path) for path in paths]
 
 
+def held_to(cores: int) -> list[str]:
+    return ["taskset", "--cpu-list", ",".join(map(str, CORES[:cores]))]
+
+
 def run_arena(*arguments: object, coins: int = 0, think: float = 0, cores: int = 2) -> Run:
     """Adds so many random bots to the arguments, and holds everything to so many cores."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        held = ["taskset", "--cpu-list", ",".join(map(str, CORES[:cores]))]
-        command = [*held, *ARENA, *map(str, arguments), *write_bots(folder, coins, think)]
+        command = [*held_to(cores), *ARENA, *map(str, arguments), *write_bots(folder, coins, think)]
         command += ["--sandbox", "on", "--results", name]
         started = time.perf_counter()
         with memory_peak() as peak:

@@ -6,7 +6,7 @@ import sys
 
 from arena.tournament.round_robin import DEALS_A_MATCH
 from benchmarks.rivals import RIVALS
-from benchmarks.runs import Run, describe_machine, run_arena
+from benchmarks.runs import Run, describe_machine, held_to, run_arena
 
 SECONDS = 30
 
@@ -37,15 +37,19 @@ def time_arena(game: str) -> dict[int, float]:
 
 
 def time_rival(name: str) -> float | None:
-    done = subprocess.run(
-        [sys.executable, "-m", "benchmarks.rivals", name], capture_output=True, text=True
-    )
-    if done.returncode:
-        print(f"{'not run':>29}  {RIVALS[name].__doc__} ({done.stderr.splitlines()[-1]})")
-        return None
-    counts = json.loads(done.stdout.splitlines()[-1])
-    show(RIVALS[name].__doc__ or name, **counts)
-    return float(counts["decisions"] / counts["seconds"])
+    """The better of a run on one core and one on two, as waking another core is slow."""
+    runs = []
+    for cores in (1, 2):
+        command = [*held_to(cores), sys.executable, "-m", "benchmarks.rivals", name]
+        done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode:
+            print(f"{'not run':>29}  {RIVALS[name].__doc__} ({done.stderr.splitlines()[-1]})")
+            return None
+        counts = json.loads(done.stdout.splitlines()[-1])
+        runs.append((float(counts["decisions"] / counts["seconds"]), cores, counts))
+    rate, cores, counts = max(runs)
+    show(f"{RIVALS[name].__doc__} (best on {cores} of the cores)", **counts)
+    return rate
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Keeps bot processes between matches, since starting one costs as much as thousands of moves."""
 
 from collections import Counter, OrderedDict, defaultdict
+from time import perf_counter
 from types import TracebackType
 from typing import Self
 
@@ -26,6 +27,8 @@ class Pool:
         self._output: defaultdict[str, str] = defaultdict(str)
         self._slow_starts: Counter[Entrant] = Counter()
         self.starts = 0
+        self.seconds_starting = 0.0
+        """It includes stopping others to make room."""
 
     def __enter__(self) -> Self:
         return self
@@ -44,21 +47,12 @@ class Pool:
         self.discard(entrant, seating)
         if self._slow_starts[entrant] >= _MOST_SLOW_STARTS:
             raise BotFailure("timeout", "The bot has repeatedly failed to start in time.")
-        while len(self._processes) >= max(POOL_SIZE, players**2) or (
-            len(self._processes) >= players**2 and self._short_of_memory()
-        ):
-            self.discard(*next(iter(self._processes)))
-        process = BotProcess(entrant.program, self._shelf, self.confinement)
-        self._processes[key] = process
-        self.starts += 1
+        began = perf_counter()
         try:
-            process.greet()
-        except BotFailure as failure:
-            self._slow_starts[entrant] += failure.kind == "timeout"
-            self.discard(entrant, seating)
-            raise
-        self._slow_starts[entrant] = 0
-        return process
+            self._make_room(players)
+            return self._start(entrant, seating)
+        finally:
+            self.seconds_starting += perf_counter() - began
 
     def discard(self, entrant: Entrant, seating: int) -> None:
         if process := self._processes.pop((entrant, seating), None):
@@ -75,6 +69,25 @@ class Pool:
             self._keep_output(entrant, process)
         taken, self._output = dict(self._output), defaultdict(str)
         return taken
+
+    def _make_room(self, players: int) -> None:
+        while len(self._processes) >= max(POOL_SIZE, players**2) or (
+            len(self._processes) >= players**2 and self._short_of_memory()
+        ):
+            self.discard(*next(iter(self._processes)))
+
+    def _start(self, entrant: Entrant, seating: int) -> BotProcess:
+        process = BotProcess(entrant.program, self._shelf, self.confinement)
+        self._processes[entrant, seating] = process
+        self.starts += 1
+        try:
+            process.greet()
+        except BotFailure as failure:
+            self._slow_starts[entrant] += failure.kind == "timeout"
+            self.discard(entrant, seating)
+            raise
+        self._slow_starts[entrant] = 0
+        return process
 
     def _keep_output(self, entrant: Entrant, process: BotProcess) -> None:
         if text := process.take_output():

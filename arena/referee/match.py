@@ -36,3 +36,4 @@ class MatchResult:
     """By label, the end of what the bot printed."""
     starts: int
     """How many processes were started."""
+    seconds_starting: float

@@ -18,7 +18,7 @@ def play_match(
     """Plays the deals that the first seating begins in that time, or with None all of them."""
     remote = [entrant for entrant in match.entrants if entrant.remote]
     conduct = Conduct(match.one_at_a_time or bool(remote))
-    starts_before = pool.starts
+    starts_before, starting_before = pool.starts, pool.seconds_starting
     numbers = match.deals
     seatings: list[dict[int, GameRecord]] = []
     for number in range(match.conditions.players):
@@ -37,4 +37,5 @@ def play_match(
         retries={match.entrants[bot].label: games for bot, games in conduct.retries.items()},
         output=pool.take_output(),
         starts=pool.starts - starts_before,
+        seconds_starting=pool.seconds_starting - starting_before,
     )

@@ -49,8 +49,10 @@ async def in_thread(function: Callable[..., T], *arguments: object) -> T:
 class WorkerProcess:
     """A referee in a process of its own, started when needed and again if it dies."""
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Shelf, core: int | None = None) -> None:
+        """Given a core, it and its bots keep to that one."""
         self._shelf = shelf
+        self._core = core
         self._process: subprocess.Popen[bytes] | None = None
         self._dismissed = False
         self._exit_by = 0.0
@@ -100,6 +102,9 @@ class WorkerProcess:
                 raise WorkerGoneError("it was dismissed")
             if self._process is None or self._process.returncode is not None:
                 self._process = self._start()
+                if sys.platform == "linux" and self._core is not None:
+                    with suppress(OSError):  # it is only for speed
+                        os.sched_setaffinity(self._process.pid, [self._core])
             return self._process
 
     def _start(self) -> subprocess.Popen[bytes]:
@@ -121,16 +126,28 @@ class WorkerProcess:
 class LocalCrew:
     def __init__(self, shelf: Shelf, jobs: int | None) -> None:
         """By default, a worker for each core that this process may use."""
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-        self._workers = [WorkerProcess(shelf) for _ in range(jobs or cores or 1)]
+        self._shelf = shelf
+        self._cores = _usable_cores()
+        self._jobs = jobs or len(self._cores)
 
     async def supply(self, matches: Sequence[Match], employ: Callable[[Worker], None]) -> None:
+        # Waking a bot on another core is slow. But a run that leaves cores free must be able to
+        # move, or several such runs would crowd onto the first ones.
+        pinned = len(self._cores) == self._jobs <= len(matches)
+        cores = self._cores if pinned else [None] * self._jobs
+        workers = [WorkerProcess(self._shelf, core) for core in cores]
         try:
-            for worker in self._workers:
+            for worker in workers:
                 employ(worker)
             await trio.sleep_forever()
         finally:
-            for worker in self._workers:
+            for worker in workers:
                 worker.dismiss()
-            for worker in self._workers:
+            for worker in workers:
                 worker.wait()
+
+
+def _usable_cores() -> Sequence[int]:
+    if sys.platform == "linux":
+        return sorted(os.sched_getaffinity(0))
+    return range(os.cpu_count() or 1)

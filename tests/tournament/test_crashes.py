@@ -1,4 +1,4 @@
-"""Our own crashes: the database stays whole, no bot is left, and a resume equals an unbroken run."""
+"""Our own crashes: the database stays whole, no bot is left, and a resume changes no game."""
 
 import signal
 import sqlite3
