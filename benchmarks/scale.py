@@ -31,7 +31,7 @@ THINK = 0.02
 
 
 def thinking() -> None:
-    for command in ("tournament", "--deals", 70), ("duel", "--max-deals", 70, "--error", 1e-9):
+    for command in ("tournament", "--deals", 300), ("duel", "--max-deals", 300, "--error", 1e-9):
         run = run_arena(*command, "--game", "cobweb", coins=2, think=THINK)
         busy = run.decisions * THINK / (2 * run.seconds)
         print(f"{command[0]} of two 20 ms bots: {busy:.1%} of both cores in {run.seconds:.0f} s")

@@ -104,10 +104,12 @@ def open_workbench(
     store: Store, confinement: Confinement, allow_remote: bool = False
 ) -> Iterator[Workbench]:
     """It creates no results folder. Within one, even `kill -9` leaves nothing for long."""
-    at_home = os.access(store.shelf.root, os.W_OK)
-    scratch = store.shelf.scratch() if at_home else tempfile.TemporaryDirectory(prefix="arena-")
-    folder = (stack := ExitStack()).enter_context(scratch)
+    stack = ExitStack()
+    if os.access(store.shelf.root, os.W_OK):
+        folder = stack.enter_context(store.shelf.scratch())
+    else:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))
     try:
-        yield Workbench(store, confinement, allow_remote, Shelf(Path(folder)))
+        yield Workbench(store, confinement, allow_remote, Shelf(folder))
     finally:
         stack.close()  # not `with`: the shelf would take a caller's OSError for its own

@@ -39,9 +39,8 @@ def write_report(store: Store, folder: Path, most_replays: int) -> Report:
                     "move it away, or choose another folder."
                 )
         folder.mkdir(parents=True, exist_ok=True)
-        _write_ledger(
-            folder, earlier | wanted
-        )  # first, so that an interrupted report can be redone
+        # First, so that an interrupted report can be redone.
+        _write_ledger(folder, earlier | wanted)
         for name, text in files.items():
             _write(folder / name, text)
         for name in pages:

@@ -34,9 +34,12 @@ def store(contest):
 @pytest.fixture
 def first_game(contest, store):
     """Of a staged tournament."""
-    return lambda name: [*newest_games(store, GameFilter(tournament=contest.staged[name]), None)][
-        -1
-    ]
+
+    def find(name):
+        *_, oldest = newest_games(store, GameFilter(tournament=contest.staged[name]), None)
+        return oldest
+
+    return find
 
 
 @pytest.fixture(scope="package")
