@@ -9,6 +9,7 @@ from benchmarks.rivals import RIVALS
 from benchmarks.runs import Run, describe_machine, held_to, run_arena
 
 SECONDS = 30
+ROUNDS = 3
 
 
 def show(what: str, decisions: float, games: float, seconds: float) -> None:
@@ -17,22 +18,27 @@ def show(what: str, decisions: float, games: float, seconds: float) -> None:
     )
 
 
-def tournament(game: str, deals: int, jobs: int) -> Run:
+def tournament(game: str, matches: int, jobs: int) -> Run:
+    """Each core gets so many matches."""
+    deals = DEALS_A_MATCH * matches * jobs
     arguments = "tournament", "--game", game, "--deals", deals, "--jobs", jobs
     return run_arena(*arguments, coins=2, cores=jobs)
 
 
 def time_arena(game: str) -> dict[int, float]:
-    """Decisions a second, by the number of cores. Each core gets the same number of deals."""
-    short, longer = (tournament(game, DEALS_A_MATCH * matches, jobs=1) for matches in (1, 3))
-    matches = max(1, round(SECONDS / ((longer.seconds - short.seconds) / 2)))
+    """Median decisions a second, by cores. The runs alternate, as a machine's speed drifts."""
+    matches = 1
+    while (seconds := tournament(game, matches, jobs=1).seconds) < SECONDS * 2 / 3:
+        matches = round(matches * SECONDS / seconds)
+    rounds = [{jobs: tournament(game, matches, jobs) for jobs in (2, 1)} for _ in range(ROUNDS)]
     rates = {}
     for jobs in (2, 1):
-        run = tournament(game, DEALS_A_MATCH * matches * jobs, jobs)
-        show(
-            f"arena, {game}: --jobs {jobs} on as many cores", run.decisions, run.games, run.seconds
-        )
-        rates[jobs] = run.rate
+        runs = sorted((each[jobs] for each in rounds), key=lambda run: run.rate)
+        median = runs[ROUNDS // 2]
+        spread = f"from {runs[0].rate:,.0f} to {runs[-1].rate:,.0f}"
+        what = f"arena, {game}: --jobs {jobs} on as many cores ({spread})"
+        show(what, median.decisions, median.games, median.seconds)
+        rates[jobs] = median.rate
     return rates
 
 
