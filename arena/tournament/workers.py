@@ -102,9 +102,8 @@ class WorkerProcess:
                 raise WorkerGoneError("it was dismissed")
             if self._process is None or self._process.returncode is not None:
                 self._process = self._start()
-                if sys.platform == "linux" and self._core is not None:
-                    with suppress(OSError):  # it is only for speed
-                        os.sched_setaffinity(self._process.pid, [self._core])
+                if self._core is not None:
+                    _keep_to_core(self._process.pid, self._core)
             return self._process
 
     def _start(self) -> subprocess.Popen[bytes]:
@@ -145,6 +144,16 @@ class LocalCrew:
                 worker.dismiss()
             for worker in workers:
                 worker.wait()
+
+
+def _keep_to_core(pid: int, core: int) -> None:
+    """It is only for speed, so a refusal does no harm."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setaffinity(pid, [core])
+            if os.sched_getscheduler(pid) == os.SCHED_OTHER:
+                # Or each of gRPC's threads would interrupt its waker, only to wait for the GIL.
+                os.sched_setscheduler(pid, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _usable_cores() -> Sequence[int]:
