@@ -29,6 +29,10 @@ class Estimate:
     low: float
     high: float
 
+    def growth_to_show(self, gap: float) -> float:
+        """By what factor the deals must grow for a difference of that size to be significant."""
+        return ((self.high - self.elo) / gap) ** 2
+
 
 @dataclass(frozen=True, slots=True)
 class Rating:
@@ -65,14 +69,6 @@ class Group:
         gap, error, deals = self._compare(a, b)
         margin = student.critical_value(deals) * error
         return Estimate(gap, gap - margin, gap + margin)
-
-    def growth_to_separate(self, a: str, b: str) -> float | None:
-        """By what factor the deals must grow for the present difference to be significant.
-
-        It is at most 1 if the interval already excludes 0, and None if the two are level.
-        """
-        gap = self.difference(a, b)
-        return ((gap.high - gap.elo) / gap.elo) ** 2 if gap.elo else None
 
     def _compare(self, a: str, b: str) -> tuple[float, float, int]:
         """The difference, its standard error and its degrees of freedom."""

@@ -5,11 +5,12 @@ from math import ceil, floor, log10
 
 from arena.games.conditions import Conditions, spell_option
 from arena.games.registry import installed_games
+from arena.ratings.fit import Estimate
 from arena.store.standings import Leaderboard
 from arena.store.tournaments import Tournament
 
 SAFE_SEED_LENGTH = 20
-_HOPELESS_DEALS = 1_000_000
+_SMALL_GAP = 10
 
 
 def describe(conditions: Conditions) -> str:
@@ -58,12 +59,19 @@ def close_call(board: Leaderboard) -> str | None:
         return None
     others = f" and {len(rivals) - 3} more" if len(rivals) > 3 else ""
     opening = f"Too close to call: {first} is not clear of {', '.join(rivals[:3])}{others}."
-    growth = group.growth_to_separate(first, rivals[0])
     deals = sum(table.sums.deals for table in board.tables) / len(board.tables)
-    if growth is None or deals * growth > _HOPELESS_DEALS:
-        return f"{opening} They are so level that no number of deals is likely to part them."
-    more = _rounded_up(max(1.0, deals * (growth - 1)))
-    return f"{opening} If the gap holds, about {more:,} more deals a table would settle it."
+    return f"{opening} {what_would_settle(group.difference(first, rivals[0]), deals)}"
+
+
+def what_would_settle(gap: Estimate, deals: float) -> str:
+    """A tie after a few deals is no sign that the true gap is small, so it is not taken for one."""
+    growth = gap.growth_to_show(max(gap.elo, _SMALL_GAP))
+    more = f"{_rounded_up(max(1.0, deals * (growth - 1))):,} more deals a table"
+    if gap.elo >= _SMALL_GAP:
+        return f"If the gap holds, about {more} would settle it."
+    if growth > 1:
+        return f"They are level so far; about {more} would show a gap of {_SMALL_GAP} Elo."
+    return f"The first two are within {ceil(gap.high)} Elo of each other."
 
 
 def _rounded_up(number: float) -> int:

@@ -66,7 +66,6 @@ def test_copies_rate_alike_and_rank_by_name():
     assert names(group) == "xyzm"
     assert len({by_bot(group)[copy].elo for copy in "xyz"}) == 1
     assert group.superiority("x", "y") == 0.5
-    assert group.growth_to_separate("x", "y") is None
 
 
 def test_one_table_may_come_in_several_records():
@@ -147,10 +146,10 @@ def test_growth_predicts_the_deals_that_separate_two_bots():
     def after(times):
         return rate([pair("ab", [count * times for count in (24, 0, 50, 0, 26)])])[0]
 
-    growth = after(1).growth_to_separate("a", "b")
+    gap = after(1).difference("a", "b")
+    growth = gap.growth_to_show(gap.elo)
     assert after(round(growth * 0.9)).difference("a", "b").low < 0
     assert after(round(growth)).difference("a", "b").low > 0
-    assert after(round(growth)).growth_to_separate("b", "a") <= 1
 
 
 @st.composite
@@ -188,8 +187,8 @@ def test_any_results_give_finite_consistent_ratings_in_any_order(tables):
         assert numbers(group, names(group)) == approx(numbers(mirror, names(group)), rel=1e-3)
         assert all(rating.low < rating.elo < rating.high for rating in group.ratings)
         for a, b in pairwise(names(group)):
-            chance, growth = group.superiority(a, b), group.growth_to_separate(a, b)
+            chance = group.superiority(a, b)
             assert 0.5 <= chance <= 1
             assert chance + group.superiority(b, a) == approx(1)
             separate = group.difference(a, b).low > 0
-            assert separate == (chance > 0.975) == (growth is not None and growth < 1)
+            assert separate == (chance > 0.975)
