@@ -19,6 +19,7 @@ from arena.cli import SUMMARIES, arena, config
 from arena.games.registry import game_entry_points
 from arena.hosting.submission import bot_toml
 from arena.shipped import shipped
+from arena.web import addresses, game_list, pages
 
 PAGE = Path(__file__).parent.parent / "docs" / "api.txt"
 MODULES = ["arena.sdk", "arena.testing", "arena.games"]
@@ -38,6 +39,7 @@ def surface() -> str:
         "Protocol": _messages(),
         "Commands": map(_command, SUMMARIES),
         "Keys": _keys(),
+        "Pages": _pages(),
     }
     return "\n".join("\n".join([f"# {title}", *lines, ""]) for title, lines in sections.items())
 
@@ -109,6 +111,13 @@ def _keys() -> Iterator[str]:
             for table in ("ratings", "results"):
                 columns = db.execute(f"SELECT * FROM {table}").description
                 yield f"arena.db, {table}: {' '.join(column[0] for column in columns)}"
+
+
+def _pages() -> Iterator[str]:
+    yield from pages.OVERVIEWS
+    yield f"{addresses.games()}: {' '.join(game_list.PARAMETERS)}"
+    yield from (addresses.bot("name"), addresses.rules("game"), addresses.tournament(1))
+    yield addresses.replay(1, move=0)
 
 
 def _run(arguments: str) -> str:

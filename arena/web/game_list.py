@@ -18,7 +18,7 @@ from arena.web.site import Site
 PAGE_SIZE = 50
 OUTCOMES = get_args(GameOutcome)
 FAULTS = ("any", *get_args(FaultKind))
-_PARAMETERS = ("game", "tournament", "bot", "opponent", "outcome", "fault", "before")
+PARAMETERS = ("game", "tournament", "bot", "opponent", "outcome", "fault", "before")
 
 
 class BadParameterError(ArenaError):
@@ -69,8 +69,8 @@ def facts(game: Replay) -> dict[str, Any]:
 def _read_filter(site: Site, query: Mapping[str, str]) -> GameFilter:
     for name in query:
         # Others are let pass, since chat and mail programs add their own to a shared link.
-        if name not in _PARAMETERS and get_close_matches(name.lower(), _PARAMETERS, cutoff=0.8):
-            raise BadParameterError(f"There is no filter '{name}'; {suggest(name, _PARAMETERS)}")
+        if name not in PARAMETERS and get_close_matches(name.lower(), PARAMETERS, cutoff=0.8):
+            raise BadParameterError(f"There is no filter '{name}'; {suggest(name, PARAMETERS)}")
     if query.get("outcome") and not query.get("bot"):
         raise BadParameterError("An outcome is some bot's; choose a bot too.")
     return GameFilter(

@@ -23,7 +23,7 @@ from arena.web.site import Site
 from arena.web.templating import render
 
 _STATIC = Path(__file__).with_name("static")
-_OVERVIEWS = ("index.html", "tournaments.html", "bots.html", "rules.html", "enter.html")
+OVERVIEWS = ("index.html", "tournaments.html", "bots.html", "rules.html", "enter.html")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
@@ -44,11 +44,11 @@ def page_names(site: Site) -> Iterator[str]:
     yield from map(addresses.bot, site.bots)
     yield from (addresses.tournament(each.id) for each in site.tournaments)
     yield from map(addresses.rules, installed_games())
-    yield from reversed(_OVERVIEWS)
+    yield from reversed(OVERVIEWS)
 
 
 def page(site: Site, name: str, query: Mapping[str, str]) -> str:
-    if name in _OVERVIEWS:
+    if name in OVERVIEWS:
         return render(name, site=site, installed=installed_games())
     if name == "games.html":
         listing = list_games(site, query)
