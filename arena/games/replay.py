@@ -109,7 +109,7 @@ class Replay:
     def _read(cls, fields: Mapping[str, Any]) -> Self:
         rules = find_rules(fields["game"])
         bots = tuple(map(str, fields["bots"]))
-        version = fields.get("rules_version", rules.version)
+        version = int(fields.get("rules_version", rules.version))
         replace(Conditions.of(rules, rules.players[0]), rules_version=version).rules()
         move_time = float(fields.get("move_time", DEFAULT_MOVE_TIME))
         replay = cls(

@@ -61,7 +61,8 @@ def _run(path: Path) -> ModuleType:
     except ArenaError:
         raise
     except SyntaxError as error:
-        where = f"{Path(error.filename or path).name}, line {error.lineno}"
+        where = Path(error.filename or path).name
+        where += f", line {error.lineno}" if error.lineno else ""
         raise ArenaError(f"{where}: {error.msg}; correct the syntax there.") from error
     except ModuleNotFoundError as error:
         raise ArenaError(

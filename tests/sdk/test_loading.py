@@ -50,6 +50,7 @@ def test_these_all_play_like_the_clean_file(load, source, name):
         (FIRST.replace("turn):", "turn)"), r"mine\.py, line 5: expected ':'; correct the syntax"),
         (f"\nimport torchh\n{FIRST}", r"mine\.py, line 2: there is no module 'torchh'.*bot\.toml"),
         (f"{FIRST}1 / 0", r"mine\.py, line 7: ZeroDivisionError"),
+        (f"{FIRST}\0", r"mine\.py: .*null bytes"),
         ("x = 1", r"mine\.py has no Bot class; write"),
         (FIRST + FIRST.replace("First", "Other"), r"First \(line 4\) and Other \(line 10\); keep"),
         (FIRST.replace("act", "play"), r"mine\.py: the class First \(line 4\) has no method act"),

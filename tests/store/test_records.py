@@ -21,6 +21,10 @@ def test_a_replay_survives_its_export(exported):
     assert Replay.from_json(exported).to_json() == exported
 
 
+def test_a_number_that_became_text_is_still_read(exported):
+    assert Replay.from_json(exported | {"id": "1", "rules_version": "1"}).to_json() == exported
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [
