@@ -53,7 +53,9 @@ class _LazyGroup(click.Group):
             command: click.Command = getattr(import_module(f"arena.cli.{cmd_name}"), cmd_name)
             return command
         if not ctx.resilient_parsing:
-            ctx.fail(f"There is no command {cmd_name!r}; {suggest(cmd_name, SUMMARIES)}")
+            cure = suggest(cmd_name, SUMMARIES)
+            cure = cure if cure.endswith("?") else "`arena --help` lists them."
+            ctx.fail(f"There is no command {cmd_name!r}; {cure}")
         return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

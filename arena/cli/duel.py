@@ -100,6 +100,7 @@ def duel(context: click.Context, /, folder: Path, form: Format | None, **flags: 
         new, old = duellists(store, request.new, request.old, confinement)
         field.verify_stored([new, old], store.shelf)
         conditions = _shared_game(wishes, new, old)
+        wishes.warn_of_idle_options([conditions])
         sandboxed = request.sandbox != "off" if request.cluster else confinement.sandboxed
         seed = request.seed or planning.new_seed()
         settings = Settings(

@@ -10,6 +10,7 @@ from arena.cli import options, standings
 from arena.cli.formats import Cell, Columns, Format, emit, format_options, rounded, spell_options
 from arena.cli.terminal import show, show_table, tell
 from arena.cli.values import Count, game_name
+from arena.errors import ArenaError
 from arena.store.database import Store, open_store
 from arena.store.remarks import describe
 from arena.store.running import status_of
@@ -54,7 +55,13 @@ def results(
             name = game_name(game, {each.conditions.game for each in chosen})
             chosen = [each for each in chosen if each.conditions.game == name]
         if tournament_id:
-            chosen = [find_tournament(store, tournament_id)]
+            named = find_tournament(store, tournament_id)
+            if named.id not in [each.id for each in chosen]:
+                raise ArenaError(
+                    f"Tournament {named.id} is of {named.conditions.game}; "
+                    "leave out the id or --game."
+                )
+            chosen = [named]
         elif part != "tournaments":
             latest = {each.conditions.game: each for each in chosen if each.rated}
             chosen = [latest[name] for name in sorted(latest)]

@@ -145,6 +145,8 @@ def show_standings(board: Leaderboard) -> None:
         if number:
             show("No chain of games links these to the bots above, so the Elos do not compare:")
         show_table([*headings, ">Above next"], map(_standing_cells, group))
+    if any(standing.rating.bound for standing in board.standings):
+        show("An Elo with > or < is only a bound from a clean sweep; go by the rank.")
 
 
 def show_crosstable(board: Leaderboard) -> None:

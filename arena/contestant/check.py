@@ -109,6 +109,8 @@ def check_bot(
 
 def sandbox_causes(fault: Fault) -> list[str]:
     """The sandbox's rules that the fault's text points to."""
+    if re.search(r"execvp \./", fault.detail):  # its command is missing from its own folder
+        return []
     return [cause for sign, cause in _SANDBOX_SIGNS.items() if re.search(sign, fault.detail)]
 
 
@@ -143,8 +145,8 @@ def _repeats(sparring: Sparring, bouts: Sequence[Bout]) -> bool:
 def _no_table(claims: Claims, tables: Sequence[Conditions]) -> str:
     games = " and ".join(claims.games) or "any game"
     sizes = f" at tables of {', '.join(map(str, claims.players))}" if claims.players else ""
-    wanted = " or ".join(dict.fromkeys(each.game for each in tables))
+    wanted = ", ".join(f"{each.game} for {each.players}" for each in tables)
     return (
-        f"The bot plays {games}{sizes}, which fits no table of {wanted} here; "
+        f"The bot plays {games}{sizes}, but your settings allow only {wanted}; "
         "correct the games and players that it claims, or change --game or --players."
     )

@@ -120,7 +120,7 @@ def _submit(store: Store, entry: Entry, terms: Terms) -> Receipt:
     assert entry.name
     latest = latest_versions(store).get(entry.name)
     if latest and latest.house:
-        raise ArenaError(f"A house bot is called '{entry.name}'; rename yours, or use --name.")
+        raise ArenaError(f"A house bot is called '{entry.name}'; give yours another name.")
     with open_workbench(store, terms.confinement, terms.allow_remote) as bench:
         staged = bench.stage(entry.path)
         # A remote bot changes while its files stay the same.

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from arena.errors import ArenaError, HostError
+from arena.games.registry import game_entry_points
 from arena.hosting.confinement import Confinement
 from arena.hosting.entrant import Claims, Entrant
 from arena.hosting.submission.build import build, default_name, take_in
@@ -48,6 +49,8 @@ def version_or_path(store: Store, bot: str) -> Version | Path:
     except NotFoundError:
         if bot and (os.path.lexists(bot) or bot.lower().endswith((".py", ".zip", ".toml"))):
             return Path(bot)
+        if bot.casefold() in game_entry_points():
+            raise ArenaError(f"'{bot}' is a game, not a bot; write --game {bot}.") from None
         raise
     if os.path.lexists(bot):
         log.warning("'%s' means the stored %s; write ./%s for the path.", bot, version.label, bot)
@@ -127,5 +130,8 @@ def _enter(store: Store, name: str, program: Program, confinement: Confinement) 
         return latest
     claims = ask_claims(Entrant(name, program), store.shelf, confinement)
     version, _ = add_version(store, name, program, claims)
-    log.info("Entered %s.", version.label)
+    if latest:
+        log.info("Entered %s, unchecked. It takes the place of %s.", version.label, latest.label)
+    else:
+        log.info("Entered %s.", version.label)
     return version

@@ -39,6 +39,13 @@ class Wishes:
             for rules in games
         ]
 
+    def warn_of_idle_options(self, played: Sequence[Conditions]) -> None:
+        """No error, since one file of settings may serve several games."""
+        for name in self.options:
+            if not any(name in conditions.options for conditions in played):
+                games = " or ".join(conditions.game for conditions in played)
+                log.warning("The option %s changes nothing, as it is not one of %s.", name, games)
+
     def _games_of_this_size(self) -> list[Rules]:
         games = installed_games().values()
         if fitting := [rules for rules in games if self.players in rules.players]:
@@ -88,6 +95,7 @@ def fields_by_game(
             f"There are too few bots: {', and '.join(reasons)}; name or submit more, or change "
             "--game or --players."
         )
+    wishes.warn_of_idle_options([conditions for conditions, _ in chosen])
     return chosen
 
 
@@ -127,6 +135,11 @@ def plan_extension(
             )
     new = {version.label for version in late} - present
     deals = deals or settings.deals
+    if late and not new and deals == settings.deals:
+        raise ArenaError(
+            f"{late[0].label} is in tournament {tournament.id} already; name a bot that is not, "
+            "or give --deals a larger total."
+        )
     if deals < settings.deals or (deals == settings.deals and not new):
         raise ArenaError(
             f"Tournament {tournament.id} has {settings.deals} deals a table already; name a bot "

@@ -15,7 +15,9 @@ def test_an_extended_tournament_equals_one_planned_so_from_the_start(arena, play
         return sorted(without_ids_and_timings(replays), key=lambda r: (r["deal_key"], r["seating"]))
 
     arena("tournament", "honest", "random", "--deals", 8, *QUICK)
-    assert "give --deals a larger total" in arena.error("tournament", "--extend", 1, "honest")
+    assert "honest@1 is in tournament 1 already" in arena.error(
+        "tournament", "--extend", 1, "honest"
+    )
     assert "does not play cobweb" in arena.error("tournament", "--extend", 1, "lowest")
     arena("tournament", "--extend", 1, "bluffer", "--deals", 20, "--jobs", 1)
     assert games(arena.export()) == games(played.export("--game", "cobweb"))

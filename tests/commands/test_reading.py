@@ -126,3 +126,9 @@ def test_rules_lists_the_games_and_shows_their_pages(arena):
     sizes = {row["game"]: (row["min_players"], row["max_players"]) for row in arena.json("rules")}
     assert sizes == {"cobweb": (2, 4), "hovnival": (2, 5)}
     assert "ruling" in arena("rules", "hovnival").stdout
+
+
+def test_a_mistaken_command_or_filter_gets_its_cure(played):
+    assert "did you mean 'ratings'?" in played.error("rating", code=2)
+    assert "`arena --help` lists them" in played.error("help", code=2)
+    assert "Tournament 1 is of cobweb" in played.error("results", 1, "--game", "hovnival")

@@ -87,7 +87,11 @@ def test_a_path_is_copied_and_new_content_makes_the_next_version(arena):
     assert play("Žofie B.py") == {("žofie-b", 1, 0)}
     arena.write_bot("Žofie B", "raise ValueError", games=["cobweb"])
     assert play("ŽOFIE B") == {("žofie-b", 1, 0)}
-    assert play("Žofie B.py") == {("žofie-b", 2, 2)}
+    flags = "--deals", 1, "--jobs", 1, "--option", "max_turns=5"
+    done = arena("tournament", "Žofie B.py", "random", *flags)
+    assert "Entered žofie-b@2, unchecked. It takes the place of žofie-b@1." in done.stderr
+    assert "The option max_turns changes nothing, as it is not one of cobweb." in done.stderr
+    assert "only a bound" in done.stdout
     listed = [(row["bot"], row["version"]) for row in arena.json("ratings")]
     assert sorted(listed) == [("random", 1), ("žofie-b", 2)]
     assert len(arena.json("ratings", "--all-versions")) == 3
@@ -118,6 +122,7 @@ def idle(tmp_path_factory):
     ("arguments", "code", "words"),
     [
         ("honset random", 1, "did you mean 'honest'?"),
+        ("cobweb", 1, "write --game cobweb"),
         ("honest@7 random", 1, "choose from honest@1"),
         ("missing/bot.py random", 1, "There is no file or folder missing/bot.py"),
         ("./random.py honest", 1, "A house bot is called 'random'"),

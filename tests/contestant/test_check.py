@@ -32,3 +32,15 @@ def test_a_bot_that_ignores_its_seed_and_needs_to_write_is_told_so(arena, needs_
 
     assert "It plays differently under the same seed" in report
     assert "It fails only inside the sandbox" in report and "its folder is read-only" in report
+
+
+def test_a_missing_command_is_not_put_down_to_the_sandbox(arena, needs_sandbox):
+    arena.write("empty/bot.toml", 'command = "./bot"')
+
+    report = arena("check", "./empty", code=1).stdout
+
+    assert "./bot: No such file" in report and "may be the cause" not in report
+
+
+def test_a_size_that_the_bot_does_not_play_is_named(arena):
+    assert "allow only hovnival for 5" in arena("check", "honest", "--players", 5, code=1).stdout

@@ -221,7 +221,8 @@ def _only_script(files: Collection[str], label: str) -> str:
     if scripts:
         raise ArenaError(
             f"{label} holds several Python files ({', '.join(map(repr, scripts[:5]))}); call the "
-            f'bot\'s own bot.py, or name it in a {MANIFEST_FILE} with script = "...".'
+            f'bot\'s own bot.py, or name it in a {MANIFEST_FILE} with script = "...". '
+            "If each is a bot, use `arena submit --each`."
         )
     raise ArenaError(
         f"{label} has no Python file at its top and nothing else to run; add one, "
