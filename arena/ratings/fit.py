@@ -29,10 +29,6 @@ class Estimate:
     low: float
     high: float
 
-    def growth_to_show(self, gap: float) -> float:
-        """By what factor the deals must grow for a difference of that size to be significant."""
-        return ((self.high - self.elo) / gap) ** 2
-
 
 @dataclass(frozen=True, slots=True)
 class Rating:
@@ -69,6 +65,14 @@ class Group:
         gap, error, deals = self._compare(a, b)
         margin = student.critical_value(deals) * error
         return Estimate(gap, gap - margin, gap + margin)
+
+    def growth_to_show(self, a: str, b: str, gap: float) -> float:
+        """By about what factor the deals must grow for that gap between them to be significant."""
+        _, error, deals = self._compare(a, b)
+        growth = 1.0
+        while student.critical_value(int(deals * growth)) * error > gap * sqrt(growth):
+            growth *= 1.05
+        return growth
 
     def _compare(self, a: str, b: str) -> tuple[float, float, int]:
         """The difference, its standard error and its degrees of freedom."""

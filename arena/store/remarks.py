@@ -5,7 +5,7 @@ from math import ceil, floor, log10
 
 from arena.games.conditions import Conditions, spell_option
 from arena.games.registry import installed_games
-from arena.ratings.fit import Estimate
+from arena.ratings.fit import Group
 from arena.store.standings import Leaderboard
 from arena.store.tournaments import Tournament
 
@@ -60,18 +60,19 @@ def close_call(board: Leaderboard) -> str | None:
     others = f" and {len(rivals) - 3} more" if len(rivals) > 3 else ""
     opening = f"Too close to call: {first} is not clear of {', '.join(rivals[:3])}{others}."
     deals = sum(table.sums.deals for table in board.tables) / len(board.tables)
-    return f"{opening} {what_would_settle(group.difference(first, rivals[0]), deals)}"
+    return f"{opening} {what_would_settle(group, first, rivals[0], deals)}"
 
 
-def what_would_settle(gap: Estimate, deals: float) -> str:
+def what_would_settle(group: Group, first: str, rival: str, deals: float) -> str:
     """A tie after a few deals is no sign that the true gap is small, so it is not taken for one."""
-    growth = gap.growth_to_show(max(gap.elo, _SMALL_GAP))
+    gap = group.difference(first, rival)
+    growth = group.growth_to_show(first, rival, max(gap.elo, _SMALL_GAP))
     more = f"{_rounded_up(max(1.0, deals * (growth - 1))):,} more deals a table"
     if gap.elo >= _SMALL_GAP:
         return f"If the gap holds, about {more} would settle it."
     if growth > 1:
         return f"They are level so far; about {more} would show a gap of {_SMALL_GAP} Elo."
-    return f"The first two are within {ceil(gap.high)} Elo of each other."
+    return f"Its lead over {rival} is at most {ceil(gap.high)} Elo."
 
 
 def _rounded_up(number: float) -> int:

@@ -146,8 +146,7 @@ def test_growth_predicts_the_deals_that_separate_two_bots():
     def after(times):
         return rate([pair("ab", [count * times for count in (24, 0, 50, 0, 26)])])[0]
 
-    gap = after(1).difference("a", "b")
-    growth = gap.growth_to_show(gap.elo)
+    growth = after(1).growth_to_show("a", "b", abs(after(1).difference("a", "b").elo))
     assert after(round(growth * 0.9)).difference("a", "b").low < 0
     assert after(round(growth)).difference("a", "b").low > 0
 
