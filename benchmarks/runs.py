@@ -39,10 +39,6 @@ class Run:
     peak_bytes: int
     database_bytes: int
 
-    @property
-    def rate(self) -> float:
-        return self.decisions / self.seconds
-
 
 def describe_machine() -> str:
     lines = Path("/proc/cpuinfo").read_text().splitlines()
