@@ -48,8 +48,9 @@ def time_arena(game: str, matches: int, jobs: int) -> Timing:
 def arena_timers(game: str) -> dict[str, Callable[[], Timing]]:
     """Trial runs find how many matches fill the time."""
     matches = 1
-    while (seconds := time_arena(game, matches, jobs=1).seconds) < SECONDS * 2 / 3:
-        matches = round(matches * SECONDS / seconds)
+    for _ in range(3):
+        seconds = time_arena(game, matches, jobs=1).seconds
+        matches = max(1, round(matches * SECONDS / seconds))
     return {
         f"{game}, 2 cores": partial(time_arena, game, matches, jobs=2),
         f"{game}, 1 core": partial(time_arena, game, matches, jobs=1),
