@@ -31,11 +31,20 @@ _THINK = "done = time.thread_time() + {}\n        while time.thread_time() < don
 
 
 @dataclass(frozen=True)
-class Run:
+class Timing:
     seconds: float
-    """The whole command, start-up included."""
     games: int
     decisions: int
+
+    @property
+    def rate(self) -> float:
+        return self.decisions / self.seconds
+
+
+@dataclass(frozen=True)
+class Run(Timing):
+    """Of the whole command, start-up included."""
+
     peak_bytes: int
     database_bytes: int
 

@@ -8,12 +8,11 @@ import statistics
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from arena.tournament.round_robin import DEALS_A_MATCH
 from benchmarks.rivals import RIVALS
-from benchmarks.runs import describe_machine, held_to, run_arena
+from benchmarks.runs import Timing, describe_machine, held_to, run_arena
 
 SECONDS = 30
 ROUNDS = 5
@@ -26,23 +25,11 @@ RATIOS = [
 ]
 
 
-@dataclass(frozen=True)
-class Timing:
-    decisions: int
-    games: int
-    seconds: float
-
-    @property
-    def rate(self) -> float:
-        return self.decisions / self.seconds
-
-
 def time_arena(game: str, matches: int, jobs: int) -> Timing:
     """Each core gets so many matches."""
     deals = DEALS_A_MATCH * matches * jobs
     arguments = "tournament", "--game", game, "--deals", deals, "--jobs", jobs
-    run = run_arena(*arguments, coins=2, cores=jobs)
-    return Timing(run.decisions, run.games, run.seconds)
+    return run_arena(*arguments, coins=2, cores=jobs)
 
 
 def arena_timers(game: str) -> dict[str, Callable[[], Timing]]:
