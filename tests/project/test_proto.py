@@ -1,19 +1,9 @@
 import importlib
-import shutil
-import subprocess
-import sysconfig
 
-import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from arena.shipped import shipped
-
-
-def buf(*arguments):
-    program = shutil.which("buf", path=sysconfig.get_path("scripts")) or shutil.which("buf")
-    if not program:
-        pytest.skip("buf is not installed")
-    return subprocess.run([program, *arguments], cwd=shipped("proto"), capture_output=True)
+from tests.support.buf import buf
 
 
 def test_the_proto_files_pass_buf_lint():

@@ -66,6 +66,15 @@ class Arena:
         lines += [f"    games = {list(games)!r}", "    def act(self, turn):", body, ""]
         return self.write(f"{name}.py", "\n".join(lines))
 
+    def install_games(self, entry_points, *folders):
+        """Registers plug-ins whose modules lie in site/ or the folders. Returns the environment."""
+        entries = "".join(f"{name} = {value}\n" for name, value in entry_points.items())
+        self.write("site/plug_ins-1.dist-info/METADATA", "Name: plug-ins\nVersion: 1\n")
+        self.write("site/plug_ins-1.dist-info/entry_points.txt", f"[arena.games]\n{entries}")
+        path = os.pathsep.join(map(str, [self.folder / "site", *folders]))
+        self.environment |= {"PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": "1"}
+        return self._invocation(())["env"]
+
     def _invocation(self, arguments):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("ARENA_")}
         return {

@@ -43,14 +43,11 @@ def hold_contest(arena):
 
 def _install_games(arena):
     """One plug-in without a drawing, and one with the drawing that the manual shows."""
-    arena.write("site/plug_ins-1.dist-info/METADATA", "Name: plug-ins\nVersion: 1\n")
-    entries = "[arena.games]\nplain = plain:Game\nsketched = sketched:Game"
-    arena.write("site/plug_ins-1.dist-info/entry_points.txt", entries)
+    arena.install_games({"plain": "plain:Game", "sketched": "sketched:Game"})
     for name in "plain", "sketched":
         arena.write(f"site/{name}/__init__.py", _PLUGIN.format(name=name, title=name.title()))
     manual = (Path(__file__).parents[2] / "docs/web.md").read_text("utf-8")
     arena.write("site/sketched/draw.js", re.search(r"```js\n(.*?)```", manual, re.DOTALL)[1])
-    arena.environment["PYTHONPATH"] = str(arena.folder / "site")
 
 
 def _stage_the_rest(arena, store):
