@@ -1,11 +1,22 @@
-"""The errors that a user reads: one sentence each, with the cause and the cure."""
+"""The errors that a user reads: one sentence each, with the cause and the cure.
+
+A message names a setting or a call as Python spells it, in backticks: `players=`, `force=True` or
+`void(3, undo=True)`. The command line respells those as flags and commands.
+"""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class ArenaError(Exception):
     """Something that the user can put right. The command line prints it without a traceback."""
+
+
+class UsageError(ArenaError):
+    """A setting has an impossible value, or contradicts another."""
+
+
+class NotFoundError(ArenaError):
+    """No stored thing has that name or id."""
 
 
 class HostError(ArenaError):
@@ -13,7 +24,9 @@ class HostError(ArenaError):
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """The end of a sentence about a mistyped word: the nearest known one, or else all of them."""
+    """Ends a sentence about a mistyped word with the nearest known one, or else all of them."""
+    from difflib import get_close_matches  # late, as every bot imports this module
+
     by_folded = {name.casefold(): name for name in sorted(known)}
     if nearest := get_close_matches(word.casefold(), by_folded, n=1):
         return f"did you mean '{by_folded[nearest[0]]}'?"

@@ -8,7 +8,7 @@ PACKAGE = Path(__file__).resolve().parent
 
 
 def shipped(folder: Literal["bots", "proto"]) -> Path:
-    """The folder lies inside the package in a wheel, and beside it in a checkout."""
+    """Finds the folder, which lies inside the package in a wheel, and beside it in a checkout."""
     inside = PACKAGE / folder
     return inside if inside.is_dir() else PACKAGE.parent / folder
 

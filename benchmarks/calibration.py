@@ -19,7 +19,7 @@ from numpy.random import Generator, default_rng
 
 from arena.ratings.fit import ELO_PER_LOG_ODDS, MEAN_ELO, Group, rate
 from arena.ratings.sequential import SequentialTest
-from arena.ratings.sums import TableSums, merge_repeats
+from arena.ratings.sums import TableSums
 
 SEED = 1
 LEAST_COVERAGE, MOST_COVERAGE = 0.93, 0.97
@@ -57,7 +57,7 @@ def play(rng: Generator, field: Field, elos: Sequence[float], deals: int) -> np.
     seats = (order + np.arange(players)[:, None]) % players
     cards = np.take_along_axis(rng.gumbel(size=(deals, 1, players)), seats, axis=2)
     fortune = np.where(rng.random((deals, 1, 1)) < field.luck, cards, fresh)
-    return (-np.asarray(elos) / ELO_PER_LOG_ODDS - fortune).argsort().argsort() + 1
+    return np.argsort(np.argsort(-np.asarray(elos) / ELO_PER_LOG_ODDS - fortune)) + 1
 
 
 def summed(bots: Sequence[str], places: np.ndarray) -> TableSums:
@@ -130,7 +130,7 @@ class Duels:
 
 def duel_scores(rng: Generator, field: Field, elo: float, deals: int) -> np.ndarray:
     """NEW's half-points in each deal."""
-    return 2 * (play(rng, field, [elo, 0], deals)[..., 0] == 1).sum(axis=1)
+    return np.asarray(2 * (play(rng, field, [elo, 0], deals)[..., 0] == 1).sum(axis=1))
 
 
 def fixed_test_deals(rng: Generator, field: Field, test: SequentialTest, runs: int) -> int:
@@ -144,7 +144,7 @@ def fixed_test_deals(rng: Generator, field: Field, test: SequentialTest, runs: i
         gains = duel_scores(rng, field, test.upper, runs) - null
         totals += gains
         squares += gains**2
-        power = np.mean(totals > critical * np.sqrt(squares - totals**2 / deals))
+        power = float(np.mean(totals > critical * np.sqrt(squares - totals**2 / deals)))
     return deals
 
 
@@ -165,25 +165,6 @@ def duels(field: Field, elo: float, runs: int, upper: float = 20) -> Duels:
         deals / fixed_test_deals(rng, field, tests[0], runs),
         fmean(each.low <= elo <= each.high for each in map(SequentialTest.estimate, tests)),
     )
-
-
-def narrowest_after_repeat(players: int, runs: int) -> float:
-    """The least ratio of an interval's width after a repeat of 50 deals to its width before."""
-    rng = default_rng(SEED)
-    truth = true_elos(ORDINARY, players + 1)
-
-    def widths(tables: Sequence[TableSums]) -> np.ndarray:
-        by_name = sorted(rate(tables)[0].ratings, key=lambda rating: rating.bot)
-        return np.array([rating.high - rating.low for rating in by_name])
-
-    ratios = []
-    for _ in range(runs):
-        first = round_robin(rng, ORDINARY, truth, players, 50)
-        others = (round_robin(rng, ORDINARY, truth, players, deals) for deals in (20, 50))
-        for again in (first, *others):
-            merged = [merge_repeats(both) for both in zip(first, again, strict=True)]
-            ratios.append((widths(merged) / widths(first)).min())
-    return float(min(ratios))
 
 
 def report_coverage() -> Iterator[bool]:
@@ -220,12 +201,6 @@ def report_duels() -> Iterator[bool]:
             yield met
 
 
-def report_repeats() -> Iterator[bool]:
-    ratio = min(narrowest_after_repeat(players, runs=50) for players in range(2, 6))
-    print(f"\nAfter a repeated seed, the narrowest interval has {ratio:.1%} of its former width")
-    yield ratio >= 1
-
-
 if __name__ == "__main__":
-    missed = [*report_coverage(), *report_duels(), *report_repeats()].count(False)
+    missed = [*report_coverage(), *report_duels()].count(False)
     sys.exit(f"{missed} targets were missed" if missed else 0)

@@ -1,5 +1,6 @@
 """How quick the pages are with a million games: `python -m benchmarks.pages [BOTS...]`."""
 
+import os
 import random
 import statistics
 import subprocess
@@ -10,18 +11,18 @@ from math import ceil, comb
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from arena.games.conditions import Conditions
-from arena.games.driver import Forfeit
-from arena.games.records import DealRecord, GameRecord
-from arena.games.registry import find_rules
-from arena.hosting.confinement import DEFAULT_MEMORY
-from arena.hosting.entrant import Claims
-from arena.hosting.submission.build import take_in
+from arena.api.planning import plan_tournament
+from arena.engine.conditions import Conditions
+from arena.engine.driver import Forfeit
+from arena.engine.records import DealRecord, GameRecord
+from arena.engine.registry import find_rules
+from arena.runtime.confinement import DEFAULT_MEMORY
+from arena.runtime.entrant import Capabilities
 from arena.store.bots import add_version
 from arena.store.database import open_store
 from arena.store.recording import record_deals
-from arena.store.tournaments import Settings, tables_of
-from arena.tournament.planning import new_seed, plan_tournament
+from arena.store.tournaments import Plan, tables_of
+from arena.submissions.build import take_in
 from benchmarks.runs import ARENA, describe_machine, write_bots
 
 GAMES = 1_000_000
@@ -46,11 +47,13 @@ def make_up_results(folder: Path, bots: int) -> None:
     deals = ceil(GAMES / 2 / comb(bots, 2))
     with open_store(folder, write=True) as store:
         versions = [
-            add_version(store, path.stem, take_in(path, store.shelf), Claims())[0]
+            add_version(store, path.stem, take_in(path, store.files), Capabilities())[0]
             for path in map(Path, write_bots(folder, bots))
         ]
         conditions = Conditions.of(find_rules("cobweb"))
-        settings = Settings("round_robin", conditions, deals, new_seed(), True, DEFAULT_MEMORY)
+        settings = Plan(
+            "round_robin", conditions, deals, os.urandom(16).hex(), True, DEFAULT_MEMORY
+        )
         for table in tables_of(store, plan_tournament(store, settings, versions)):
             record_deals(store, table.id, list(map(_made_up_deal, range(deals))), {}, {})
 

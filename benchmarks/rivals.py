@@ -21,7 +21,8 @@ SECONDS = 5
 _UNARY_BOT = """
 import random, sys, grpc
 from concurrent.futures import ThreadPoolExecutor
-from arena.v1.bot_pb2 import PlayResponse, Turn
+from arena.v1.bot_pb2 import PlayResponse
+from arena.v1.bot_pb2 import Turn
 
 def act(turn, context):
     return PlayResponse(actions=[random.randrange(len(turn.legal))]).SerializeToString()
@@ -88,9 +89,9 @@ def unary() -> Iterator[OneGame]:
     import grpc
     import trio
 
-    from arena.games.conditions import Conditions
-    from arena.games.driver import Game
-    from arena.games.registry import find_rules
+    from arena.engine.conditions import Conditions
+    from arena.engine.driver import Game
+    from arena.engine.registry import find_rules
     from arena.v1.bot_pb2 import PlayResponse
 
     rules = find_rules("hovnival")
@@ -105,6 +106,7 @@ def unary() -> Iterator[OneGame]:
         return len(game.moves)
 
     with _serving(_UNARY_BOT, addresses[0]), _serving(_UNARY_BOT, addresses[1]):
+        calls: list[grpc.UnaryUnaryMultiCallable[bytes, bytes]]
         calls = [grpc.insecure_channel(address).unary_unary("/Bot/Act") for address in addresses]
         yield lambda: trio.run(play)
 
@@ -121,7 +123,7 @@ def open_spiel_pipes() -> Iterator[OneGame]:
 
     def play() -> int:
         evaluate_bots(board := hex_game.new_initial_state(), seats, rng)
-        return board.move_number()
+        return int(board.move_number())
 
     yield play
     for seat in seats:

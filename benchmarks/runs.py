@@ -8,7 +8,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,10 +24,11 @@ from arena.sdk import Bot
 
 class Coin(Bot):
     def act(self, turn):
-        {think}
+        {act}
         return turn.rng.choice(turn.legal)
 """
-_THINK = "done = time.thread_time() + {}\n        while time.thread_time() < done: pass"
+THINK = "done = time.thread_time() + {}\n        while time.thread_time() < done: pass"
+"""Uses so many seconds of processor time."""
 
 
 @dataclass(frozen=True)
@@ -55,27 +56,34 @@ def describe_machine() -> str:
     return f"{len(CORES)} cores of {model}, Python {platform.python_version()}"
 
 
-def write_bots(folder: Path, count: int, think: float = 0) -> list[str]:
-    """Python SDK bots that choose at random, after using that many seconds of processor time."""
+def write_bots(folder: Path, count: int, act: str = "") -> list[str]:
+    """Writes Python SDK bots that run `act` at each turn, and then choose at random."""
     paths = [folder / f"coin{number:02}.py" for number in range(count)]
     for path in paths:
-        path.write_text(_BOT.format(think=_THINK.format(think) if think else ""))
+        path.write_text(_BOT.format(act=act))
     return [str(path) for path in paths]
 
 
-def held_to(cores: int) -> list[str]:
-    return ["taskset", "--cpu-list", ",".join(map(str, CORES[:cores]))]
+def held_to(cores: Sequence[int]) -> list[str]:
+    return ["taskset", "--cpu-list", ",".join(map(str, cores))]
 
 
-def run_arena(*arguments: object, coins: int = 0, think: float = 0, cores: int = 2) -> Run:
-    """Adds so many random bots to the arguments, and holds everything to so many cores."""
+def run_arena(
+    *arguments: object,
+    coins: int = 0,
+    act: str = "",
+    cores: Sequence[int] = CORES[:2],
+    source: Path | None = None,
+) -> Run:
+    """Adds so many random bots to the arguments. `source` is another checkout to run."""
+    environment = os.environ | ({"PYTHONPATH": str(source)} if source else {})
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        command = [*held_to(cores), *ARENA, *map(str, arguments), *write_bots(folder, coins, think)]
+        command = [*held_to(cores), *ARENA, *map(str, arguments), *write_bots(folder, coins, act)]
         command += ["--sandbox", "on", "--results", name]
         started = time.perf_counter()
         with memory_peak() as peak:
-            process = subprocess.run(command, capture_output=True, text=True)
+            process = subprocess.run(command, env=environment, capture_output=True, text=True)
             seconds = time.perf_counter() - started
         if process.returncode not in (0, 3, 4):  # a duel exits with its verdict
             sys.exit(process.stderr)

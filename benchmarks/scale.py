@@ -11,29 +11,29 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.games.conditions import Conditions
-from arena.games.records import DealRecord, GameRecord
-from arena.games.registry import find_rules
-from arena.hosting.confinement import DEFAULT_MEMORY, MB
-from arena.hosting.entrant import Claims
-from arena.hosting.submission.build import take_in
+from arena.api.planning import plan_tournament
+from arena.engine.conditions import Conditions
+from arena.engine.records import DealRecord, GameRecord
+from arena.engine.registry import find_rules
+from arena.execution.run import play_tournaments
+from arena.execution.workers import LocalWorkers
 from arena.referee.match import MatchResult
+from arena.runtime.confinement import DEFAULT_MEMORY, MB
+from arena.runtime.entrant import Capabilities
 from arena.store.bots import add_version
 from arena.store.database import Store, open_store
 from arena.store.recording import record_deals
-from arena.store.tournaments import Settings, tables_of
-from arena.tournament.planning import new_seed, plan_tournament
-from arena.tournament.round_robin import play_tournaments
-from arena.tournament.workers import LocalCrew
-from benchmarks.runs import ARENA, describe_machine, memory_peak, run_arena, write_bots
+from arena.store.tournaments import Plan, tables_of
+from arena.submissions.build import take_in
+from benchmarks.runs import ARENA, THINK, describe_machine, memory_peak, run_arena, write_bots
 
-THINK = 0.02
+THINKING_SECONDS = 0.02
 
 
 def thinking() -> None:
     for command in ("tournament", "--deals", 300), ("duel", "--max-deals", 300, "--error", 1e-9):
-        run = run_arena(*command, "--game", "cobweb", coins=2, think=THINK)
-        busy = run.decisions * THINK / (2 * run.seconds)
+        run = run_arena(*command, "--game", "cobweb", coins=2, act=THINK.format(THINKING_SECONDS))
+        busy = run.decisions * THINKING_SECONDS / (2 * run.seconds)
         print(f"{command[0]} of two 20 ms bots: {busy:.1%} of both cores in {run.seconds:.0f} s")
 
 
@@ -48,7 +48,7 @@ def field() -> None:
         tournament = _plan(store, bots=40, deals=500)
         started = time.perf_counter()
         with memory_peak() as peak:
-            play_tournaments(store, [tournament], LocalCrew(store.shelf, 2), add_up)
+            play_tournaments(store, [tournament], LocalWorkers(store.files, 2), add_up)
         seconds = time.perf_counter() - started
     print(
         f"40 bots, 780 tables of 500 deals: {seconds:.0f} s, {starting / (2 * seconds):.1%} of it "
@@ -96,11 +96,11 @@ def start() -> None:
 
 def _plan(store: Store, bots: int, deals: int) -> int:
     versions = [
-        add_version(store, path.stem, take_in(path, store.shelf), Claims())[0]
+        add_version(store, path.stem, take_in(path, store.files), Capabilities())[0]
         for path in map(Path, write_bots(store.folder, bots))
     ]
     conditions = Conditions.of(find_rules("cobweb"))
-    settings = Settings("round_robin", conditions, deals, new_seed(), True, DEFAULT_MEMORY)
+    settings = Plan("round_robin", conditions, deals, os.urandom(16).hex(), True, DEFAULT_MEMORY)
     return plan_tournament(store, settings, versions)
 
 

@@ -16,10 +16,11 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
-from arena.games.deals import seat_numbers
+from arena.engine.deals import seat_numbers
 from benchmarks.runs import ARENA, CORES, describe_machine
 from tests.bad_bots.catalogue import BAD_BOTS, MEMORY_MB
 from tests.bad_bots.shared.spoiling import spoils
@@ -50,7 +51,7 @@ def start(results: Path, *arguments: object) -> subprocess.Popen[bytes]:
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-def query(results: Path, statement: str) -> list[tuple]:
+def query(results: Path, statement: str) -> list[tuple[Any, ...]]:
     with closing(sqlite3.connect(results / "arena.db")) as db:
         return db.execute(statement).fetchall()
 
@@ -104,7 +105,7 @@ def wrongly_charged(results: Path) -> list[str]:
     return [f"{row[0]}, {row[1]}: {row[4][:200]}" for row in rows if not deserved(*row[:4])]
 
 
-def games_of(results: Path) -> list[tuple]:
+def games_of(results: Path) -> list[tuple[Any, ...]]:
     return query(
         results, "SELECT bots, deal, seating, moves FROM games JOIN tables ON tables.id = table_id"
     )

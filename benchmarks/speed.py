@@ -10,9 +10,9 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from arena.tournament.round_robin import DEALS_A_MATCH
+from arena.formats.round_robin import DEALS_A_MATCH
 from benchmarks.rivals import RIVALS
-from benchmarks.runs import Timing, describe_machine, held_to, run_arena
+from benchmarks.runs import CORES, Timing, describe_machine, held_to, run_arena
 
 SECONDS = 30
 ROUNDS = 5
@@ -29,7 +29,7 @@ def time_arena(game: str, matches: int, jobs: int) -> Timing:
     """Each core gets so many matches."""
     deals = DEALS_A_MATCH * matches * jobs
     arguments = "tournament", "--game", game, "--deals", deals, "--jobs", jobs
-    return run_arena(*arguments, coins=2, cores=jobs)
+    return run_arena(*arguments, coins=2, cores=CORES[:jobs])
 
 
 def arena_timers(game: str) -> dict[str, Callable[[], Timing]]:
@@ -48,7 +48,7 @@ def time_rival(name: str) -> Timing:
     """The better of a run on one core and one on two, as waking another core is slow."""
     timings = []
     for cores in (1, 2):
-        command = [*held_to(cores), sys.executable, "-m", "benchmarks.rivals", name]
+        command = [*held_to(CORES[:cores]), sys.executable, "-m", "benchmarks.rivals", name]
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
             sys.exit(f"{name} failed; `tox -e speed` installs what it needs.\n{done.stderr}")
@@ -65,6 +65,7 @@ def main() -> None:
     print(f"{describe_machine()}. The other harnesses play other games.", flush=True)
     rivals = {name: partial(time_rival, name) for name in RIVALS}
     # Hovnivál runs between the two that it is compared with.
+    timers: dict[str, Callable[[], Timing]]
     timers = {"unary": rivals.pop("unary"), **arena_timers("hovnival")}
     timers |= {"open_spiel_pipes": rivals.pop("open_spiel_pipes"), **arena_timers("cobweb")}
     timers |= rivals

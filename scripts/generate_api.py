@@ -1,4 +1,4 @@
-"""Writes docs/api.txt from the code. A release may add to it, but may take nothing away."""
+"""Writes docs/api.txt from the code. The tests hold it to each release's own copy."""
 
 import dataclasses
 import inspect
@@ -15,14 +15,15 @@ import click
 from click.testing import CliRunner
 from google.protobuf.descriptor import Descriptor, EnumDescriptor
 
-from arena.cli import SUMMARIES, arena, config
-from arena.games.registry import game_entry_points
-from arena.hosting.submission import bot_toml
+from arena.api import config
+from arena.cli import SUMMARIES, arena
+from arena.engine.registry import game_entry_points
 from arena.shipped import shipped
+from arena.submissions import bot_toml
 from arena.web import addresses, game_list, pages
 
 PAGE = Path(__file__).parent.parent / "docs" / "api.txt"
-MODULES = ["arena.sdk", "arena.testing", "arena.games"]
+MODULES = ["arena", "arena.api", "arena.sdk", "arena.testing", "arena.games"]
 LISTINGS = [
     "check random --game cobweb --players 2",
     "submit missing.py",
@@ -48,7 +49,9 @@ def _names(module_name: str) -> Iterator[str]:
     module = import_module(module_name)
     for name in module.__all__:
         value, path = getattr(module, name), f"{module_name}.{name}"
-        if inspect.isclass(value) and not issubclass(value, Exception):
+        if path == "arena.api.Arena":
+            yield path  # as arena.Arena
+        elif inspect.isclass(value) and not issubclass(value, Exception):
             yield f"{path}: {' '.join(_members(value))}"
         else:
             yield path + _parameters(value)
@@ -59,6 +62,7 @@ def _members(kind: Any) -> list[str]:
     fields = [f.name for f in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
     declared = {name for base in kind.__mro__ for name in inspect.get_annotations(base)}
     others = sorted(name for name in {*dir(kind), *declared} - {*fields} if name[0] != "_")
+    others = ["__init__", *others] if kind.__name__ == "Arena" else others
     return fields + [name + _parameters(getattr(kind, name, None)) for name in others]
 
 
@@ -66,11 +70,16 @@ def _parameters(value: Any) -> str:
     if not inspect.isfunction(value):
         return ""
     parameters = [
-        each.replace(annotation=each.empty)
+        each.replace(annotation=each.empty, default=_stable(each.default))
         for each in inspect.signature(value).parameters.values()
         if each.name != "self"
     ]
     return str(inspect.Signature(parameters))
+
+
+def _stable(default: object) -> object:
+    """Hides a function's address."""
+    return ... if inspect.isfunction(default) else default
 
 
 def _messages() -> Iterator[str]:

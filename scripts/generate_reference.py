@@ -46,8 +46,7 @@ def _row(flag: click.Option, context: click.Context) -> str:
     text, _, default = (flag.help or "").partition("  [default: ")
     default = default.removesuffix("]")
     if flag.show_default:
-        values = flag.default if isinstance(flag.default, tuple) else [flag.default]
-        default = f"`{' '.join(map(str, values))}`"
+        default = str(flag.default)
     value = "" if flag.is_flag else f" {flag.make_metavar(context)}"
     cells = [f"`{flag.opts[0]}{value}`", text, "Required" if flag.required else default]
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"

@@ -16,7 +16,8 @@ from arena import __version__
 SEED = "the seed of a release's own results folder"
 FILES = {
     "ann.py": """\
-from arena.games.cobweb import Accept, Claim
+from arena.games.cobweb import Accept
+from arena.games.cobweb import Claim
 from arena.sdk import Bot
 
 class Ann(Bot):

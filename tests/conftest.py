@@ -1,10 +1,14 @@
 import os
 import signal
+import sys
+from textwrap import dedent
 
 import pytest
 
-from arena.hosting.sandbox import sandbox_problem
-from tests.support.command import SEED, Arena
+from arena.engine import registry
+from arena.runtime.sandbox import sandbox_problem
+from tests.support.command import SEED, Command
+from tests.support.referee import Referee
 
 # A shell's `&` ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -13,13 +17,13 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.fixture
 def arena(tmp_path):
     """The real command, in an empty folder."""
-    return Arena(tmp_path)
+    return Command(tmp_path)
 
 
 @pytest.fixture(scope="session")
 def played(tmp_path_factory):
     """The command in a folder where the default field has played 20 deals. Only read it."""
-    arena = Arena(tmp_path_factory.mktemp("played"))
+    arena = Command(tmp_path_factory.mktemp("played"))
     arena("tournament", "--deals", 20, "--seed", SEED)
     return arena
 
@@ -28,6 +32,64 @@ def played(tmp_path_factory):
 def needs_sandbox():
     if problem := sandbox_problem():
         pytest.skip(f"there is no sandbox, as {problem}")
+
+
+@pytest.fixture
+def make_referee(tmp_path):
+    """Takes the fields of a Confinement. By default it has the sandbox where there is one."""
+    made = []
+
+    def make(**confinement):
+        if "sandboxed" not in confinement:
+            confinement["sandboxed"] = sandbox_problem() is None
+        made.append(Referee(tmp_path, **confinement))
+        return made[-1]
+
+    yield make
+    for referee in made:
+        referee.pool.clear()
+
+
+@pytest.fixture
+def referee(make_referee):
+    return make_referee()
+
+
+@pytest.fixture(params=["sandboxed", "unsandboxed"])
+def sandboxed(request):
+    if request.param == "sandboxed":
+        request.getfixturevalue("needs_sandbox")
+    return request.param == "sandboxed"
+
+
+@pytest.fixture
+def needs_linux():
+    if sys.platform != "linux":
+        pytest.skip("the limits and the fair clock need Linux")
+
+
+def forget_installed_games():
+    for lookup in (registry.game_entry_points, registry.installed_games, registry.find_rules):
+        lookup.cache_clear()
+
+
+@pytest.fixture
+def install_game(tmp_path, monkeypatch):
+    """Installs a package for one test. Its module must define the class Game."""
+
+    def install(name, source):
+        (tmp_path / f"plugin_{name}.py").write_text(dedent(source))
+        info = tmp_path / f"plugin_{name}-1.0.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text(f"Name: plugin-{name}\nVersion: 1.0\n")
+        (info / "entry_points.txt").write_text(f"[arena.games]\n{name} = plugin_{name}:Game\n")
+        monkeypatch.syspath_prepend(tmp_path)
+        forget_installed_games()
+
+    yield install
+    for module in tmp_path.glob("plugin_*.py"):
+        sys.modules.pop(module.stem, None)
+    forget_installed_games()
 
 
 @pytest.hookimpl(wrapper=True)

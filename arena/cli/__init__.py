@@ -9,7 +9,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from arena import __version__
-from arena.errors import ArenaError, suggest
+from arena.errors import ArenaError, UsageError, suggest
 
 # Each is the function of that name in the module of that name.
 COMMANDS = {
@@ -69,7 +69,7 @@ class _LazyGroup(click.Group):
         return [CompletionItem(name, help=SUMMARIES[name]) for name in names] + options
 
     def invoke(self, ctx: click.Context) -> Any:
-        from arena.cli.terminal import set_up, tell
+        from arena.cli.terminal import set_up, tell, tell_error
 
         set_up()
         try:
@@ -80,9 +80,10 @@ class _LazyGroup(click.Group):
             tell(f"Error: {error.format_message()}")
             ctx.exit(2)
         except ArenaError as error:
-            tell(f"Error: {error}")
-            ctx.exit(1)
-        except (KeyboardInterrupt, click.Abort):
+            tell_error(error)
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
+        except (KeyboardInterrupt, click.Abort) as error:
+            tell_error(error)
             ctx.exit(130)
         except BrokenPipeError:
             raise  # click ends quietly, as `arena games | head` needs
@@ -95,10 +96,8 @@ class _LazyGroup(click.Group):
 @click.group("arena", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--results", metavar="DIR", help="The results folder. Every command takes it too.")
 @click.version_option(__version__, message="arena %(version)s")
-@click.pass_context
-def arena(context: click.Context, results: str | None) -> None:
+def arena(results: str | None) -> None:
     """A tournament harness for game-playing bots. Start with `arena tournament`."""
-    context.obj = results
 
 
 def main() -> None:

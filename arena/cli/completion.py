@@ -1,4 +1,4 @@
-"""Shell completion for the arguments that name a bot."""
+"""Shell completion for the arguments that name a bot or a game."""
 
 import os
 from contextlib import suppress
@@ -7,26 +7,28 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
+from arena.api import Arena
+from arena.engine.registry import game_entry_points
 from arena.errors import ArenaError
-from arena.shipped import house_bots
-from arena.store.bots import all_versions
-from arena.store.database import open_store
+
+
+def complete_game(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    return [name for name in game_entry_points() if name.startswith(start)]
 
 
 def complete_name(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-    """Stored and house bots, and their versions once an @ has been typed."""
-    # Completion runs no command, so the group has not yet passed its --results on.
-    folder = context.find_root().params.get("results") or context.params.get("folder")
-    names = set(house_bots())
-    with suppress(ArenaError), open_store(Path(folder or "results")) as store:
-        names |= {v.label if "@" in start else v.name for v in all_versions(store) if v.number}
+    """Offers stored and house bots, and their versions once an @ has been typed."""
+    folder = context.params.get("results") or context.find_root().params.get("results")
+    names = set()
+    with suppress(ArenaError):
+        names = {row.bot if "@" in start else row.name for row in Arena(folder).bots()}
     return sorted(name for name in names if name.startswith(start))
 
 
 def complete_bot(
     context: click.Context, parameter: click.Parameter, start: str
 ) -> list[CompletionItem]:
-    """Names and paths. The shell would drop the names if it were asked to add the files."""
+    """Offers names and paths. The shell would drop the names if it added the files."""
     names = [] if os.sep in start else complete_name(context, parameter, start)
     if not names:
         return [CompletionItem(start, type="file")]

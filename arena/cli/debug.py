@@ -1,32 +1,23 @@
 """`arena debug`."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from time import perf_counter
+import sys
 from typing import Any
 
 import click
 
+from arena.api import Arena
+from arena.api.debug import RecordedTurn, Rerun, rerun
+from arena.api.lookup import load_replay
 from arena.cli import options
 from arena.cli.completion import complete_bot
-from arena.cli.finding import load_replay
+from arena.cli.console import Console, open_console
 from arena.cli.replay import check_seat
-from arena.cli.terminal import counted, duration, safe, show, tell
-from arena.cli.trying import allow_remote_option, quoted
-from arena.cli.values import Count
-from arena.contestant.asking import SeatedBot, seat_bot
-from arena.contestant.console import Console, open_console
-from arena.contestant.debug import NO_CLOCK, RecordedTurn, bot_of_seat, seen_from
-from arena.contestant.workbench import open_workbench
+from arena.cli.terminal import duration, quoted, safe, show, tell
+from arena.engine.driver import Fault, Forfeit
+from arena.engine.replay import Replay
 from arena.games.contract import Action
-from arena.games.driver import Forfeit
-from arena.games.replay import Replay
-from arena.hosting.confinement import Confinement
-from arena.hosting.process import BotFailure
-from arena.hosting.sandbox import use_sandbox
-from arena.store.database import open_store
-from arena.store.remarks import describe
-from arena.v1 import bot_pb2
+from arena.standings.notices import describe
+from arena.text import counted
 
 
 class _Transcript:
@@ -53,14 +44,13 @@ class _Transcript:
 @click.command()
 @click.argument("game")
 @click.argument("bot", required=False, shell_complete=complete_bot)
-@click.option("--seat", type=Count(0), metavar="N", required=True, help="The seat to put it in.")
-@options.confinement_options
-@allow_remote_option
-@options.results_option
-@click.pass_context
-def debug(
-    context: click.Context, /, game: str, bot: str | None, seat: int, folder: Path, **flags: Any
-) -> None:
+@click.option(
+    "--seat", type=click.IntRange(0), metavar="N", required=True, help="The seat to put it in."
+)
+@options.confinement
+@options.allow_remote
+@options.with_arena
+def debug(contest: Arena, game: str, bot: str | None, seat: int, **flags: Any) -> None:
     """Show a bot a recorded game again, with no clock.
 
     GAME is an id from `arena games`, an exported file, or FILE:ID if that holds several games. BOT
@@ -69,67 +59,50 @@ def debug(
     recorded. It reads your input and prints to your screen, so print and breakpoint() work. The
     exit code is 1 if it fails.
     """
-    played = load_replay(game, folder)
+    played = load_replay(contest.folder, game)
     check_seat(played, seat)
-    turns, ending = seen_from(played, seat)
     if not played.deal_key:
         tell("Warning: The file has no deal_key, so the bot gets another seed than it had.")
     transcript = _Transcript()
-    with open_store(folder) as store:
-        sandboxed = use_sandbox(flags["sandbox"])
-        confinement = Confinement(sandboxed, flags["memory"], (store.folder,), NO_CLOCK)
-        with open_workbench(store, confinement, flags["allow_remote"]) as bench:
-            candidate = bench.find(bot) if bot else bot_of_seat(bench, played, seat)
-            show(f"Game {played.id}: {describe(played.conditions)}", bold=True)
-            show(f"{candidate.label} is shown what {played.bots[seat]} saw from seat {seat}.\n")
-            with (
-                open_console(transcript.write) as console,
-                seat_bot(
-                    candidate,
-                    played.conditions,
-                    confinement,
-                    table_id=played.table_id,
-                    limit=NO_CLOCK,
-                    pipes=console.pipes,
-                ) as seated,
-            ):
-                passed = _Session(played, seated, console, transcript).run(turns, ending)
-    context.exit(0 if passed else 1)
+    with (
+        open_console(transcript.write) as console,
+        rerun(contest, played, seat, bot, console.pipes, **flags) as seated,
+    ):
+        session = _Session(played, seated, console, transcript)
+        session.say(f"Game {played.id}: {describe(played.conditions)}", bold=True)
+        session.say(f"{seated.label} is shown what {played.bots[seat]} saw from seat {seat}.\n")
+        sys.exit(0 if session.run() else 1)
 
 
 class _Session:
-    def __init__(
-        self, played: Replay, bot: SeatedBot, console: Console, transcript: _Transcript
-    ) -> None:
+    def __init__(self, played: Replay, bot: Rerun, console: Console, transcript: _Transcript):
         self._played = played
         self._bot = bot
         self._console = console
         self._transcript = transcript
         self._differences: list[int] = []
 
-    def run(self, turns: Sequence[RecordedTurn], ending: bot_pb2.Ending) -> bool:
-        """False if the bot fails."""
-        turn = None
-        try:
-            for turn in turns:
-                self._next_heading(f"move {turn.move}")
-                asked = perf_counter()
-                now = turn.legal[self._bot.choose(turn.message)]
-                self._compare(turn, now, perf_counter() - asked)
-            turn = None
-            self._next_heading("game over")
-            self._bot.end(ending)
-        except BotFailure as failure:
-            self._show_failure(turn, failure)
+    def run(self) -> bool:
+        """Goes through the game, and returns whether the bot got through it."""
+        for turn in self._bot.turns:
+            self._next_heading(f"move {turn.move}")
+            now, seconds = self._bot.ask(turn)
+            if isinstance(now, Fault):
+                self._show_fault(turn, now)
+                return False
+            self._compare(turn, now, seconds)
+        self._next_heading("game over")
+        if fault := self._bot.end():
+            self._show_fault(None, fault)
             return False
-        self._show_summary(len(turns))
+        self._show_summary(len(self._bot.turns))
         return True
 
     def _next_heading(self, heading: str) -> None:
         self._console.catch_up()
         self._transcript.heading = heading
 
-    def _say(self, text: str, bold: bool = False) -> None:
+    def say(self, text: str, bold: bool = False) -> None:
         self._console.catch_up()
         self._transcript.end_line()
         show(text, bold=bold)
@@ -138,7 +111,7 @@ class _Session:
         if now != turn.then:
             was_late = isinstance(turn.then, Forfeit) and turn.then.kind == "timeout"
             took = f", after {duration(seconds)}" if was_late else ""
-            self._say(f"Move {turn.move}: it now chooses '{now}'{took}; {_then(turn)}.")
+            self.say(f"Move {turn.move}: it now chooses '{now}'{took}; {_then(turn)}.")
             if not self._differences:
                 self._show_position(turn)
             self._differences.append(turn.move)
@@ -149,16 +122,16 @@ class _Session:
         for line in [*lines, f"Legal: {', '.join(map(str, turn.legal))}"]:
             show(f"    {line}")
 
-    def _show_failure(self, turn: RecordedTurn | None, failure: BotFailure) -> None:
-        if failure.detail.endswith("bdb.BdbQuit"):
-            self._say("The debugger was quit.")
+    def _show_fault(self, turn: RecordedTurn | None, fault: Fault) -> None:
+        if fault.detail.endswith("bdb.BdbQuit"):  # the last line of a traceback
+            self.say("The debugger was quit.")
         elif turn:
-            self._say(f"Move {turn.move}: it fails ({failure.kind}); {_then(turn)}.", bold=True)
+            self.say(f"Move {turn.move}: it fails ({fault.kind}); {_then(turn)}.", bold=True)
             self._show_position(turn)
-            show(quoted(failure.detail))
+            show(quoted(fault.detail))
         else:
-            self._say(f"It fails after the game ({failure.kind}).", bold=True)
-            show(quoted(failure.detail))
+            self.say(f"It fails after the game ({fault.kind}).", bold=True)
+            show(quoted(fault.detail))
 
     def _show_summary(self, turns: int) -> None:
         if not turns:
@@ -168,7 +141,7 @@ class _Session:
             summary += f"first at move {self._differences[0]}."
         else:
             summary = f"It chooses as recorded in every turn ({turns:,})."
-        self._say(summary, bold=True)
+        self.say(summary, bold=True)
 
 
 def _then(turn: RecordedTurn) -> str:

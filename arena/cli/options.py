@@ -1,21 +1,28 @@
-"""The flags that several commands share."""
+"""The flags that several commands share. The library checks their values."""
 
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from arena.cli.config import apply_config, options_of_the_file
-from arena.cli.values import DURATION, SIZE, Count, complete_game, read_settings
+from arena.api import Arena
+from arena.api.games import FAULTS, OUTCOMES
+from arena.api.settings import Settings
+from arena.cli.completion import complete_game, complete_name
+from arena.cli.respelling import FOLDER
 
-F = TypeVar("F", bound=Callable[..., Any])
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+DEFAULTS = Settings()
 
 
-def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
-    """One decorator for several flags, which --help then lists in this order."""
+def together(*decorators: Decorator) -> Decorator:
+    """Makes one decorator of several flags, which --help then lists in this order."""
 
-    def decorate(command: F) -> F:
+    def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
         return command
@@ -23,98 +30,106 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
-def given(context: click.Context, name: str) -> bool:
-    """Whether the user typed that flag."""
-    return context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
+def setting(
+    flag: str, metavar: str | None, help: str, default: object = None, **more: Any
+) -> Decorator:
+    """Declares a flag that is None unless it is typed, so that a config file can give it."""
+    help += "" if default is None else f"  [default: {default}]"
+    return click.option(flag, metavar=metavar, help=help, default=None, callback=_if_typed, **more)
 
 
-def _results_folder(context: click.Context, parameter: click.Parameter, folder: Path) -> Path:
-    before_the_command = context.find_root().obj
-    chosen = Path(before_the_command) if before_the_command else folder
-    return (folder if given(context, "folder") else chosen).expanduser()
+def _if_typed(context: click.Context, parameter: click.Parameter, value: object) -> object:
+    return None if value == () or value is False else value
 
 
-def _rule_options(
-    context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]
-) -> dict[str, str]:
-    return read_settings(options_of_the_file(context) + pairs)
+def with_arena(command: Command) -> Command:
+    """Adds --results, and gives the command the `Arena` of it and of any --config."""
+
+    @click.option(
+        "--results",
+        type=click.Path(readable=False),
+        metavar="DIR",
+        help="The results folder.  [default: $ARENA_RESULTS, or ./results]",
+    )
+    @wraps(command)
+    def opened(results: str | None, config: str | None = None, **flags: Any) -> Any:
+        context = click.get_current_context()
+        results = context.find_root().params.get("results") or None if results is None else results
+        contest = Arena(results, config=config)
+        if contest.folder != Path("results").absolute():
+            context.meta[FOLDER] = results or str(contest.folder)
+        return command(contest, **flags)
+
+    return opened
 
 
-def _seed(context: click.Context, parameter: click.Parameter, seed: str | None) -> str | None:
-    if seed is not None and not (seed and seed.isprintable()):
-        raise click.BadParameter("it is empty or not text; give some letters and digits.")
-    return seed
-
-
-results_option = click.option(
-    "--results",
-    "folder",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="DIR",
-    default="results",
-    envvar="ARENA_RESULTS",
-    callback=_results_folder,
-    help="The results folder.  [default: $ARENA_RESULTS, or ./results]",
-)
-config_option = click.option(
+config = click.option(
     "--config",
-    type=click.Path(path_type=Path, readable=False),
+    type=click.Path(readable=False),
     metavar="FILE",
-    is_eager=True,
-    expose_value=False,
-    callback=apply_config,
     help="Take settings from a TOML file, under the flags' names. Flags win.",
 )
-games_option = click.option(
-    "--game",
-    "games",
-    metavar="GAME",
+form = together(
+    click.option(
+        "--json",
+        "form",
+        flag_value="json",
+        default=None,
+        help="Print a JSON array of flat objects.",
+    ),
+    click.option("--csv", "form", flag_value="csv", default=None, help="Print CSV."),
+)
+games = setting(
+    *("--game", "GAME", "The game to play.", "any that the bots play"),
     multiple=True,
     shell_complete=complete_game,
-    help="The game to play.  [default: any that the bots play]",
 )
-game_filter_option = click.option(
-    "--game", metavar="GAME", shell_complete=complete_game, help="Only this game."
-)
-rule_options_option = click.option(
-    "--option",
-    "options",
-    metavar="KEY=VALUE",
+game_filter = setting("--game", "GAME", "Only this game.", shell_complete=complete_game)
+rule_options = setting(
+    *("--option", "KEY=VALUE", "Set a rule option; `arena rules` lists them. May be repeated."),
     multiple=True,
-    callback=_rule_options,
-    help="Set a rule option; `arena rules` lists them. May be repeated.",
 )
-move_time_option = click.option(
-    "--move-time", type=DURATION, default="1s", show_default=True, help="The time for one move."
-)
-seed_option = click.option(
-    "--seed",
-    callback=_seed,
-    help="Decides every deal. Keep it long and secret.  [default: 128 random bits]",
-)
-confinement_options = together(
-    click.option(
-        "--memory", type=SIZE, default="1GB", show_default=True, help="The most a bot may use."
-    ),
-    click.option(
-        "--sandbox",
+move_time = setting("--move-time", "DURATION", "The time for one move.", f"{DEFAULTS.move_time:g}s")
+seed = setting("--seed", "TEXT", "Decides every deal. Keep it long and secret.", "128 random bits")
+confinement = together(
+    setting("--memory", "SIZE", "The most a bot may use.", f"{DEFAULTS.memory / 2**30:g}GB"),
+    setting(
+        *("--sandbox", None, "'auto' warns where there is no sandbox, and 'on' refuses to run."),
+        DEFAULTS.sandbox,
         type=click.Choice(["auto", "on", "off"], case_sensitive=False),
-        default="auto",
-        show_default=True,
-        help="'auto' warns where there is no sandbox, and 'on' refuses to run.",
     ),
 )
-crew_options = together(
+workers = together(
+    setting("--jobs", "N", "Matches to play at once.", "the number of cores"),
+    setting("--cluster", "ADDRESS", "Play on the workers of a Dask scheduler."),
+)
+anchor = setting(
+    "--anchor", "BOT[=ELO]", "Hold this bot at that Elo (1500), instead of holding the mean there."
+)
+allow_remote = setting(
+    "--allow-remote", None, "Connect to the address that a bot.toml gives.", is_flag=True
+)
+checking = together(
+    games,
+    setting("--players", "N", "Try only tables of this size.", "all that the bot claims"),
+    *(rule_options, move_time, confinement, allow_remote, config),
+)
+filters = together(
+    game_filter,
+    setting("--tournament", "ID", "Only this tournament."),
+    setting(
+        "--bot", "BOT", "Only games of this name, or name@version.", shell_complete=complete_name
+    ),
+    setting("--opponent", "BOT", "Only games against this one.", shell_complete=complete_name),
+    setting(
+        *("--outcome", None, "How it went for --bot. Any place below first is a loss."),
+        type=click.Choice(OUTCOMES, case_sensitive=False),
+    ),
     click.option(
-        "--jobs",
-        type=Count(1, 1024),
-        metavar="N",
-        help="Matches to play at once.  [default: the number of cores]",
+        "--fault",
+        type=click.Choice(FAULTS, case_sensitive=False),
+        is_flag=False,
+        flag_value="any",
+        help="Only games with such a forfeit, by --bot if that is given.",
     ),
-    click.option("--cluster", metavar="ADDRESS", help="Play on the workers of a Dask scheduler."),
-)
-anchor_option = click.option(
-    "--anchor",
-    metavar="BOT[=ELO]",
-    help="Hold this bot at that Elo (1500), instead of holding the mean there.",
 )

@@ -1,41 +1,35 @@
 """`arena output`."""
 
-from pathlib import Path
-
 import click
 
+from arena.api import Arena
+from arena.api.snapshot import open_snapshot
 from arena.cli import options
 from arena.cli.completion import complete_name
+from arena.cli.options import setting
 from arena.cli.terminal import show, tell
-from arena.cli.values import Count
-from arena.contestant.roster import versions_of
-from arena.store.database import open_store
-from arena.store.tournaments import bot_outputs, find_tournament
 
 
 @click.command()
 @click.argument("bot", shell_complete=complete_name)
-@click.option(
+@setting(
     "--tournament",
-    type=Count(1),
-    metavar="ID",
-    help="The tournament or duel.  [default: the latest in which it printed]",
+    "ID",
+    "The tournament or duel.",
+    "the latest in which it printed",
+    type=click.IntRange(1),
 )
-@options.results_option
-def output(bot: str, tournament: int | None, folder: Path) -> None:
+@options.with_arena
+def output(contest: Arena, bot: str, tournament: int | None) -> None:
     """Show what a bot printed in a tournament.
 
     BOT is a name or name@version. Only the end of its output is kept, from all its processes
     together. To see what it prints in one game, use `arena debug`.
     """
-    with open_store(folder) as store:
-        if tournament:
-            find_tournament(store, tournament)
-        kept = [
-            (printed_in, version.label, text)
-            for version in versions_of(store, bot)
-            for printed_in, text in bot_outputs(store, version.id).items()
-        ]
+    if tournament:
+        contest.results(tournament, show="tournaments")  # refuses a wrong id
+    with open_snapshot(contest) as snapshot:
+        kept = snapshot.output(bot)
     ids = sorted({printed_in for printed_in, _, _ in kept})
     chosen = tournament or max(ids, default=None)
     if chosen not in ids:

@@ -1,31 +1,20 @@
 """`arena play`."""
 
-import secrets
+import shlex
 import shutil
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from random import Random
 from typing import Any
 
 import click
 
+from arena.api import Arena
+from arena.api.play import Sitting, sit_down
 from arena.cli import options
-from arena.cli.completion import complete_bot
-from arena.cli.terminal import show, show_table
-from arena.cli.trying import allow_remote_option, quoted
-from arena.cli.values import Count, complete_game
-from arena.contestant.play import play_out, seat_opponents
-from arena.contestant.workbench import open_workbench
-from arena.errors import ArenaError, suggest
-from arena.games import deals
-from arena.games.conditions import Conditions
-from arena.games.contract import Rules
-from arena.games.driver import Game
-from arena.games.registry import find_rules, game_entry_points
-from arena.hosting.confinement import Confinement
-from arena.hosting.sandbox import use_sandbox
-from arena.store.database import open_store
+from arena.cli.completion import complete_bot, complete_game
+from arena.cli.terminal import quoted, show, show_table
+from arena.engine.registry import game_entry_points
+from arena.errors import suggest
 from arena.v1 import bot_pb2
 
 # Not "You", as a game tells its events in the third person.
@@ -39,20 +28,17 @@ class _GivenUp(Exception):
 @click.command()
 @click.argument("bots", nargs=-1, metavar="[BOT]...", shell_complete=complete_bot)
 @click.option("--game", metavar="GAME", shell_complete=complete_game, help="The game to play.")
+@options.setting("--players", "N", "Seats at the table, yours included.", "as few as will do")
 @click.option(
-    "--players",
-    type=Count(2),
-    metavar="N",
-    help="Seats at the table, yours included.  [default: as few as will do]",
+    "--seat", type=click.IntRange(0), metavar="N", help="Your seat, from 0.  [default: any]"
 )
-@click.option("--seat", type=Count(0), metavar="N", help="Your seat, from 0.  [default: any]")
-@options.rule_options_option
-@options.seed_option
-@options.move_time_option
-@options.confinement_options
-@allow_remote_option
-@options.results_option
-def play(bots: tuple[str, ...], game: str | None, folder: Path, **flags: Any) -> None:
+@options.rule_options
+@options.seed
+@options.move_time
+@options.confinement
+@options.allow_remote
+@options.with_arena
+def play(contest: Arena, game: str | None, **flags: Any) -> None:
     """Play a game yourself, in the terminal.
 
     Each BOT is a name, name@version or a path, and house bots fill the other seats. You see only
@@ -60,40 +46,22 @@ def play(bots: tuple[str, ...], game: str | None, folder: Path, **flags: Any) ->
     """
     if not game:
         raise click.UsageError(f"Name the game with --game; {suggest('', game_entry_points())}")
-    rules = find_rules(game)
-    players = flags["players"] or max(len(bots) + 1, rules.players[0])
-    conditions = Conditions.of(rules, players, flags["options"], flags["move_time"])
-    seed = flags["seed"] or secrets.token_hex(8)
-    seat = Random(seed).randrange(players) if flags["seat"] is None else flags["seat"]
-    if len(bots) >= players:
-        raise ArenaError(f"A table of {players} has no room for you all; raise --players.")
-    if seat >= players:
-        raise ArenaError(f"There is no seat {seat}; give one from 0 to {players - 1}.")
-    played = Game(rules, players, conditions.options, deals.table_key(seed, rules.name, ()))
-    with open_store(folder) as store:
-        confinement = Confinement(use_sandbox(flags["sandbox"]), flags["memory"], (store.folder,))
-        with (
-            open_workbench(store, confinement, flags["allow_remote"]) as bench,
-            seat_opponents(bench, conditions, bots) as opponents,
-        ):
-            person = _Person(rules, played, seat, [label for label, _ in opponents])
-            seats = [other for other in range(players) if other != seat]
-            seated = {other: bot for other, (_, bot) in zip(seats, opponents, strict=True)}
-            person.welcome()
-            try:
-                play_out(played, seated, person.choose)
-                person.show_ending()
-            except _GivenUp:
-                show("\nYou left the game.")
-    show(f"\nFor the same cards again, add --seed {seed}.")
+    with sit_down(contest, game, **flags) as sitting:
+        person = _Person(sitting)
+        person.welcome()
+        try:
+            sitting.play_out(person.choose)
+            person.show_ending()
+        except _GivenUp:
+            show("\nYou left the game.")
+    show(f"\nFor the same cards again, add --seed {shlex.quote(sitting.seed)}.")
 
 
 class _Person:
-    def __init__(self, rules: Rules, game: Game, seat: int, opponents: Sequence[str]) -> None:
-        self._rules = rules
-        self._game = game
-        self._seat = seat
-        labels = [*opponents[:seat], _PERSON, *opponents[seat:]]
+    def __init__(self, sitting: Sitting) -> None:
+        self._rules, self._game, self._seat = sitting.rules, sitting.game, sitting.seat
+        labels = [label for label, _ in sitting.opponents.values()]
+        labels.insert(sitting.seat, _PERSON)
         self._names = [
             f"{label}#{number}" if labels.count(label) > 1 else label
             for number, label in enumerate(labels)

@@ -2,32 +2,31 @@
 
 import textwrap
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
+from arena.api import Arena
+from arena.api.lookup import load_replay
 from arena.cli import options
-from arena.cli.finding import load_replay
 from arena.cli.terminal import show, show_table
-from arena.cli.values import Count
+from arena.engine.replay import Replay
 from arena.errors import ArenaError
 from arena.games.contract import State
-from arena.games.replay import Replay
-from arena.store.remarks import describe
+from arena.standings.notices import describe
 
 _MARGIN = " " * 6
 
 
 @click.command()
 @click.argument("game")
-@click.option("--seat", type=Count(0), metavar="N", help="Tell only what this seat knew.")
-@options.results_option
-def replay(game: str, seat: int | None, folder: Path) -> None:
+@click.option("--seat", type=click.IntRange(0), metavar="N", help="Tell only what this seat knew.")
+@options.with_arena
+def replay(contest: Arena, game: str, seat: int | None) -> None:
     """Tell the story of one game.
 
     GAME is an id from `arena games`, an exported file, or FILE:ID if that holds several games.
     """
-    played = load_replay(game, folder)
+    played = load_replay(contest.folder, game)
     check_seat(played, seat)
     heading = f"Game {played.id} of tournament {played.tournament}: {describe(played.conditions)}"
     show(heading, bold=True)

@@ -1,36 +1,39 @@
 """`arena rules`."""
 
 import sys
+from dataclasses import dataclass
 
 import click
 
-from arena.cli.formats import Columns, Format, emit, format_options, spell_options
+from arena.cli import options
+from arena.cli.completion import complete_game
+from arena.cli.listing import Form, emit
 from arena.cli.terminal import show, show_table
-from arena.cli.values import complete_game
-from arena.games.conditions import spell_option, table_sizes
+from arena.engine.conditions import spell_option, spell_options, table_sizes
+from arena.engine.registry import find_rules, installed_games
 from arena.games.contract import Rules
-from arena.games.registry import find_rules, installed_games
 from arena.shipped import game_file
 
-_COLUMNS: Columns[Rules] = {
-    "game": lambda game: game.name,
-    "title": lambda game: game.title,
-    "rules_version": lambda game: game.version,
-    "min_players": lambda game: game.players[0],
-    "max_players": lambda game: game.players[-1],
-    "options": lambda game: spell_options({k: v.default for k, v in game.options.items()}),
-}
+
+@dataclass(frozen=True)
+class _Row:
+    game: str
+    title: str
+    rules_version: int
+    min_players: int
+    max_players: int
+    options: str
 
 
 @click.command()
 @click.argument("game", required=False, shell_complete=complete_game)
 @click.option("--results", hidden=True, expose_value=False)  # so that any command takes it
-@format_options
-def rules(game: str | None, form: Format | None) -> None:
+@options.form
+def rules(game: str | None, form: Form | None) -> None:
     """List the installed games, or show one's rules."""
     games = [find_rules(game)] if game else list(installed_games().values())
     if form:
-        emit(form, _COLUMNS, games)
+        emit(form, _Row, map(_row, games))
     elif game and (page := game_file(games[0], "rules.md")):
         _show_page(page)
     else:
@@ -38,6 +41,11 @@ def rules(game: str | None, form: Format | None) -> None:
             _show_summary(each)
         if not game:
             show("`arena rules GAME` shows a game's rules.")
+
+
+def _row(game: Rules) -> _Row:
+    defaults = spell_options({name: option.default for name, option in game.options.items()})
+    return _Row(game.name, game.title, game.version, game.players[0], game.players[-1], defaults)
 
 
 def _show_page(page: str) -> None:

@@ -1,12 +1,10 @@
 """`arena serve`."""
 
-from pathlib import Path
-
 import click
 
+from arena.api import Arena
 from arena.cli import options
 from arena.cli.terminal import show
-from arena.cli.values import Count
 from arena.web.server import run_server
 
 
@@ -20,16 +18,19 @@ from arena.web.server import run_server
 )
 @click.option(
     "--port",
-    type=Count(0, 65535),
+    type=click.IntRange(0, 65535),
     default=8000,
     show_default=True,
     metavar="N",
     help="0 takes any that is free.",
 )
-@options.results_option
-def serve(host: str, port: int, folder: Path) -> None:
+@options.with_arena
+def serve(contest: Arena, host: str, port: int) -> None:
     """Show the results as live web pages.
 
     They follow a running tournament, and nothing on them can change the results.
     """
-    run_server(folder, host, port, lambda url: show(f"Serving {folder} at {url} (Ctrl-C stops it)"))
+    folder = contest.folder
+    run_server(
+        contest, host, port, lambda url: show(f"Serving {folder} at {url} (Ctrl-C stops it)")
+    )

@@ -4,9 +4,13 @@ import io
 import logging
 import re
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 
 import click
+
+from arena.cli.respelling import respell
+from arena.errors import ArenaError
 
 # Control characters but tab and newline, lone surrogates, and the marks that reorder text.
 _UNSAFE = re.compile(
@@ -20,17 +24,17 @@ def safe(text: str) -> str:
 
 
 def show(text: str = "", *, bold: bool = False) -> None:
-    """A result, on standard output."""
+    """Prints a result on standard output."""
     click.secho(safe(text), bold=bold or None)
 
 
 def tell(text: str) -> None:
-    """Progress or a warning, on standard error."""
+    """Prints progress or a warning on standard error."""
     print(safe(text), file=sys.stderr, flush=True)
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A heading that starts with ">" aligns its column right. Nothing is cut or wrapped."""
+    """Prints a table, uncut. A heading that starts with ">" aligns its column right."""
     from rich.cells import cell_len
 
     titles = [heading.removeprefix(">") for heading in headings]
@@ -56,13 +60,23 @@ def duration(seconds: float | None) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds >= 0.001 else f"{seconds * 1000:.2f} ms"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def quoted(text: str) -> str:
+    """Sets off a bot's own words, so that they cannot pass for ours."""
+    return textwrap.indent(text.rstrip(), "  | ", lambda line: True)
+
+
+def tell_error(error: BaseException) -> None:
+    """Tells how to go on, if the library noted that, and then what went wrong."""
+    for note in getattr(error, "__notes__", ()):
+        tell(respell(note))
+    if isinstance(error, ArenaError):
+        tell(f"Error: {respell(str(error))}")
 
 
 class _Teller(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        tell(f"{'Warning: ' if record.levelno >= logging.WARNING else ''}{record.getMessage()}")
+        level = "Warning: " if record.levelno >= logging.WARNING else ""
+        tell(level + respell(record.getMessage()))
 
 
 def set_up() -> None:

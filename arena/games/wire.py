@@ -8,19 +8,19 @@ _ONE_BYTE = [bytes([value]) for value in range(128)]
 
 
 def varint(value: int) -> bytes:
-    """A number that is not negative."""
+    """Encodes a number that is not negative."""
     if value < 128:
         return _ONE_BYTE[value]
     return bytes([value & 127 | 128]) + varint(value >> 7)
 
 
 def number_field(number: int, value: int) -> bytes:
-    """An unsigned integer, bool or enum field. Field numbers go up to 15."""
+    """Encodes an unsigned integer, bool or enum field. Field numbers go up to 15."""
     return _ONE_BYTE[number << 3] + varint(value)
 
 
 def bytes_field(number: int, payload: bytes) -> bytes:
-    """A bytes, message or packed repeated field. Field numbers go up to 15."""
+    """Encodes a bytes, message or packed repeated field. Field numbers go up to 15."""
     size = len(payload)
     return _ONE_BYTE[number << 3 | 2] + (_ONE_BYTE[size] if size < 128 else varint(size)) + payload
 

@@ -118,7 +118,7 @@ def rate(tables: Sequence[TableSums], anchor: tuple[str, float] | None = None) -
 
 
 def _one_record_a_table(tables: Sequence[TableSums]) -> list[TableSums]:
-    """In a fixed order, by size first, and without the tables that compare nobody."""
+    """Merges and sorts the tables, by size first, and drops those that compare nobody."""
     merged: dict[tuple[str, ...], TableSums] = {}
     for table in tables:
         if table.deals and len(set(table.bots)) > 1:
@@ -134,7 +134,7 @@ def _put_on_scale(
     deals: Ints,
     anchor: tuple[str, float] | None,
 ) -> Group:
-    """Only differences are known, so measure every bot from the anchor, or else from the mean."""
+    """Measures every bot from the anchor, or else from the mean: only differences are known."""
     if anchor and anchor[0] in bots:
         fixed = bots.index(anchor[0])
         reference = np.arange(len(bots)) == fixed
@@ -156,5 +156,5 @@ def _put_on_scale(
 
 
 def _standard_error(variance: float) -> float:
-    """In Elo, within limits: rounding swamps a smaller one, and a larger one says no more."""
+    """Gives it in Elo, clipped: rounding swamps a smaller one, and a larger one says no more."""
     return min(sqrt(max(variance, 0.01**2)), 5000)

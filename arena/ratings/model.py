@@ -94,7 +94,7 @@ class Model:
         for stack in stacks:
             signs = self._signs(stack)
             tables = np.bincount(stack.seats[signs.any(axis=2)], minlength=len(strengths))
-            scatter = _seen_scatter(stack, chance) + _unseen_scatter(stack, chance, tables)
+            scatter = _observed_scatter(stack, chance) + _prior_scatter(stack, chance, tables)
             by_seat = signs @ scatter @ signs.transpose(0, 2, 1)
             np.add.at(middle, (stack.seats[:, :, None], stack.seats[:, None, :]), by_seat)
         won, lost = self._results()
@@ -135,15 +135,15 @@ class Model:
         return signs
 
 
-def _seen_scatter(stack: Stack, chance: Floats) -> Floats:
+def _observed_scatter(stack: Stack, chance: Floats) -> Floats:
     """By table, pair and pair: the summed products of each deal's points less the predicted."""
     expected = stack.players * chance[stack.pairs()]
     mean = stack.totals / stack.deals[:, None]
     return stack.products + stack.deals[:, None, None] * (_outer(mean - expected) - _outer(mean))
 
 
-def _unseen_scatter(stack: Stack, chance: Floats, tables: Ints) -> Floats:
-    """The same for imagined deals that vary as the model says, since the real may all end alike.
+def _prior_scatter(stack: Stack, chance: Floats, tables: Ints) -> Floats:
+    """The same for pseudo-observations that vary as the model says, as real deals may end alike.
 
     Each table gets one, and each bot three more to share among its tables. That is what it takes
     to cover a near-copy whose rare differences all go one way.

@@ -56,7 +56,7 @@ class SequentialTest:
         lower = self.lower
         if lower < 0 < self.upper and self._counts[_TIED] == self.deals:
             lower = 0  # or two copies would hover for ever between bounds such as -5 and 5
-        return self._misfit(lower) - self._misfit(self.upper)
+        return self._profile_loss(lower) - self._profile_loss(self.upper)
 
     @property
     def verdict(self) -> Verdict | None:
@@ -73,27 +73,27 @@ class SequentialTest:
         (group,) = rate([TableSums(("new", "old"), deals, (total,), (squares,))])
         return group.difference("new", "old")
 
-    def _misfit(self, elo: float) -> float:
-        """The log-likelihood lost by requiring the five outcomes' mean to be that of `elo`.
+    def _profile_loss(self, elo: float) -> float:
+        """Gives the drop in profile log-likelihood when the mean score is held to that of `elo`.
 
-        The likeliest such distribution divides each observed share by 1 + tilt * (score - mean),
-        at the tilt that makes the loss greatest. The usual shortcut through the sample variance
-        explodes when nearly all deals end alike; this does not.
+        The constrained maximum divides each observed share by 1 + m * (score - mean), where m is
+        the Lagrange multiplier. The usual shortcut through the sample variance explodes when
+        nearly all deals end alike; this does not.
         """
         mean = 1 / (1 + 10 ** (-elo / 400))
         seen = [(count, half / 4 - mean) for half, count in enumerate(self._counts) if count]
         # At these limits, the share that is left over goes to an extreme outcome not yet seen.
         low, high = -1 / (1 - mean), 1 / mean
-        tilt = 0.0
+        multiplier = 0.0
         while high - low > 1e-10:
             slope = curvature = 0.0
             for count, offset in seen:
-                pull = offset / (1 + tilt * offset)
+                pull = offset / (1 + multiplier * offset)
                 slope += count * pull
                 curvature += count * pull * pull
             if slope * slope <= 1e-12 * curvature:
                 break
-            low, high = (tilt, high) if slope > 0 else (low, tilt)
-            newton = tilt + slope / curvature
-            tilt = newton if low < newton < high else (low + high) / 2
-        return sum(count * log1p(tilt * offset) for count, offset in seen)
+            low, high = (multiplier, high) if slope > 0 else (low, multiplier)
+            newton = multiplier + slope / curvature
+            multiplier = newton if low < newton < high else (low + high) / 2
+        return sum(count * log1p(multiplier * offset) for count, offset in seen)

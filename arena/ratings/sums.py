@@ -25,7 +25,7 @@ class TableSums:
 
     @classmethod
     def of(cls, bots: Sequence[str], deals: Sequence[Sequence[Sequence[int]]]) -> Self:
-        """A deal is a game for each seating, and a game is each bot's place (1 is best)."""
+        """Sums deals. A deal is a game for each seating, and a game is each bot's place."""
         if any(len(part) != len(bots) for games in deals for part in (games, *games)):
             raise ValueError(f"a deal at this table is {len(bots)} games of {len(bots)} places")
         pairs = _pairs(len(bots))

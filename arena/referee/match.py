@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from arena.games.conditions import Conditions
-from arena.games.records import DealRecord
-from arena.hosting.confinement import Confinement
-from arena.hosting.entrant import Entrant
+from arena.engine.conditions import Conditions
+from arena.engine.records import DealRecord
+from arena.runtime.confinement import Confinement
+from arena.runtime.entrant import Entrant
 
 
 @dataclass(frozen=True)

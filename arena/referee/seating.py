@@ -4,15 +4,15 @@ from collections import deque
 from collections.abc import Iterable
 from time import perf_counter
 
-from arena.games import deals
-from arena.games.driver import FaultKind, Game, table_message
-from arena.games.records import GameRecord, pack_moves
+from arena.engine import deals
+from arena.engine.driver import FaultKind, Game, table_message
+from arena.engine.records import GameRecord, pack_moves
 from arena.games.wire import bytes_field
-from arena.hosting.pool import Pool
-from arena.hosting.process import BotFailure, BotProcess
-from arena.referee.conduct import Conduct
+from arena.referee.fault_log import FaultLog
 from arena.referee.match import Match
 from arena.referee.window import Window
+from arena.runtime.pool import Pool
+from arena.runtime.process import BotFailure, BotProcess
 from arena.v1 import bot_pb2
 
 _TABLE = bot_pb2.PlayRequest.TABLE_FIELD_NUMBER
@@ -37,13 +37,13 @@ class _Flight:
 
 
 class Seating:
-    """Only one bot is asked at a time, so a worker and its bots together use one core."""
+    """Plays games at one seating. It asks one bot at a time, so all together use one core."""
 
-    def __init__(self, match: Match, number: int, pool: Pool, conduct: Conduct) -> None:
+    def __init__(self, match: Match, number: int, pool: Pool, faults: FaultLog) -> None:
         self._match = match
         self._number = number
         self._pool = pool
-        self._conduct = conduct
+        self._faults = faults
         self._rules = match.conditions.rules()
         table = table_message(match.conditions, deals.table_id(match.table_key))
         self._header = bytes_field(_TABLE, table.SerializeToString())
@@ -60,7 +60,7 @@ class Seating:
         self._steady_since = perf_counter()
 
     def play(self, numbers: Iterable[int], seconds: float | None) -> dict[int, GameRecord]:
-        """The games by deal. After that many seconds of steady play, no new deal is begun."""
+        """Plays those deals, by number. After so many seconds of steady play, it begins no more."""
         fresh = deque(numbers)
         while fresh or self._again or self._flights:
             room = self._room()
@@ -72,14 +72,14 @@ class Seating:
             if not self._flights:
                 self._send_endings()
             overdue = seconds is not None and perf_counter() - self._steady_since > seconds
-            if overdue and not self._conduct.walkovers:
+            if overdue and not self._faults.walkovers:
                 fresh.clear()
         return self._records
 
     def _room(self) -> int:
-        if self._conduct.one_at_a_time:
+        if self._faults.one_at_a_time:
             return 1
-        playing = [bot for bot in self._bots if bot not in self._conduct.walkovers]
+        playing = [bot for bot in self._bots if bot not in self._faults.walkovers]
         return min((self._windows[bot].size for bot in playing), default=1)
 
     def _open(self, deal: int) -> None:
@@ -93,7 +93,7 @@ class Seating:
 
     def _ask(self, bot: int) -> None:
         flights, self._waiting[bot] = self._waiting[bot], []
-        if reason := self._conduct.walkovers.get(bot):
+        if reason := self._faults.walkovers.get(bot):
             for flight in flights:
                 self._forfeit(flight, "walkover", reason)
             return
@@ -121,7 +121,7 @@ class Seating:
         started = perf_counter()
         response = self._processes[bot].ask(request, len(turns), self._match.conditions.move_time)
         if endings:
-            self._conduct.saw_a_game_through(bot)
+            self._faults.saw_a_game_through(bot)
         return response, perf_counter() - started
 
     def _apply(self, flights: list[_Flight], response: bot_pb2.PlayResponse, each: float) -> None:
@@ -173,25 +173,25 @@ class Seating:
         )
 
     def _send_endings(self) -> None:
-        """On their own, so that failing over an old game never loses a new one."""
+        """Sends the endings in a request of their own, so that a failure there loses no game."""
         for bot in self._bots:
             if self._endings[bot]:
                 try:
                     self._exchange(bot, [])
                 except BotFailure as failure:
                     if self._batched:
-                        self._conduct.one_at_a_time = True
+                        self._faults.one_at_a_time = True
                         self._discard(bot)
                     else:
                         self._replace_failed(bot, failure)
 
     def _replace_failed(self, bot: int, failure: BotFailure) -> None:
-        self._conduct.failed(bot, failure, starting=bot not in self._processes)
+        self._faults.failed(bot, failure, starting=bot not in self._processes)
         self._discard(bot)
 
     def _start_over(self, culprit: int) -> None:
         """The batch may be to blame, so nobody loses. All have seen these cards, so all must go."""
-        self._conduct.failed_in_batch(culprit, len(self._flights))
+        self._faults.failed_in_batch(culprit, len(self._flights))
         self._again.extend(sorted(self._flights))
         self._flights.clear()
         for bot in self._bots:

@@ -1,6 +1,7 @@
 """Finds the Bot class in a Python file."""
 
 import inspect
+import json
 import os
 import sys
 import sysconfig
@@ -10,8 +11,8 @@ from itertools import count
 from pathlib import Path
 from types import ModuleType
 
+from arena.engine.registry import find_rules
 from arena.errors import ArenaError, suggest
-from arena.games.registry import find_rules
 from arena.sdk.bot import Bot
 from arena.sdk.mistakes import own_traceback
 from arena.shipped import house_bots
@@ -35,7 +36,7 @@ def load_bot(bot: str | os.PathLike[str]) -> type[Bot]:
 
 
 def add_import_folder(folder: Path) -> None:
-    """After the standard library, as a bot may be called random.py, but before arena's packages."""
+    """Puts a folder on the import path, after the standard library: a bot may be random.py."""
     if str(folder) not in sys.path:
         packages = sysconfig.get_path("purelib")
         position = sys.path.index(packages) if packages in sys.path else len(sys.path)
@@ -80,10 +81,9 @@ def _run(path: Path) -> ModuleType:
 
 def _source(path: Path) -> str:
     data = path.read_bytes()
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # as Windows PowerShell saves text
-        return data.decode("utf-16", errors="replace")
+    encoding = json.detect_encoding(data)  # Windows PowerShell saves text as UTF-16
     try:
-        return decode_source(data)
+        return decode_source(data) if "utf-8" in encoding else data.decode(encoding, "replace")
     except (SyntaxError, UnicodeDecodeError):
         raise ArenaError(f"{path.name} is not UTF-8 text; save it again as UTF-8.") from None
 

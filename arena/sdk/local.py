@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from arena.games import deals
-from arena.games.conditions import Conditions
+from arena.engine import deals
+from arena.engine.conditions import Conditions
+from arena.engine.driver import Game, table_message
+from arena.engine.registry import find_rules
 from arena.games.contract import Action
-from arena.games.driver import Game, table_message
-from arena.games.registry import find_rules
 from arena.sdk.bot import Bot
 from arena.sdk.memory import TableMemory
 from arena.sdk.player import Player

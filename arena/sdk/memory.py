@@ -5,14 +5,14 @@ from functools import cache, lru_cache
 from random import Random
 from types import MappingProxyType
 
+from arena.engine.registry import find_rules
 from arena.games.contract import Action, Event, Options
-from arena.games.registry import find_rules
 from arena.v1 import bot_pb2
 
 
 @cache
 def _decoders(game: str) -> tuple[Callable[[bytes], Event], Callable[[bytes], Action]]:
-    """Each decodes a message only once, as the same few events and actions keep coming."""
+    """Gives a game's decoders with caches, as the same few events and actions keep coming."""
     rules, remembering = find_rules(game), lru_cache(maxsize=1 << 13)
     return remembering(rules.decode_event), remembering(rules.decode_action)
 

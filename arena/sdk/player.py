@@ -19,7 +19,7 @@ class Player:
         self._games: dict[int, tuple[Bot, SeatMemory]] = {}
 
     def answer(self, request: bot_pb2.PlayRequest) -> bot_pb2.PlayResponse:
-        """A bot's exception spoils only the game in which it was raised."""
+        """Answers a request. A bot's exception spoils only the game in which it was raised."""
         table = TableMemory(request.table)
         for ending in request.endings:
             try:

@@ -8,8 +8,8 @@ from typing import Any
 
 import grpc
 
+from arena.engine.registry import installed_games
 from arena.errors import ArenaError
-from arena.games.registry import installed_games
 from arena.sdk.bot import Bot
 from arena.sdk.loading import claimed_games
 from arena.sdk.mistakes import own_traceback
@@ -60,6 +60,6 @@ def serve(bot_class: type[Bot], address: str) -> None:
 
 
 def _exit_for(error: BaseException) -> None:
-    """Such as sys.exit() in `act`, which would otherwise end one thread and look like a hang."""
+    """Ends the process after sys.exit() in `act` or the like, which would look like a hang."""
     print(own_traceback(error), file=sys.stderr, flush=True)
     os._exit(error.code if isinstance(error, SystemExit) and isinstance(error.code, int) else 1)

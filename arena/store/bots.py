@@ -3,14 +3,14 @@
 import json
 import sqlite3
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from arena.errors import ArenaError, suggest
-from arena.hosting.entrant import Claims, Entrant
-from arena.hosting.submission.manifest import Manifest
-from arena.hosting.submission.program import Program
-from arena.store.database import NotFoundError, Store, now
+from arena.errors import ArenaError, HostError, NotFoundError, suggest
+from arena.runtime.entrant import Capabilities, Entrant
+from arena.runtime.program import Manifest, Program
+from arena.store.database import Store, now
 
 Change = Literal["new", "updated", "unchanged"]
 
@@ -26,7 +26,7 @@ class Version:
     """None for a draft: a path that played a duel."""
     author: str | None
     submitted_at: str
-    claims: Claims
+    capabilities: Capabilities
     program: Program
     house: bool
     retired: bool
@@ -37,7 +37,7 @@ class Version:
 
 
 def all_versions(store: Store) -> list[Version]:
-    """By name, oldest first. Drafts are among them."""
+    """Lists versions and drafts by name, oldest first."""
     return [_version(row) for row in store.sql(f"{_SELECT} ORDER BY name, number")]
 
 
@@ -45,8 +45,11 @@ def latest_versions(store: Store) -> dict[str, Version]:
     return {version.name: version for version in all_versions(store) if version.number}
 
 
-def versions_named(store: Store, text: str) -> list[Version]:
-    """The one version that `name@version` means, or all that `name` does, oldest first."""
+def versions_named(store: Store, text: str, others: Iterable[str] = ()) -> list[Version]:
+    """Finds the one version that `name@version` means, or all that `name` does, oldest first.
+
+    `others` are further words that a mistyped name may have been meant as.
+    """
     wanted = "-".join(unicodedata.normalize("NFC", text.casefold()).split())
     versions = all_versions(store)
     found = [v for v in versions if wanted == v.label or (wanted == v.name and v.number)]
@@ -55,35 +58,37 @@ def versions_named(store: Store, text: str) -> list[Version]:
     name = wanted.partition("@")[0]
     if labels := [version.label for version in versions if version.name == name]:
         raise NotFoundError(f"There is no '{text}'; choose from {', '.join(labels[-8:])}.")
-    names = {version.name for version in versions if version.number}
-    cure = suggest(name, names) if names else "enter one with `arena submit`."
+    names = {*others, *(version.name for version in versions if version.number)} - {name}
+    cure = suggest(name, names) if names else "enter one with `submit()`."
     raise NotFoundError(f"There is no bot '{text}'; {cure}")
 
 
 def add_version(
-    store: Store, name: str, program: Program, claims: Claims, *, house: bool = False
+    store: Store, name: str, program: Program, capabilities: Capabilities, *, house: bool = False
 ) -> tuple[Version, Change]:
-    """New content makes the next version. Submitting also brings a retired bot back."""
+    """Stores new content as the bot's next version, and brings a retired bot back."""
     with store.writing():
         store.sql("INSERT OR IGNORE INTO bots (name, house) VALUES (?, ?)", name, house)
         if not house:
             store.sql("UPDATE bots SET retired = 0 WHERE name = ?", name)
         latest = _first(store, "name = ? AND number ORDER BY number DESC", name)
         if latest and latest.program.source == program.source:
-            return _save(store, latest.label, name, latest.number, program, claims), "unchanged"
+            return _save(
+                store, latest.label, name, latest.number, program, capabilities
+            ), "unchanged"
         number = (latest.number or 0) + 1 if latest else 1
-        version = _save(store, f"{name}@{number}", name, number, program, claims)
+        version = _save(store, f"{name}@{number}", name, number, program, capabilities)
         return version, "updated" if latest else "new"
 
 
-def add_draft(store: Store, name: str, program: Program, claims: Claims) -> Version:
-    """A version that no field includes and that takes no number."""
+def add_draft(store: Store, name: str, program: Program, capabilities: Capabilities) -> Version:
+    """Stores a version that no field includes and that takes no number."""
     with store.writing():
-        return _save(store, f"{name}@draft-{program.source[:8]}", name, None, program, claims)
+        return _save(store, f"{name}@draft-{program.source[:8]}", name, None, program, capabilities)
 
 
 def set_retired(store: Store, text: str, retired: bool) -> str:
-    """Returns the bot's name."""
+    """Retires a bot or brings it back, and returns its name."""
     if "@" in text:
         raise ArenaError(f"A bot retires with all its versions; name '{text.partition('@')[0]}'.")
     with store.writing():
@@ -92,8 +97,28 @@ def set_retired(store: Store, text: str, retired: bool) -> str:
     return name
 
 
+def verify_stored(store: Store, versions: Iterable[Version]) -> None:
+    """Raises unless every bot's files are as they were submitted."""
+    sound: set[str | None] = {None}
+    for version in versions:
+        for digest in (version.program.files, version.program.packages):
+            try:
+                if digest and digest not in sound:
+                    store.files.verify(digest)
+            except HostError:
+                raise
+            except ArenaError as error:
+                raise ArenaError(f"{version.label} cannot play: {error}") from error
+            sound.add(digest)
+
+
 def _save(
-    store: Store, label: str, name: str, number: int | None, program: Program, claims: Claims
+    store: Store,
+    label: str,
+    name: str,
+    number: int | None,
+    program: Program,
+    capabilities: Capabilities,
 ) -> Version:
     # The same source may have been built anew, say after its stored copy was lost.
     store.sql(
@@ -103,7 +128,11 @@ def _save(
         ON CONFLICT (label) DO UPDATE SET files = excluded.files, packages = excluded.packages,
             games = excluded.games, players = excluded.players""",
         *(label, name, number, program.manifest.author, now()),
-        *(json.dumps(claims.games), json.dumps(claims.players), program.manifest.to_json()),
+        *(
+            json.dumps(capabilities.games),
+            json.dumps(capabilities.players),
+            program.manifest.to_json(),
+        ),
         *(program.source, program.files, program.packages),
     )
     saved = _first(store, "label = ?", label)
@@ -125,7 +154,9 @@ def _version(row: sqlite3.Row) -> Version:
         number=row["number"],
         author=row["author"],
         submitted_at=row["submitted_at"],
-        claims=Claims(tuple(json.loads(row["games"])), tuple(json.loads(row["players"]))),
+        capabilities=Capabilities(
+            tuple(json.loads(row["games"])), tuple(json.loads(row["players"]))
+        ),
         program=Program(manifest, row["source"], row["files"], row["packages"]),
         house=bool(row["house"] and row["number"]),
         retired=bool(row["retired"]),

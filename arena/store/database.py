@@ -10,18 +10,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from sqlite_utils import Database
-
 from arena.errors import ArenaError, HostError
-from arena.hosting.submission.shelf import Shelf
-from arena.store.schema import migrations
+from arena.runtime.confinement import Confinement
+from arena.store.schema import MIGRATIONS, applied_migrations, migrate
+from arena.submissions.file_store import FileStore
 
 _LOCK_SECONDS = 120
 _LARGEST_INTEGER = 2**63 - 1
-
-
-class NotFoundError(ArenaError):
-    """No stored thing has that name or id."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +27,12 @@ class Store:
     connection: sqlite3.Connection
 
     @property
-    def shelf(self) -> Shelf:
-        return Shelf(self.folder / "bots")
+    def files(self) -> FileStore:
+        return FileStore(self.folder / "bots")
+
+    def confinement(self, sandboxed: bool, memory: int) -> Confinement:
+        """Confines bots so that they cannot see this folder."""
+        return Confinement(sandboxed, memory, hidden=(self.folder,))
 
     def sql(self, statement: str, *values: Any) -> sqlite3.Cursor:
         try:
@@ -44,13 +43,13 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """All or nothing. It takes the lock at once: SQLite does not wait to upgrade one."""
+        """Runs a transaction. It takes the lock at once: SQLite does not wait to upgrade one."""
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Several queries see one moment, even while a tournament writes."""
+        """Lets several queries see one moment, even while a tournament writes."""
         with self._transaction("BEGIN"):
             yield
 
@@ -72,7 +71,7 @@ class Store:
 
 @contextmanager
 def open_store(folder: Path, *, write: bool = False) -> Iterator[Store]:
-    """To a reader, a folder without a database is an empty one, and nothing is created."""
+    """Opens a results folder. To a reader, one without a database is empty, and stays so."""
     folder = folder.absolute()
     path = folder / "arena.db"
     try:
@@ -99,10 +98,10 @@ def _fit(number: int) -> int:
 
 
 def _check_folder(folder: Path, path: Path, write: bool) -> None:
-    cure = "choose another with --results, or change its permissions"
+    cure = "choose another with `results=`, or change its permissions"
     try:
         if folder.exists() and not folder.is_dir():
-            raise ArenaError(f"{folder} is a file; give --results a folder.")
+            raise ArenaError(f"{folder} is a file; give `results=` a folder.")
         path.exists()
         if write:
             folder.mkdir(parents=True, exist_ok=True)
@@ -131,24 +130,23 @@ def _connect(path: Path, write: bool) -> sqlite3.Connection:
 
 
 def _migrate(store: Store, path: Path) -> None:
-    db = Database(store.connection, execute_plugins=False)
     with store.reading():
-        applied = {migration.name for migration in migrations.applied(db)}
-        if not applied and db.table_names():
+        applied = applied_migrations(store.connection)
+        if not applied and store.sql("SELECT 1 FROM sqlite_master WHERE type = 'table'").fetchone():
             raise ArenaError(
-                f"{path} is some other program's database; move it away or use another --results."
+                f"{path} is some other program's database; move it away or use another `results=`."
             )
-    known = {migration.name for migration in migrations.pending(Database(memory=True))}
+    known = MIGRATIONS.keys()
     if applied - known:  # sqlite-utils would pass over them in silence
         raise ArenaError(f"{path} was written by a newer arena; upgrade arena to open it.")
     if known - applied:
         _use_write_ahead_log(store)
         with store.writing():
-            migrations.apply(db)
+            migrate(store.connection)
 
 
 def _use_write_ahead_log(store: Store) -> None:
-    """So that readers never wait. Unlike other statements, this one does not wait for a lock."""
+    """Switches to WAL, so that readers never wait. SQLite does not retry this statement itself."""
     deadline = time.monotonic() + _LOCK_SECONDS
     while True:
         try:
@@ -163,7 +161,7 @@ def _use_write_ahead_log(store: Store) -> None:
 def _explain(error: BaseException, path: Path) -> ArenaError | None:
     match getattr(error, "sqlite_errorcode", 0) & 255:
         case sqlite3.SQLITE_NOTADB:
-            return ArenaError(f"{path} is not a database; move it away or use another --results.")
+            return ArenaError(f"{path} is not a database; move it away or use another `results=`.")
         case sqlite3.SQLITE_CORRUPT:
             return ArenaError(f"{path} is damaged ({error}); restore it from a backup.")
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
@@ -173,6 +171,6 @@ def _explain(error: BaseException, path: Path) -> ArenaError | None:
         case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
             return HostError(
                 f"{path} cannot be used ({error}); check its permissions and its folder's, "
-                "or use another --results."
+                "or use another `results=`."
             )
     return None

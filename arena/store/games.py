@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from arena.games import deals
-from arena.games.driver import FaultKind, Forfeit
-from arena.games.records import unpack_moves
-from arena.games.replay import Replay
+from arena.engine import deals
+from arena.engine.driver import FaultKind, Forfeit
+from arena.engine.records import unpack_moves
+from arena.engine.replay import Replay
+from arena.errors import NotFoundError
 from arena.store.bots import versions_named
-from arena.store.database import NotFoundError, Store
+from arena.store.database import Store
 from arena.store.tournaments import conditions_from, find_tournament
 
 GameOutcome = Literal["win", "draw", "loss"]
@@ -46,13 +47,13 @@ class GameFilter:
 def find_replay(store: Store, game_id: int) -> Replay:
     if row := store.sql(f"{_SELECT} WHERE games.id = ?", game_id).fetchone():
         return _replay(store, row)
-    raise NotFoundError(f"There is no game {game_id}; `arena games` lists the ids.")
+    raise NotFoundError(f"There is no game {game_id}; the list of games gives their ids.")
 
 
 def newest_games(
     store: Store, wanted: GameFilter, limit: int | None, before: int | None = None
 ) -> Iterator[Replay]:
-    """Newest first. For the next page, give the last id as `before`."""
+    """Finds games, the newest first. For the next page, give the last id as `before`."""
     tables = _tables(store, wanted)
     condition, values = _condition(store, wanted)
     # Many tables: walking back from the newest game soon fills a page. Few: the index is quicker.
@@ -70,7 +71,7 @@ def newest_games(
 
 
 def games_in_schedule_order(store: Store, wanted: GameFilter) -> Iterator[Replay]:
-    """An order that does not depend on which worker finished first."""
+    """Finds games, in an order that does not depend on which worker finished first."""
     tables = _tables(store, wanted)
     condition, values = _condition(store, wanted)
     query = f"{_SELECT} WHERE table_id = ? AND {condition} ORDER BY deal, seating"

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 
-from arena.games.records import DealRecord
-from arena.hosting.confinement import OUTPUT_BYTES
+from arena.engine.records import DealRecord
 from arena.ratings.sums import TableSums
+from arena.runtime.confinement import OUTPUT_BYTES
 from arena.store.database import Store
 from arena.store.tournaments import Table, find_table
 
@@ -21,7 +21,7 @@ def record_deals(
     retries: Mapping[str, int],
     output: Mapping[str, str],
 ) -> None:
-    """`retries` and `output` go by label."""
+    """Records deals of one table. `retries` and `output` go by label."""
     with store.writing():
         table = find_table(store, table_id)
         ids = [store.sql(f"SELECT {_VERSION_ID}", bot).fetchone()[0] for bot in table.sums.bots]

@@ -4,30 +4,18 @@ import fcntl
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import IO, Literal
+from typing import IO
 
 from arena.errors import ArenaError, HostError
 from arena.store.database import Store
-from arena.store.tournaments import Tournament
-
-Status = Literal["void", "finished", "running", "unfinished"]
 
 _ATTEMPTS = 20
 
 
 @contextmanager
 def running(store: Store, tournament_id: int) -> Iterator[None]:
-    """Only one process plays a tournament at a time."""
-    path = _lock_path(store, tournament_id)
-    try:
-        path.parent.mkdir(exist_ok=True)
-        file = path.open("a")
-    except OSError as error:
-        raise HostError(
-            f"{path} cannot be written ({error.strerror}); check the space and permissions there."
-        ) from error
-    with file:
+    """Marks a tournament as being played, which only one caller can do at a time."""
+    with _lock_file(store, str(tournament_id)) as file:
         for _ in range(_ATTEMPTS):  # a reader may be testing the lock just now
             if _try_lock(file, fcntl.LOCK_EX):
                 yield
@@ -36,20 +24,31 @@ def running(store: Store, tournament_id: int) -> Iterator[None]:
         raise ArenaError(f"Tournament {tournament_id} is being played; wait until that run ends.")
 
 
-def status_of(store: Store, tournament: Tournament) -> Status:
-    if tournament.void:
-        return "void"
-    if tournament.finished_at:
-        return "finished"
+def is_running(store: Store, tournament_id: int) -> bool:
     try:
-        with _lock_path(store, tournament.id).open() as file:
-            return "unfinished" if _try_lock(file, fcntl.LOCK_SH) else "running"
+        with (store.folder / "locks" / str(tournament_id)).open() as file:
+            return not _try_lock(file, fcntl.LOCK_SH)
     except (FileNotFoundError, PermissionError):
-        return "unfinished"
+        return False
 
 
-def _lock_path(store: Store, tournament_id: int) -> Path:
-    return store.folder / "locks" / str(tournament_id)
+@contextmanager
+def taking_turns(store: Store, job: str) -> Iterator[None]:
+    """Waits for whoever is doing the same job, without holding up the database's other writers."""
+    with _lock_file(store, job) as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def _lock_file(store: Store, name: str) -> IO[str]:
+    path = store.folder / "locks" / name
+    try:
+        path.parent.mkdir(exist_ok=True)
+        return path.open("a")
+    except OSError as error:
+        raise HostError(
+            f"{path} cannot be written ({error.strerror}); check the space and permissions there."
+        ) from error
 
 
 def _try_lock(file: IO[str], mode: int) -> bool:

@@ -1,13 +1,12 @@
 """The database's layout, as numbered migrations. A released one is never changed: add the next."""
 
-from sqlite_utils import Database, Migrations
+import sqlite3
+from functools import partial
+from typing import Any
 
-migrations = Migrations("arena")
+MIGRATIONS: dict[str, str] = {}
 
-
-@migrations(name="001_first_release")
-def _first_release(db: Database) -> None:
-    db.executescript("""
+MIGRATIONS["001_first_release"] = """
 CREATE TABLE bots (
     name TEXT PRIMARY KEY,
     house INTEGER NOT NULL,
@@ -149,4 +148,23 @@ JOIN tables ON tables.id = games.table_id
 JOIN tournaments ON tournaments.id = tables.tournament_id
 JOIN versions ON versions.id = seats.version_id
 LEFT JOIN forfeits USING (game_id, seat);
-""")
+"""
+
+
+def applied_migrations(connection: sqlite3.Connection) -> set[str]:
+    """Reads what `migrate` noted, without the import that would slow every command."""
+    if not connection.execute("PRAGMA table_info(_sqlite_migrations)").fetchone():
+        return set()
+    query = "SELECT name FROM _sqlite_migrations WHERE migration_set = 'arena'"
+    return {name for (name,) in connection.execute(query)}
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Applies the migrations that the database lacks."""
+    from sqlite_utils import Database, Migrations  # it loads pandas, where that is installed
+
+    migrations = Migrations("arena")
+    for name, script in MIGRATIONS.items():
+        step: Any = partial(Database.executescript, sql=script)
+        migrations(name=name)(step)
+    migrations.apply(Database(connection, execute_plugins=False))

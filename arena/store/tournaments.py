@@ -7,13 +7,16 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from arena import __version__
-from arena.games import deals
-from arena.games.conditions import Conditions
+from arena.engine import deals
+from arena.engine.conditions import Conditions
+from arena.errors import NotFoundError
 from arena.ratings.sums import TableSums
 from arena.store.bots import Version, all_versions
-from arena.store.database import NotFoundError, Store, now
+from arena.store.database import Store, now
+from arena.store.running import is_running
 
 Kind = Literal["round_robin", "gauntlet", "duel"]
+Status = Literal["void", "finished", "running", "unfinished"]
 
 _SELECT = """SELECT *,
     (SELECT count(*) FROM tables WHERE tournament_id = tournaments.id) AS tables,
@@ -22,8 +25,8 @@ FROM tournaments"""
 
 
 @dataclass(frozen=True)
-class Settings:
-    """What the organiser chose. A resumed or extended tournament keeps it."""
+class Plan:
+    """What the organiser chose for a tournament. A resumed or extended one keeps it."""
 
     kind: Kind
     conditions: Conditions
@@ -39,26 +42,30 @@ class Settings:
 @dataclass(frozen=True)
 class Tournament:
     id: int
-    settings: Settings
+    plan: Plan
+    status: Status
     tables: int
     all_tables: bool
     """False if a balanced set was chosen from too many."""
     games_played: int
     started_at: str
     finished_at: str | None
-    void: bool
+
+    @property
+    def void(self) -> bool:
+        return self.status == "void"
 
     @property
     def conditions(self) -> Conditions:
-        return self.settings.conditions
+        return self.plan.conditions
 
     @property
     def games_planned(self) -> int:
-        return self.tables * self.settings.deals * self.conditions.players
+        return self.tables * self.plan.deals * self.conditions.players
 
     @property
     def rated(self) -> bool:
-        return not self.void and self.settings.kind != "duel"
+        return not self.void and self.plan.kind != "duel"
 
 
 @dataclass(frozen=True)
@@ -69,16 +76,16 @@ class Table:
     sums: TableSums
 
 
-def create_tournament(store: Store, settings: Settings) -> int:
-    """It has no tables yet. Returns its id."""
-    conditions = settings.conditions
+def create_tournament(store: Store, plan: Plan) -> int:
+    """Stores a tournament without tables, and returns its id."""
+    conditions = plan.conditions
     cursor = store.sql(
         """INSERT INTO tournaments (kind, game, rules_version, players, options, move_time, deals,
             seed, sandboxed, memory, focus, all_tables, arena_version, started_at)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1, ?, ?)""",
-        *(settings.kind, conditions.game, conditions.rules_version, conditions.players),
-        *(json.dumps(dict(conditions.options)), conditions.move_time, settings.deals),
-        *(settings.seed, settings.sandboxed, settings.memory, settings.focus, __version__, now()),
+        *(plan.kind, conditions.game, conditions.rules_version, conditions.players),
+        *(json.dumps(dict(conditions.options)), conditions.move_time, plan.deals),
+        *(plan.seed, plan.sandboxed, plan.memory, plan.focus, __version__, now()),
     )
     assert cursor.lastrowid
     return cursor.lastrowid
@@ -87,15 +94,15 @@ def create_tournament(store: Store, settings: Settings) -> int:
 def add_tables(
     store: Store, tournament_id: int, tables: Iterable[Sequence[str]], all_tables: bool
 ) -> None:
-    """Each table is its bots' labels, sorted. Those bots become entrants."""
-    settings = find_tournament(store, tournament_id).settings
+    """Adds tables, each its bots' sorted labels, and makes those bots entrants."""
+    plan = find_tournament(store, tournament_id).plan
     for labels in tables:
         empty = TableSums.of(labels, [])
         store.sql(
             "INSERT INTO tables VALUES (NULL, ?, ?, ?, 0, ?, ?)",
             tournament_id,
             json.dumps(labels, ensure_ascii=False),
-            deals.table_key(settings.seed, settings.conditions.game, labels),
+            deals.table_key(plan.seed, plan.conditions.game, labels),
             json.dumps(empty.totals),
             json.dumps(empty.products),
         )
@@ -123,15 +130,15 @@ def set_void(store: Store, tournament_id: int, void: bool) -> None:
 
 
 def all_tournaments(store: Store) -> list[Tournament]:
-    """Oldest first."""
-    return [_tournament(row) for row in store.sql(f"{_SELECT} ORDER BY id")]
+    """Lists them, oldest first."""
+    return [_tournament(store, row) for row in store.sql(f"{_SELECT} ORDER BY id")]
 
 
 def find_tournament(store: Store, tournament_id: int) -> Tournament:
     if row := store.sql(f"{_SELECT} WHERE id = ?", tournament_id).fetchone():
-        return _tournament(row)
+        return _tournament(store, row)
     (last,) = store.sql("SELECT max(id) FROM tournaments").fetchone()
-    cure = f"give an id from 1 to {last}" if last else "run `arena tournament` first"
+    cure = f"give an id from 1 to {last}" if last else "play one first"
     raise NotFoundError(f"There is no tournament {tournament_id}; {cure}.")
 
 
@@ -142,7 +149,7 @@ def entrants_of(store: Store, tournament_id: int) -> list[Version]:
 
 
 def tables_of(store: Store, tournament_id: int) -> list[Table]:
-    """In the order of the schedule."""
+    """Lists a tournament's tables in the order of the schedule."""
     rows = store.sql("SELECT * FROM tables WHERE tournament_id = ? ORDER BY id", tournament_id)
     return [_table(row) for row in rows]
 
@@ -151,17 +158,13 @@ def find_table(store: Store, table_id: int) -> Table:
     return _table(store.sql("SELECT * FROM tables WHERE id = ?", table_id).fetchone())
 
 
-def unplayed_deals(store: Store, table: Table, deals: int) -> list[range]:
-    """The gaps among the table's first so many deals."""
-    if table.sums.deals == deals:
-        return []
-    gaps, expected = [], 0
-    played = "SELECT deal FROM games WHERE table_id = ? AND seating = 0 ORDER BY deal"
-    for (deal,) in store.sql(played, table.id):
-        if deal > expected:
-            gaps.append(range(expected, deal))
-        expected = deal + 1
-    return [*gaps, range(expected, deals)] if expected < deals else gaps
+def played_deals(store: Store, table: Table) -> Sequence[int]:
+    """Lists the numbers of a table's recorded deals, in order."""
+    (last,) = store.sql("SELECT max(deal) FROM games WHERE table_id = ?", table.id).fetchone()
+    if last in (None, table.sums.deals - 1):
+        return range(table.sums.deals)
+    query = "SELECT deal FROM games WHERE table_id = ? AND seating = 0 ORDER BY deal"
+    return [deal for (deal,) in store.sql(query, table.id)]
 
 
 def bot_outputs(store: Store, version_id: int) -> dict[int, str]:
@@ -175,8 +178,8 @@ def conditions_from(row: sqlite3.Row) -> Conditions:
     return Conditions(row["game"], row["rules_version"], row["players"], options, row["move_time"])
 
 
-def _tournament(row: sqlite3.Row) -> Tournament:
-    settings = Settings(
+def _tournament(store: Store, row: sqlite3.Row) -> Tournament:
+    plan = Plan(
         kind=row["kind"],
         conditions=conditions_from(row),
         deals=row["deals"],
@@ -187,14 +190,22 @@ def _tournament(row: sqlite3.Row) -> Tournament:
     )
     return Tournament(
         id=row["id"],
-        settings=settings,
+        plan=plan,
+        status=_status(store, row),
         tables=row["tables"],
         all_tables=bool(row["all_tables"]),
         games_played=int(row["deals_played"]) * row["players"],
         started_at=row["started_at"],
         finished_at=row["finished_at"],
-        void=bool(row["void"]),
     )
+
+
+def _status(store: Store, row: sqlite3.Row) -> Status:
+    if row["void"]:
+        return "void"
+    if row["finished_at"]:
+        return "finished"
+    return "running" if is_running(store, row["id"]) else "unfinished"
 
 
 def _table(row: sqlite3.Row) -> Table:

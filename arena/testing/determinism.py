@@ -6,9 +6,9 @@ import sys
 from hashlib import blake2b
 from random import Random
 
-from arena.games.conditions import Conditions
+from arena.engine.conditions import Conditions
+from arena.engine.registry import find_rules, game_entry_points
 from arena.games.contract import Rules
-from arena.games.registry import find_rules, game_entry_points
 from arena.testing.playthrough import Playthrough, messages, play_at_random, require
 
 _CURE = "let nothing but the deal, the options and the moves decide what happens."

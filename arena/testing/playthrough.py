@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from arena.engine.driver import Game
 from arena.games.contract import Action, Options, Rules
-from arena.games.driver import Game
 
 _ENDLESS = 100_000
 
@@ -25,7 +25,7 @@ class Playthrough:
 
 
 def require(condition: object, problem: str) -> None:
-    """Like assert, which `python -O` would drop."""
+    """Raises AssertionError unless the condition holds, even under `python -O`."""
     if not condition:
         raise AssertionError(problem)
 

@@ -5,7 +5,7 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from arena.games.conditions import Conditions
+from arena.engine.conditions import Conditions
 from arena.games.contract import Rules
 from arena.testing.determinism import check_other_processes, check_replay
 from arena.testing.invariants import Inspector

@@ -1,9 +1,9 @@
 """Gathers how one bot has fared."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
-from arena.store.standings import Fault, Leaderboard, Meeting, Standing, faults_in
+from arena.standings.leaderboard import Leaderboard, Meeting, Standing
 from arena.web.site import Site
 
 
@@ -20,12 +20,12 @@ class Record:
     """The number of bots that it is ranked among."""
     meetings: Sequence[tuple[str, Meeting]]
     """The newest version's, by opponent, strongest first."""
-    faults: Sequence[Fault]
+    labels: Set[str]
 
 
 def records_of(site: Site, name: str) -> list[Record]:
     records = []
-    for ranking, history in zip(site.rankings, site.histories, strict=True):
+    for ranking, history in zip(site.results.rankings, site.results.histories, strict=True):
         own = [each for each in history.standings if each.version.name == name]
         if not own:
             continue
@@ -41,7 +41,7 @@ def records_of(site: Site, name: str) -> list[Record]:
                 ranked,
                 field=sum(each.group == ranked.group for each in ranking.standings),
                 meetings=[(pair[1], crosstable[pair]) for pair in pairs if pair in crosstable],
-                faults=[f for f in faults_in(site.store, history.tournaments) if f.bot in labels],
+                labels=labels,
             )
         )
     return records

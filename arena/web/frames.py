@@ -9,8 +9,8 @@ from enum import Enum
 from functools import cache
 from typing import Any
 
+from arena.engine.replay import Replay, Step
 from arena.games.contract import Event, State
-from arena.games.replay import Replay, Step
 
 _LONGEST_NAME = 24
 
@@ -34,7 +34,7 @@ def verdict(replay: Replay) -> str:
 
 
 def _short_names(replay: Replay) -> Sequence[str]:
-    """For sentences: without versions and long tails, as long as that tells the seats apart."""
+    """Drops the names' versions and long tails, as long as that still tells the seats apart."""
     names = [label.partition("@")[0] for label in replay.bots]
     names = [n if len(n) <= _LONGEST_NAME else f"{n[: _LONGEST_NAME - 1]}…" for n in names]
     return names if len(set(names)) == len(names) else replay.bots
@@ -102,7 +102,7 @@ class _Viewer:
 
 
 def _forfeits(replay: Replay, move: int) -> list[str]:
-    """Never their details, which hold a bot's output and source."""
+    """Words a move's forfeits without their details, which hold a bot's output and source."""
     going_on = " The referee plays on for it at random." if move < len(replay.moves) else ""
     return [
         f"{_short_names(replay)[forfeit.seat]} forfeits ({forfeit.kind}).{going_on}"
@@ -112,7 +112,7 @@ def _forfeits(replay: Replay, move: int) -> list[str]:
 
 
 def _plain(value: Any) -> Any:
-    """For what JSON lacks. It is far quicker than `dataclasses.asdict`, which copies deeply."""
+    """Converts what JSON lacks, far quicker than `dataclasses.asdict`, which copies deeply."""
     kind: Any = type(value)
     if dataclasses.is_dataclass(value):
         return {name: getattr(value, name) for name in _field_names(kind)}

@@ -4,20 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from difflib import get_close_matches
-from typing import Any, get_args
+from typing import Any
 
-from arena.errors import ArenaError, suggest
-from arena.games.driver import FaultKind
-from arena.games.replay import Replay
-from arena.store.bots import versions_named
-from arena.store.database import NotFoundError
-from arena.store.games import GameFilter, GameOutcome, newest_games
+from arena.api.games import FAULTS, OUTCOMES, GameFilter
+from arena.engine.replay import Replay
+from arena.errors import ArenaError, NotFoundError, suggest
 from arena.web import addresses
 from arena.web.site import Site
 
 PAGE_SIZE = 50
-OUTCOMES = get_args(GameOutcome)
-FAULTS = ("any", *get_args(FaultKind))
 PARAMETERS = ("game", "tournament", "bot", "opponent", "outcome", "fault", "before")
 
 
@@ -36,13 +31,12 @@ class GameList:
 
 
 def list_games(site: Site, query: Mapping[str, str]) -> GameList:
-    """A report lists all that it holds, and the browser filters them."""
+    """Finds one page. A report lists all that it holds, and the browser filters them."""
     if not site.live:
         return GameList(GameFilter(), sorted(site.held.values(), key=lambda game: -game.id))
     before = _number(query, "before")
     try:
-        wanted = _read_filter(site, query)
-        found = list(newest_games(site.store, wanted, PAGE_SIZE + 1, before))
+        wanted, found = site.results.games(_read_filter(site, query), PAGE_SIZE + 1, before)
     except NotFoundError as error:
         raise BadParameterError(str(error)) from error
     games, fields = found[:PAGE_SIZE], asdict(wanted)
@@ -55,7 +49,7 @@ def list_games(site: Site, query: Mapping[str, str]) -> GameList:
 
 
 def facts(game: Replay) -> dict[str, Any]:
-    """What games.js filters a report's games by."""
+    """Gives what games.js filters a report's games by."""
     return {
         "id": game.id,
         "game": game.conditions.game,
@@ -76,19 +70,11 @@ def _read_filter(site: Site, query: Mapping[str, str]) -> GameFilter:
     return GameFilter(
         game=_choice(query, "game", list(site.game_titles)),
         tournament=_number(query, "tournament"),
-        bot=_bot(site, query.get("bot")),
-        opponent=_bot(site, query.get("opponent")),
+        bot=query.get("bot"),
+        opponent=query.get("opponent"),
         outcome=_choice(query, "outcome", OUTCOMES),
         fault=_choice(query, "fault", FAULTS),
     )
-
-
-def _bot(site: Site, text: str | None) -> str | None:
-    """As the form spells it."""
-    if not text:
-        return None
-    version = versions_named(site.store, text)[0]
-    return version.label if "@" in text else version.name
 
 
 def _choice(query: Mapping[str, str], name: str, known: Sequence[str]) -> Any:

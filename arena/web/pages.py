@@ -1,34 +1,32 @@
-"""Every page and file, by its name. The server and the report both come here."""
+"""Every page and file. The server and the report both come here."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from arena.errors import ArenaError
-from arena.games.contract import Rules
-from arena.games.registry import installed_games
+from arena.api.games import FAULTS, OUTCOMES
+from arena.engine.registry import installed_games
+from arena.errors import ArenaError, NotFoundError
 from arena.shipped import game_file
-from arena.store.database import NotFoundError
-from arena.store.games import find_replay, same_deal
-from arena.store.standings import faults_in, leaderboard
-from arena.store.tournaments import find_tournament
 from arena.web import addresses
 from arena.web.bot_record import records_of
 from arena.web.frames import viewer_data
-from arena.web.game_list import FAULTS, OUTCOMES, list_games
+from arena.web.game_list import list_games
 from arena.web.site import Site
 from arena.web.templating import render
 
-_STATIC = Path(__file__).with_name("static")
 OVERVIEWS = ("index.html", "tournaments.html", "bots.html", "rules.html", "enter.html")
+NO_SUCH_PAGE = "There is no such page; check the address."
+
+_STATIC = Path(__file__).with_name("static")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
 def assets() -> dict[str, str]:
-    """The styles, scripts and icon by name, and each game's drawing."""
+    """Reads the styles, scripts and icon, and each game's drawing, by name."""
     found = {path.name: path.read_text("utf-8") for path in _STATIC.glob("[a-z]*.*")}
     for name, rules in installed_games().items():
         for suffix in ("js", "css"):
@@ -37,66 +35,68 @@ def assets() -> dict[str, str]:
     return found
 
 
-def page_names(site: Site) -> Iterator[str]:
-    """Those of a report. A page comes after those that it is the way to."""
-    yield from map(addresses.replay, site.held)
-    yield "games.html"
-    yield from map(addresses.bot, site.bots)
-    yield from (addresses.tournament(each.id) for each in site.tournaments)
-    yield from map(addresses.rules, installed_games())
-    yield from reversed(OVERVIEWS)
+def report_pages(site: Site) -> Iterator[tuple[str, Callable[[], str]]]:
+    """Names a report's pages, each with what renders it, and each after those that it leads to."""
+    for game_id in site.held:
+        yield addresses.replay(game_id), partial(replay, site, game_id)
+    yield "games.html", partial(games, site, {})
+    for name in site.results.bots:
+        yield addresses.bot(name), partial(bot, site, addresses.slug(name))
+    for each in site.results.tournaments:
+        yield addresses.tournament(each.id), partial(tournament, site, each.id)
+    for game in installed_games():
+        yield addresses.rules(game), partial(rulebook, site, addresses.slug(game))
+    for name in reversed(OVERVIEWS):
+        yield name, partial(overview, site, name)
 
 
-def page(site: Site, name: str, query: Mapping[str, str]) -> str:
-    if name in OVERVIEWS:
-        return render(name, site=site, installed=installed_games())
-    if name == "games.html":
-        listing = list_games(site, query)
-        return render(name, site=site, listing=listing, outcomes=OUTCOMES, faults=FAULTS)
-    if numbered := re.fullmatch(r"(game|tournament)-([0-9]{1,18})\.html", name):
-        return (_replay if numbered[1] == "game" else _tournament)(site, int(numbered[2]))
-    for bot in site.bots:
-        if name == addresses.bot(bot):
-            return render("bot.html", site=site, name=bot, records=records_of(site, bot))
-    for game, rules in installed_games().items():
-        if name == addresses.rules(game):
-            return _rulebook(site, rules)
-    raise NotFoundError("There is no such page; check the address.")
+def overview(site: Site, name: str) -> str:
+    return render(name, site, installed=installed_games())
 
 
-def _tournament(site: Site, tournament_id: int) -> str:
-    tournament = find_tournament(site.store, tournament_id)
-    return render(
-        "tournament.html",
-        site=site,
-        tournament=tournament,
-        board=leaderboard(site.store, [tournament]),
-        faults=faults_in(site.store, [tournament]),
-    )
+def games(site: Site, query: Mapping[str, str]) -> str:
+    listing = list_games(site, query)
+    return render("games.html", site, listing=listing, outcomes=OUTCOMES, faults=FAULTS)
 
 
-def _replay(site: Site, game_id: int) -> str:
-    replay = find_replay(site.store, game_id)
+def bot(site: Site, slug: str) -> str:
+    name = _named(slug, site.results.bots)
+    return render("bot.html", site, name=name, records=records_of(site, name))
+
+
+def tournament(site: Site, number: int) -> str:
+    board = site.results.standings(number)
+    return render("tournament.html", site, tournament=board.tournaments[0], board=board)
+
+
+def replay(site: Site, number: int) -> str:
+    played = site.results.replay(number)
     viewer, problem, drawing = None, None, []
     try:
-        rules = replay.conditions.rules()
+        rules = played.conditions.rules()
         drawing = [suffix for suffix in ("js", "css") if game_file(rules, f"draw.{suffix}")]
-        viewer = viewer_data(replay, drawn="js" in drawing)
+        viewer = viewer_data(played, drawn="js" in drawing)
     except ArenaError as error:  # these speak of the rules alone, never of a path
         problem = str(error)
     return render(
         "replay.html",
-        site=site,
-        replay=replay,
-        seatings=[find_replay(site.store, other) for other in same_deal(site.store, game_id)],
+        site,
+        replay=played,
+        seatings=site.results.seatings(number),
         viewer=viewer,
         drawing=drawing,
         problem=problem,
     )
 
 
-def _rulebook(site: Site, rules: Rules) -> str:
+def rulebook(site: Site, slug: str) -> str:
+    rules = installed_games()[_named(slug, installed_games())]
     text = game_file(rules, "rules.md")
-    return render(
-        "rulebook.html", site=site, rules=rules, text=text and Markup(_MARKDOWN.render(text))
-    )
+    return render("rulebook.html", site, rules=rules, text=text and Markup(_MARKDOWN.render(text)))
+
+
+def _named(slug: str, known: Mapping[str, object]) -> str:
+    for name in known:
+        if addresses.slug(name) == slug:
+            return name
+    raise NotFoundError(NO_SUCH_PAGE)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil, floor
 from typing import Self
 
-from arena.store.standings import Standing
+from arena.standings.leaderboard import Standing
 
 _STEPS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 _MOST_TICKS = 5
@@ -22,7 +22,7 @@ class Axis:
 
     @classmethod
     def around(cls, standings: Sequence[Standing]) -> Self:
-        """An interval with an open end runs off the edge, so that end takes no room."""
+        """Fits a scale to these intervals. An open end runs off the edge, and takes no room."""
         ratings = [standing.rating for standing in standings]
         ends = [rating.low for rating in ratings if rating.bound != "at_most"]
         ends += [rating.high for rating in ratings if rating.bound != "at_least"]
@@ -33,7 +33,7 @@ class Axis:
         return cls(low, high, range(first * step, last * step + 1, step))
 
     def at(self, elo: float) -> str:
-        """As an SVG length."""
+        """Gives an Elo's place on the scale as an SVG length."""
         return f"{min(1.0, max(0.0, (elo - self.low) / (self.high - self.low))):.2%}"
 
 

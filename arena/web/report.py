@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.api import Arena
+from arena.api.snapshot import open_snapshot
 from arena.errors import ArenaError
-from arena.store.database import Store
-from arena.store.games import find_replay
-from arena.store.samples import sample_games
-from arena.web.pages import assets, page, page_names
+from arena.web.pages import assets, report_pages
 from arena.web.site import Site
 
 _LEDGER = ".arena-report"
@@ -26,11 +25,11 @@ class Report:
     """All that are stored."""
 
 
-def write_report(store: Store, folder: Path, most_replays: int) -> Report:
-    _check_place(store, folder)
-    with store.reading():
-        site = Site(store, [find_replay(store, each) for each in sample_games(store, most_replays)])
-        files, pages = assets(), list(page_names(site))
+def write_report(contest: Arena, folder: Path, most_replays: int) -> Report:
+    _check_place(contest.folder, folder)
+    with open_snapshot(contest) as results:
+        site = Site(results, results.sample(most_replays))
+        files, pages = assets(), dict(report_pages(site))
         earlier, wanted = _earlier_files(folder), {*files, *pages}
         for name in sorted(wanted - earlier):
             if os.path.lexists(folder / name):
@@ -43,19 +42,19 @@ def write_report(store: Store, folder: Path, most_replays: int) -> Report:
         _write_ledger(folder, earlier | wanted)
         for name, text in files.items():
             _write(folder / name, text)
-        for name in pages:
-            _write(folder / name, page(site, name, {}))
+        for name, render in pages.items():
+            _write(folder / name, render())
     for name in earlier - wanted:
         (folder / name).unlink(missing_ok=True)
     _write_ledger(folder, wanted)
-    games = sum(each.games_played for each in site.tournaments)
+    games = sum(each.games_played for each in results.tournaments)
     return Report(folder / "index.html", len(site.held), games)
 
 
-def _check_place(store: Store, folder: Path) -> None:
+def _check_place(results: Path, folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise ArenaError(f"{folder} is a file; give a folder for the report.")
-    if store.folder.resolve().is_relative_to(folder.resolve()):
+    if results.resolve().is_relative_to(folder.resolve()):
         raise ArenaError(
             f"Publishing {folder} would publish the results folder, with its seeds and the bots' "
             f"source; give the report a folder of its own, such as {folder / 'site'}."
@@ -75,7 +74,7 @@ def _write_ledger(folder: Path, names: Iterable[str]) -> None:
 
 
 def _write(path: Path, text: str) -> None:
-    """A reader sees the old file or the new one, never half of either."""
+    """Replaces a file so that a reader sees the old file or the new, never half of one."""
     draft = path.with_name(f"{_LEDGER}-{os.getpid()}")
     try:
         draft.write_text(text, "utf-8")

@@ -5,15 +5,17 @@ from typing import Any
 import jinja2
 
 from arena import __version__
-from arena.games.conditions import spell_option, table_sizes
-from arena.store import remarks
+from arena.engine.conditions import spell_option, table_sizes
+from arena.standings import notices
+from arena.text import counted
 from arena.web import addresses, frames, game_list, plots
+from arena.web.site import Site
 
 _ORDINALS = {1: "st", 2: "nd", 3: "rd"}
 
 
 def content_policy(live: bool) -> str:
-    """No inline script or style, and nothing from another host."""
+    """Gives the policy that allows no inline script or style, and nothing from another host."""
     own = "'self'" if live else "'self' file:"  # to some browsers each file is its own origin
     return (
         f"default-src 'none'; script-src {own}; style-src {own}; img-src {own}; "
@@ -21,12 +23,13 @@ def content_policy(live: bool) -> str:
     )
 
 
-def render(template: str, **context: Any) -> str:
-    return _environment.get_template(template).render(context)
+def render(template: str, site: Site | None, **context: Any) -> str:
+    results = site.results if site else None
+    return _environment.get_template(template).render(context, site=site, results=results)
 
 
 def _amount(number: int, noun: str = "") -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}" if noun else f"{number:,}"
+    return counted(number, noun) if noun else f"{number:,}"
 
 
 def _share(share: float | None, decimals: int = 1) -> str:
@@ -66,9 +69,9 @@ _environment.filters.update(
     facts=game_list.facts,
     option=spell_option,
     table_sizes=table_sizes,
-    describe=remarks.describe,
-    caveats=remarks.caveats,
-    close_call=remarks.close_call,
+    describe=notices.describe,
+    caveats=notices.caveats,
+    close_call=notices.close_call,
 )
 _environment.globals.update(
     to=addresses, Axis=plots.Axis, content_policy=content_policy, arena_version=__version__

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.games.registry import find_rules
+from arena.engine.registry import find_rules
 from arena.sdk import load_bot, play_game
 from tests.support.command import SEED
 

@@ -64,6 +64,13 @@ def test_the_sdk_page(arena):
     )
 
 
+def test_the_python_page(arena):
+    printed = follow(blocks_of("docs/python.md"), arena)
+
+    assert "new truthful@1" in printed and "200 of 200 games" in printed
+    assert "stronger" in printed and "Invalid value for `deals=`" in printed
+
+
 def test_the_readmes_first_bot(arena):
     (bot,) = [block for block in blocks_of("README.md") if block[0] == "python"]
     follow([bot], arena)

@@ -1,6 +1,6 @@
 """Sets up games and plays them by the spelling of their moves."""
 
-from arena.games.conditions import Conditions
+from arena.engine.conditions import Conditions
 
 
 class Table:

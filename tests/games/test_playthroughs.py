@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from arena.games.conditions import Conditions
-from arena.games.driver import Game
-from arena.games.registry import find_rules
+from arena.engine.conditions import Conditions
+from arena.engine.driver import Game
+from arena.engine.registry import find_rules
 
 GAMES = ["cobweb", "hovnival"]
 NAMES = ["Ann", "Ben", "Cyd"]

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import pytest
 
-from arena.games.registry import find_rules
+from arena.engine.registry import find_rules
 
 
 @pytest.mark.parametrize("game", ["cobweb", "hovnival"])

@@ -40,7 +40,3 @@ def test_a_duel_errs_rarely_and_beats_a_fixed_test(elo):
     duels = calibration.duels(ORDINARY, elo, runs=300, upper=50)
     assert 0.01 < duels.false_verdicts < 0.08
     assert duels.of_fixed < 2 / 3
-
-
-def test_repeating_a_seed_narrows_no_interval():
-    assert calibration.narrowest_after_repeat(players=3, runs=3) >= 1

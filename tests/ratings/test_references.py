@@ -67,7 +67,7 @@ def test_the_fit_agrees_with_choix_on_random_games(players):
 def test_a_paired_difference_is_that_of_fastchess():
     gap = rate([pair("ab", [34, 54, 63, 64, 75])])[0].difference("a", "b")
     assert gap.elo == approx(55.58, abs=0.15)  # less the prior's one draw
-    assert 27.65 < gap.high - gap.elo < 27.65 * 1.015  # plus the imagined deals
+    assert 27.65 < gap.high - gap.elo < 27.65 * 1.015  # plus the pseudo-observations
 
 
 def test_the_log_likelihood_ratio_is_that_of_fastchess():

@@ -44,7 +44,5 @@ def test_the_earliest_longest_run_of_a_seed_stands():
 
 
 def test_workers_can_import_the_sums_without_numpy():
-    code = (
-        "import sys, arena.ratings.sums, arena.tournament.schedule; print('numpy' in sys.modules)"
-    )
+    code = "import sys, arena.ratings.sums, arena.formats.tables; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.games.replay import Replay
 from scripts.record_release import SEED
-from tests.support.command import Arena
+from tests.support.command import Command, round_trip
 
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.gz"))
 
@@ -16,7 +15,7 @@ ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.gz"))
 @pytest.fixture(params=ARCHIVES, ids=lambda archive: archive.name.removesuffix(".tar.gz"))
 def old(request, tmp_path):
     subprocess.run(["tar", "-xzf", request.param], cwd=tmp_path, check=True)
-    return Arena(tmp_path)
+    return Command(tmp_path)
 
 
 def exported(old):
@@ -42,7 +41,7 @@ def test_the_commands_say_what_they_said(old):
 
 
 def test_its_export_still_reads(old):
-    assert_kept(exported(old), [Replay.from_json(game).to_json() for game in exported(old)])
+    assert_kept(exported(old), [round_trip(game) for game in exported(old)])
 
 
 def test_its_bots_play_as_they_played(old):

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
+from arena.engine.records import DealRecord, GameRecord
 from arena.errors import ArenaError
-from arena.games.records import DealRecord, GameRecord
+from arena.standings.leaderboard import leaderboard, rated_pools
 from arena.store.database import open_store
 from arena.store.recording import record_deals
-from arena.store.standings import leaderboard, rated_pools
 
 
 @pytest.fixture

@@ -11,11 +11,13 @@ from pathlib import Path
 
 import psutil
 
+from arena.engine.replay_file import export_row, from_json, to_json
+
 SEED = "a seed that is long enough to be safe"
 
 
 @dataclass
-class Arena:
+class Command:
     """The command in one working folder, so its data lies in `folder / "results"`."""
 
     folder: Path
@@ -83,6 +85,11 @@ class Arena:
             "env": inherited | self.environment,
             "text": True,
         }
+
+
+def round_trip(exported):
+    """An exported game, read and written again."""
+    return json.loads(json.dumps(to_json(export_row(from_json(exported)))))
 
 
 def without_ids_and_timings(replays):

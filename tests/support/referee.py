@@ -5,34 +5,34 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from arena.games import deals
-from arena.games.conditions import Conditions
-from arena.games.registry import find_rules
-from arena.hosting.confinement import Confinement
-from arena.hosting.entrant import Entrant
-from arena.hosting.pool import Pool
-from arena.hosting.submission.build import take_in
-from arena.hosting.submission.shelf import Shelf
+from arena.engine import deals
+from arena.engine.conditions import Conditions
+from arena.engine.registry import find_rules
 from arena.referee.match import Match
 from arena.referee.play import play_match
+from arena.runtime.confinement import Confinement
+from arena.runtime.entrant import Entrant
+from arena.runtime.pool import Pool
 from arena.shipped import house_bots
+from arena.submissions.build import take_in
+from arena.submissions.file_store import FileStore
 from tests.bad_bots.shared.spoiling import spoils
-from tests.support.command import Arena
+from tests.support.command import Command
 
 AN_HOUR = 3600
 
 
 class Referee:
-    """A shelf and a pool in one folder."""
+    """A file store and a pool in one folder."""
 
     def __init__(self, folder, **confinement):
         self.folder = folder
-        self.shelf = Shelf(folder / "results" / "bots")
+        self.file_store = FileStore(folder / "results" / "bots")
         self.confinement = Confinement(**{"hidden": (folder / "results",)} | confinement)
-        self.pool = Pool(self.shelf, self.confinement)
+        self.pool = Pool(self.file_store, self.confinement)
 
     def enter(self, path, label=None):
-        return Entrant(label or Path(path).stem, take_in(path, self.shelf))
+        return Entrant(label or Path(path).stem, take_in(path, self.file_store))
 
     def random_bot(self, label="random"):
         return self.enter(house_bots()["random"], label)
@@ -41,12 +41,12 @@ class Referee:
         """A bot that runs `top` at import and `act` at each turn, and then moves at random."""
         act = f"{textwrap.dedent(act).strip()}\nreturn turn.rng.choice(turn.legal)"
         top = f"import os, subprocess, threading, time\n{textwrap.dedent(top)}"
-        return self.enter(Arena(self.folder).write_bot(name, act, top=top))
+        return self.enter(Command(self.folder).write_bot(name, act, top=top))
 
     def command(self, name, *words):
         """A bot that is only a command."""
         manifest = "command = [" + ", ".join(f"'''{word}'''" for word in words) + "]"
-        return self.enter(Arena(self.folder).write(f"{name}/bot.toml", manifest).parent)
+        return self.enter(Command(self.folder).write(f"{name}/bot.toml", manifest).parent)
 
     def match(self, *entrants, deals=1, move_time=AN_HOUR, game="cobweb", **changes):
         conditions = Conditions.of(find_rules(game), len(entrants), move_time=move_time)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from arena.store.database import open_store
 from arena.store.games import GameFilter, newest_games
-from tests.support.command import Arena
+from tests.support.command import Command
 from tests.web.contest import hold_contest
 from tests.web.visiting import serving
 
@@ -20,7 +20,7 @@ CHROMIUM_FLAGS = [
 @pytest.fixture(scope="session")
 def contest(tmp_path_factory):
     """The command in the shared folder, with `staged` naming its tournaments. Only read it."""
-    arena = Arena(tmp_path_factory.mktemp("contest"))
+    arena = Command(tmp_path_factory.mktemp("contest"))
     arena.staged = hold_contest(arena)
     return arena
 

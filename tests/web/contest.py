@@ -4,10 +4,10 @@ import re
 from itertools import count
 from pathlib import Path
 
-from arena.hosting.entrant import Claims
-from arena.hosting.submission.build import take_in
+from arena.runtime.entrant import Capabilities
 from arena.store.bots import add_version
 from arena.store.database import open_store
+from arena.submissions.build import take_in
 from tests.support.command import SEED
 from tests.web.staging import at_random, stage
 
@@ -52,7 +52,9 @@ def _install_games(arena):
 
 def _stage_the_rest(arena, store):
     def enter(name, source):
-        add_version(store, name, take_in(arena.write("entry.py", source), store.shelf), Claims())
+        add_version(
+            store, name, take_in(arena.write("entry.py", source), store.files), Capabilities()
+        )
 
     field = ["ada", "žofka", LONG, HOSTILE, "kite"]
     for name in "ada", "žofka", LONG, "kite":

@@ -2,16 +2,16 @@
 
 import random
 
-from arena.games import deals
-from arena.games.conditions import Conditions
-from arena.games.driver import Forfeit
-from arena.games.records import DealRecord, GameRecord, pack_moves
-from arena.games.registry import find_rules
-from arena.hosting.confinement import DEFAULT_MEMORY
+from arena.api.planning import plan_tournament
+from arena.engine import deals
+from arena.engine.conditions import Conditions
+from arena.engine.driver import Forfeit
+from arena.engine.records import DealRecord, GameRecord, pack_moves
+from arena.engine.registry import find_rules
+from arena.runtime.confinement import DEFAULT_MEMORY
 from arena.store.bots import versions_named
 from arena.store.recording import record_deals
-from arena.store.tournaments import Settings, mark_finished, tables_of
-from arena.tournament.planning import plan_tournament
+from arena.store.tournaments import Plan, mark_finished, tables_of
 from tests.support.command import SEED
 
 
@@ -25,7 +25,7 @@ def stage(store, game, bots, *, players=2, count=1, choose=at_random, **options)
     `choose` gives the index of a bot's move, or the kind of its fault.
     """
     conditions = Conditions.of(find_rules(game), players, options)
-    settings = Settings("round_robin", conditions, count, SEED, True, DEFAULT_MEMORY)
+    settings = Plan("round_robin", conditions, count, SEED, True, DEFAULT_MEMORY)
     field = [versions_named(store, bot)[-1] for bot in bots]
     tournament = plan_tournament(store, settings, field)
     for table in tables_of(store, tournament):

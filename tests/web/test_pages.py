@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from arena.standings.leaderboard import leaderboard, rated_pools
 from arena.store.games import GameFilter, newest_games
-from arena.store.standings import leaderboard, rated_pools
 from arena.web import addresses
 from tests.web.contest import HOSTILE, HOSTILE_AUTHOR
 from tests.web.visiting import games_listed, serving

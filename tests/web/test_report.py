@@ -4,12 +4,18 @@ import re
 
 import pytest
 
+from arena import Arena
 from arena.errors import ArenaError
 from arena.store.games import find_replay, same_deal
 from arena.store.samples import sample_games
 from arena.store.tournaments import all_tournaments
 from arena.web.report import write_report
 from tests.web.visiting import links_in
+
+
+@pytest.fixture
+def results(contest):
+    return Arena(contest.folder / "results")
 
 
 def replays_in(folder):
@@ -50,16 +56,16 @@ def test_a_large_tournament_crowds_out_no_other(store):
     assert held == {tournament.id for tournament in all_tournaments(store)}
 
 
-def test_a_new_report_replaces_only_the_old_ones_files(store, tmp_path):
+def test_a_new_report_replaces_only_the_old_ones_files(results, tmp_path):
     (tmp_path / "notes.html").write_text("mine")
-    write_report(store, tmp_path, 4)
+    write_report(results, tmp_path, 4)
     assert len(replays_in(tmp_path)) == 4
-    write_report(store, tmp_path, 2)
+    write_report(results, tmp_path, 2)
     assert len(replays_in(tmp_path)) == 2 and not dead_links(tmp_path)
     assert (tmp_path / "notes.html").read_text() == "mine"
 
 
-def test_it_refuses_a_folder_where_it_would_do_harm(store, contest, tmp_path):
+def test_it_refuses_a_folder_where_it_would_do_harm(results, contest, tmp_path):
     (tmp_path / "index.html").write_text("mine")
     refusals = {
         tmp_path: "is not from an earlier report",
@@ -68,7 +74,7 @@ def test_it_refuses_a_folder_where_it_would_do_harm(store, contest, tmp_path):
     }
     for folder, words in refusals.items():
         with pytest.raises(ArenaError, match=words):
-            write_report(store, folder, 0)
+            write_report(results, folder, 0)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 

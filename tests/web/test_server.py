@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import arena as package
-from arena.games.registry import installed_games
+from arena.engine.registry import installed_games
 from tests.support.command import SEED
 from tests.web.contest import SECRETS
 from tests.web.visiting import games_listed, links_in, serving
@@ -73,7 +73,7 @@ def test_the_fault_filter_finds_just_the_forfeits(server, store):
     ("address", "status", "words"),
     [
         ("game-99999.html", 404, "There is no game 99999"),
-        (f"game-{'9' * 30}.html", 404, "no such page"),
+        (f"game-{'9' * 30}.html", 404, "There is no game 9999"),
         ("tournament-99.html", 404, "There is no tournament 99"),
         ("bot-nobody.html", 404, "no such page"),
         ("rules-chess.html", 404, "no such page"),

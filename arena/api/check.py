@@ -1,0 +1,91 @@
+"""Tries a bot out without entering it."""
+
+import re
+from dataclasses import replace
+from statistics import median
+from typing import TYPE_CHECKING
+
+from arena.api.rows import CheckRow, rounded
+from arena.api.settings import Games, PathLike, RuleOptions, read_settings
+from arena.api.staging import open_staging
+from arena.engine.driver import Fault
+from arena.referee.check import OPPONENT, Report, check_bot
+from arena.runtime.entrant import Candidate
+from arena.runtime.sandbox import SandboxMode, sandbox_problem
+from arena.store.database import open_store
+
+if TYPE_CHECKING:
+    from arena.api import Arena
+
+_SANDBOX_SIGNS = {
+    r"Read-only file system|EROFS": "its folder is read-only, so write to /tmp",
+    r"Network is unreachable|name resolution|Name or service not known|Connection refused"
+    r"|ENETUNREACH|EAI_AGAIN|ECONNREFUSED": "it has no network",
+    r"No such file|ENOENT|Cannot run": "it sees no file outside its folder, so put all into it",
+    r"No space left|ENOSPC": "its /tmp is small",
+    r"os\.environ\b|environment variable": "it gets none of your environment variables",
+}
+
+
+class Checked(list[CheckRow]):
+    """Rows, with the reports that they come from, which are not public."""
+
+    def __init__(self, bot: Candidate, sandboxed: bool, report: Report, inside: Report | None):
+        self.remote, self.report = bot.entrant.remote, report
+        self.inside = inside
+        """A second check, in the sandbox, of a bot that passed outside it."""
+        for table in report.tables or [None]:
+            fault, seconds = (table.fault, table.move_seconds) if table else (report.obstacle, [])
+            row = CheckRow(
+                bot=bot.label,
+                game=table.conditions.game if table else None,
+                players=table.conditions.players if table else None,
+                games=len(table.games) if table else 0,
+                moves=len(seconds),
+                start_seconds=rounded(report.start_seconds, 3),
+                typical_seconds=round(median(seconds), 6) if seconds else None,
+                worst_seconds=rounded(max(seconds, default=None), 6),
+                move_time=table.conditions.move_time if table else None,
+                fault=fault.kind if fault else None,
+                detail=fault.detail if fault else None,
+                repeatable=report.repeatable,
+                sandboxed=sandboxed and not self.remote,
+                fails_only_in_sandbox=inside.fault is not None if inside else None,
+                can_play=report.fault is None,
+            )
+            self.append(row)
+
+
+def check(
+    self: "Arena",
+    bot: PathLike,
+    *,
+    game: Games | None = None,
+    players: int | None = None,
+    option: RuleOptions | None = None,
+    move_time: float | str | None = None,
+    memory: int | str | None = None,
+    sandbox: SandboxMode | None = None,
+    allow_remote: bool | None = None,
+) -> Checked:
+    """Tries a bot out without entering it, and gives a row for each kind and size of game."""
+    settings = read_settings(self, locals())
+    tables = settings.conditions(settings.players)
+    with open_store(self.folder) as store:
+        confinement = settings.confinement(store)
+        with open_staging(store, confinement, settings.allow_remote) as staging:
+            candidate, opponent = staging.find(bot), staging.house_bot(OPPONENT)
+            report, inside = check_bot(candidate, opponent, tables, confinement), None
+            passed_outside = settings.sandbox == "off" and not report.fault
+            if passed_outside and not candidate.entrant.remote and not sandbox_problem():
+                inside = check_bot(
+                    candidate, opponent, tables, replace(confinement, sandboxed=True)
+                )
+    return Checked(candidate, confinement.sandboxed, report, inside)
+
+
+def sandbox_causes(fault: Fault) -> list[str]:
+    """Lists the sandbox's rules that the fault's text points to."""
+    if re.search(r"execvp \./", fault.detail):  # its command is missing from its own folder
+        return []
+    return [cause for sign, cause in _SANDBOX_SIGNS.items() if re.search(sign, fault.detail)]

@@ -1,0 +1,91 @@
+"""Puts the bots of a tournament or a duel into the store."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena.api.lookup import find_bot
+from arena.api.settings import PathLike
+from arena.errors import ArenaError
+from arena.runtime.confinement import Confinement
+from arena.runtime.entrant import Capabilities, Entrant
+from arena.runtime.pool import Pool
+from arena.runtime.process import BotFailure
+from arena.runtime.program import Program
+from arena.shipped import house_bots
+from arena.store.bots import Version, add_draft, add_version, latest_versions
+from arena.store.database import Store
+from arena.submissions.build import build, default_name, take_in
+
+log = logging.getLogger(__name__)
+
+
+def default_field(store: Store, house: bool) -> list[Version]:
+    """Lists the latest version of every submitted bot, and the quick house bots."""
+    quick = house_bots(strong=False) if house else {}
+    versions = latest_versions(store).values()
+    return [v for v in versions if not v.retired and (not v.house or v.name in quick)]
+
+
+def enter_field(store: Store, bots: Sequence[PathLike], confinement: Confinement) -> list[Version]:
+    """Finds each bot. A path is entered unchecked, so one that cannot play forfeits its games."""
+    found = [find_bot(store, bot) for bot in bots]
+    taken_in = {path: _take_in(store, path) for path in found if isinstance(path, Path)}
+    paths_by_name: dict[str, Path] = {}
+    for path, (name, program) in taken_in.items():
+        other = paths_by_name.setdefault(name, path)
+        if taken_in[other][1].source != program.source:
+            raise ArenaError(
+                f"{other} and {path} would both be called '{name}'; "
+                "enter one with `submit(name=...)`."
+            )
+        latest = latest_versions(store).get(name)
+        if latest and latest.house and latest.program.source != program.source:
+            raise ArenaError(
+                f"A house bot is called '{name}'; rename yours, or use `submit(name=...)`."
+            )
+    entered = {path: _enter(store, *taken, confinement) for path, taken in taken_in.items()}
+    return [entered[each] if isinstance(each, Path) else each for each in found]
+
+
+def version_or_draft(store: Store, bot: PathLike, confinement: Confinement) -> Version:
+    """Finds a bot. A path becomes a draft, which touches nobody's entry or rating."""
+    if not isinstance(found := find_bot(store, bot), Path):
+        return found
+    name, program = _take_in(store, found)
+    program = build(program, store.files, confinement)
+    return add_draft(store, name, program, _ask(store, Entrant(name, program), confinement))
+
+
+def _take_in(store: Store, path: Path) -> tuple[str, Program]:
+    """Gives the name and the unbuilt program of a bot that is not remote."""
+    program = take_in(path, store.files)
+    if address := program.manifest.address:
+        raise ArenaError(
+            f"{path} is a remote bot, and the referee would connect to {address}; "
+            "if you trust that address, enter it with `submit(allow_remote=True)`."
+        )
+    return program.manifest.name or default_name(path), program
+
+
+def _enter(store: Store, name: str, program: Program, confinement: Confinement) -> Version:
+    program = build(program, store.files, confinement)
+    latest = latest_versions(store).get(name)
+    if latest and latest.program == program:
+        return latest
+    version, _ = add_version(store, name, program, _ask(store, Entrant(name, program), confinement))
+    if latest:
+        log.info("Entered %s, unchecked. It takes the place of %s.", version.label, latest.label)
+    else:
+        log.info("Entered %s.", version.label)
+    return version
+
+
+def _ask(store: Store, entrant: Entrant, confinement: Confinement) -> Capabilities:
+    """Starts the bot to hear what it plays. If it does not start, its manifest must do."""
+    with Pool(store.files, confinement) as pool:
+        try:
+            return pool.get(entrant, seating=0, players=1).capabilities
+        except BotFailure as failure:
+            log.warning("%s does not start, and will forfeit. %s", entrant.label, failure.detail)
+            return Capabilities(entrant.program.manifest.games)

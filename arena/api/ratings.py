@@ -1,0 +1,148 @@
+"""Rates the bots over all their games."""
+
+import logging
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from arena.api.lookup import find_game
+from arena.api.rows import RatingRow, Standings, rounded
+from arena.api.values import checked, several, whole
+from arena.engine.conditions import spell_options
+from arena.errors import ArenaError, UsageError
+from arena.ratings.classic import classic_elo
+from arena.ratings.fit import MEAN_ELO
+from arena.standings.leaderboard import Leaderboard, Standing, leaderboard, pools
+from arena.standings.notices import describe
+from arena.store.bots import Version, versions_named
+from arena.store.database import Store, open_store
+from arena.store.games import finishing_orders
+from arena.store.tournaments import Tournament, all_tournaments, entrants_of, find_tournament
+
+if TYPE_CHECKING:
+    from arena.api import Arena
+
+log = logging.getLogger(__name__)
+
+
+def ratings(
+    self: "Arena",
+    *,
+    game: str | None = None,
+    players: int | None = None,
+    tournament: int | Sequence[int] | None = None,
+    anchor: str | None = None,
+    all_versions: bool = False,
+    classic: bool = False,
+) -> Standings[RatingRow]:
+    """Gives Elo ratings over all games so far, the best first under each set of conditions."""
+    players = checked("players", whole(2), players)
+    ids = checked("tournament", several(whole(1)), tournament) or ()
+    if classic and anchor:
+        raise UsageError("The running Elo has no anchor; leave out `anchor=` or `classic=`.")
+    with open_store(self.folder) as store, store.reading():
+        chosen = _choose(store, game, players, ids)
+        boards = anchored_boards(store, pools(chosen), anchor, not all_versions)
+        if classic:
+            return Standings((row for board in boards for row in _classic(store, board)), boards)
+    return Standings((rating_row(b, s.version, s) for b in boards for s in b.standings), boards)
+
+
+def anchored_boards(
+    store: Store, pools: Sequence[Sequence[Tournament]], anchor: str | None, latest_only: bool
+) -> list[Leaderboard]:
+    """Ranks each pool. `anchor` is BOT or BOT=ELO, and a name means its latest version there."""
+    if anchor is None:
+        return [leaderboard(store, pool, latest_only=latest_only) for pool in pools]
+    bot, elo = _read_anchor(anchor)
+    labels = [version.label for version in versions_named(store, bot)]
+    boards, missing = [], []
+    for pool in pools:
+        entrants = {v.label for each in pool for v in entrants_of(store, each.id)}
+        present = [label for label in labels if label in entrants]
+        boards.append(
+            leaderboard(store, pool, (present[-1], elo) if present else None, latest_only)
+        )
+        missing += [] if present else [describe(pool[0].conditions)]
+    if pools and len(missing) == len(pools):
+        raise ArenaError(f"{bot} has none of these games; anchor a bot that has.")
+    for conditions in missing:
+        log.warning("%s has no games of %s; there the mean is %g.", bot, conditions, MEAN_ELO)
+    return boards
+
+
+def rating_row(board: Leaderboard, version: Version, standing: Standing | None) -> RatingRow:
+    """Gives a bot's row. One that has no game yet has no standing."""
+    conditions, rating = board.conditions, standing.rating if standing else None
+    return RatingRow(
+        game=conditions.game,
+        players=conditions.players,
+        rank=standing.rank if standing else None,
+        bot=version.name,
+        version=version.number,
+        author=version.author,
+        house=version.house,
+        score=rounded(standing.tally.score, 4) if standing else None,
+        elo=round(rating.elo, 1) if rating else None,
+        low=round(rating.low, 1) if rating else None,
+        high=round(rating.high, 1) if rating else None,
+        bound=rating.bound if rating else None,
+        games=standing.tally.games if standing else 0,
+        forfeits=standing.tally.forfeits if standing else 0,
+        stronger_than_next=rounded(standing.stronger_than_next, 4) if standing else None,
+        group=standing.group if standing else None,
+        rules_version=conditions.rules_version,
+        options=spell_options(conditions.options),
+        move_time=conditions.move_time,
+    )
+
+
+def _choose(
+    store: Store, game: str | None, players: int | None, ids: Sequence[int]
+) -> list[Tournament]:
+    for each in (find_tournament(store, tournament_id) for tournament_id in ids):
+        if not each.rated:
+            raise ArenaError(
+                f"Tournament {each.id} is {'void' if each.void else 'a duel'} and is not rated; "
+                f"see it with `results({each.id})`."
+            )
+    name = find_game(store, game) if game else None
+    return [
+        each
+        for each in all_tournaments(store)
+        if each.rated
+        and each.games_played
+        and each.id in (ids or [each.id])
+        and name in (None, each.conditions.game)
+        and players in (None, each.conditions.players)
+    ]
+
+
+def _classic(store: Store, board: Leaderboard) -> list[RatingRow]:
+    """Ranks by the running Elo, with the games in the order of the export."""
+    elos = classic_elo(game for table in board.tables for game in finishing_orders(store, table.id))
+    ranked = sorted(board.standings, key=lambda standing: -elos[standing.version.label])
+    return [
+        replace(
+            rating_row(board, each.version, each),
+            rank=rank,
+            elo=elos[each.version.label],
+            low=None,
+            high=None,
+            bound=None,
+            stronger_than_next=None,
+        )
+        for rank, each in enumerate(ranked, 1)
+    ]
+
+
+def _read_anchor(anchor: str) -> tuple[str, float]:
+    bot, equals, number = anchor.rpartition("=")
+    try:
+        elo = float(number) if equals else MEAN_ELO
+    except ValueError:
+        elo = math.nan
+    if not abs(elo) < 1e6:
+        raise ArenaError(f"The anchor '{anchor}' has no Elo after '='; write it like random=1000.")
+    return bot if equals else anchor, elo

@@ -1,0 +1,150 @@
+"""Reads and voids single tournaments."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+from arena.api.lookup import find_game
+from arena.api.ratings import anchored_boards, rating_row
+from arena.api.rows import (
+    CrosstableRow,
+    FaultRow,
+    ResultRow,
+    SeatRow,
+    Standings,
+    TournamentRow,
+    rounded,
+)
+from arena.api.values import checked, one_of, whole
+from arena.engine.conditions import spell_options
+from arena.errors import ArenaError
+from arena.standings.leaderboard import Leaderboard, save_ratings
+from arena.store.database import Store, open_store
+from arena.store.tournaments import Tournament, all_tournaments, find_tournament, set_void
+
+if TYPE_CHECKING:
+    from arena.api import Arena
+
+PARTS = {
+    "standings": ResultRow,
+    "crosstable": CrosstableRow,
+    "seats": SeatRow,
+    "faults": FaultRow,
+    "tournaments": TournamentRow,
+}
+
+
+@overload
+def results(
+    self: "Arena",
+    tournament: int | None = None,
+    *,
+    show: Literal["standings"] | None = None,
+    game: str | None = None,
+    anchor: str | None = None,
+) -> Standings[ResultRow]: ...
+@overload
+def results(
+    self: "Arena",
+    tournament: int | None = None,
+    *,
+    show: str,
+    game: str | None = None,
+    anchor: str | None = None,
+) -> Standings[Any]: ...
+def results(
+    self: "Arena",
+    tournament: int | None = None,
+    *,
+    show: str | None = None,
+    game: str | None = None,
+    anchor: str | None = None,
+) -> Standings[Any]:
+    """Gives the standings of a tournament, or without an id of each game's latest.
+
+    `show` asks instead for the "crosstable", the "seats", the "faults" or all "tournaments".
+    """
+    show = checked("show", one_of(PARTS), show) or "standings"
+    tournament = checked("tournament", whole(1), tournament)
+    with open_store(self.folder) as store, store.reading():
+        chosen = _choose(store, tournament, game, latest_only=show != "tournaments")
+        if show == "tournaments":
+            return Standings(map(_tournament_row, chosen), boards=[])
+        boards = anchored_boards(store, [[each] for each in chosen], anchor, latest_only=False)
+    if show == "standings":
+        return result_rows(boards)
+    return Standings((row for board in boards for row in _part(board, show)), boards)
+
+
+def void(self: "Arena", tournament: int, *, undo: bool = False) -> TournamentRow:
+    """Leaves a tournament out of the ratings, or with `undo` counts it again."""
+    checked("tournament", whole(1), tournament)
+    with open_store(self.folder) as store:  # a wrong id should create no results folder
+        find_tournament(store, tournament)
+    with open_store(self.folder, write=True) as store:
+        with store.writing():
+            set_void(store, tournament, not undo)
+        save_ratings(store)
+        return _tournament_row(find_tournament(store, tournament))
+
+
+def result_rows(boards: Sequence[Leaderboard]) -> Standings[ResultRow]:
+    """Gives a row for each entrant. Each board is of one tournament."""
+    rows = []
+    for board in boards:
+        entrants = [(each.version, each) for each in board.standings]
+        for version, standing in [*entrants, *((version, None) for version in board.unplayed)]:
+            row = ResultRow(
+                tournament=board.tournaments[0].id,
+                **vars(rating_row(board, version, standing)),
+                seconds_per_move=rounded(standing.tally.seconds_a_move, 7) if standing else None,
+                retries=standing.tally.retries if standing else None,
+            )
+            rows.append(row)
+    return Standings(rows, boards)
+
+
+def _choose(
+    store: Store, tournament: int | None, game: str | None, latest_only: bool
+) -> list[Tournament]:
+    name = find_game(store, game) if game else None
+    if tournament:
+        named = find_tournament(store, tournament)
+        if name not in (None, named.conditions.game):
+            raise ArenaError(
+                f"Tournament {named.id} is of {named.conditions.game}; leave out the id or `game=`."
+            )
+        return [named]
+    chosen = [each for each in all_tournaments(store) if name in (None, each.conditions.game)]
+    latest = {each.conditions.game: each for each in chosen if each.rated}
+    return [latest[name] for name in sorted(latest)] if latest_only else chosen
+
+
+def _part(board: Leaderboard, show: str) -> Iterator[CrosstableRow | SeatRow | FaultRow]:
+    where = board.tournaments[0].id, board.conditions.game
+    bots = {s.version.label: (s.version.name, s.version.number) for s in board.standings}
+    if show == "crosstable":
+        for (bot, opponent), met in sorted(board.crosstable().items()):
+            yield CrosstableRow(*where, *bots[bot], *bots[opponent], met.games, round(met.score, 4))
+    elif show == "seats":
+        for each in board.standings:
+            for seat, score in enumerate(each.tally.seat_scores):
+                games = each.tally.seat_games[seat]
+                yield SeatRow(*where, *bots[each.version.label], seat, games, rounded(score, 4))
+    else:
+        for fault in board.faults:
+            yield FaultRow(*where, *bots[fault.bot], fault.kind, fault.games, fault.example)
+
+
+def _tournament_row(tournament: Tournament) -> TournamentRow:
+    plan, conditions = tournament.plan, tournament.conditions
+    return TournamentRow(
+        *(tournament.id, plan.kind, tournament.status, conditions.game, conditions.players),
+        options=spell_options(conditions.options),
+        move_time=conditions.move_time,
+        deals=plan.deals,
+        tables=tournament.tables,
+        games=tournament.games_played,
+        sandboxed=plan.sandboxed,
+        started_at=tournament.started_at,
+        finished_at=tournament.finished_at,
+    )

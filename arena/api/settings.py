@@ -1,0 +1,105 @@
+"""The settings of one call: what it was given, or else the config file's, or else the default."""
+
+import logging
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from arena.api.config import READERS
+from arena.api.values import checked
+from arena.engine.conditions import DEFAULT_MOVE_TIME, Conditions, find_option, table_sizes
+from arena.engine.registry import find_rules, installed_games
+from arena.errors import ArenaError, suggest
+from arena.games.contract import Rules
+from arena.runtime.confinement import DEFAULT_MEMORY, Confinement
+from arena.runtime.sandbox import SandboxMode, use_sandbox
+from arena.store.database import Store
+
+if TYPE_CHECKING:
+    from arena.api import Arena
+
+log = logging.getLogger(__name__)
+
+PathLike = str | os.PathLike[str]
+Games = str | Sequence[str]
+RuleOptions = Mapping[str, object] | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Settings:
+    game: Sequence[str] = ()
+    """Empty means every game that enough of the field plays."""
+    players: int | None = None
+    deals: int = 200
+    move_time: float = DEFAULT_MOVE_TIME
+    option: Mapping[str, object] = field(default_factory=dict)
+    """Each applies to the games that have it."""
+    seed: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
+    memory: int = DEFAULT_MEMORY
+    sandbox: SandboxMode = "auto"
+    no_house: bool = False
+    jobs: int | None = None
+    cluster: str | None = None
+    allow_remote: bool = False
+    bounds: tuple[float, float] = (0, 20)
+    error: float = 0.05
+    max_deals: int = 10_000
+
+    def confinement(self, store: Store) -> Confinement:
+        """Settles the sandbox for this machine, and warns if there is none."""
+        return store.confinement(use_sandbox(self.sandbox), self.memory)
+
+    def conditions(self, players: int | None) -> list[Conditions]:
+        """Lists the conditions of each game that has that table size, or with None of all."""
+        games = list({rules.name: rules for rules in map(find_rules, self.game)}.values())
+        games = games or list(installed_games().values())
+        options = self._options_by_game(games)
+        tables = [
+            Conditions.of(rules, size, options[rules.name], self.move_time)
+            for rules in games
+            for size in rules.players
+            if players in (None, size)
+        ]
+        if not tables:
+            sizes = ", ".join(f"{table_sizes(rules)} for {rules.name}" for rules in games)
+            raise ArenaError(f"There is no table of {players}; give `players=` {sizes}.")
+        return tables
+
+    def conditions_to_play(self, players: int) -> list[Conditions]:
+        """Lists the same, and refuses a game that was named but lacks that size."""
+        for game in self.game:
+            Conditions.of(find_rules(game), players)
+        return self.conditions(players)
+
+    def warn_of_idle_options(self, played: Sequence[Conditions]) -> None:
+        """Warns of options that no game has. It is no error: a config may serve several games."""
+        for name in self.option:
+            if not any(find_option(conditions.rules(), name) for conditions in played):
+                games = " or ".join(conditions.game for conditions in played)
+                log.warning("The option %s changes nothing, as it is not one of %s.", name, games)
+
+    def _options_by_game(self, games: Sequence[Rules]) -> dict[str, dict[str, object]]:
+        for name in self.option:
+            if not any(find_option(rules, name) for rules in games):
+                whose = " or ".join(rules.name for rules in games)
+                cure = suggest(name, {known for rules in games for known in rules.options})
+                raise ArenaError(f"There is no option '{name}' in {whose}; {cure}")
+        return {
+            rules.name: {
+                key: value for key, value in self.option.items() if find_option(rules, key)
+            }
+            for rules in games
+        }
+
+
+def read_settings(arena: "Arena", arguments: Mapping[str, object]) -> Settings:
+    """Checks the settings among a call's arguments. Each that is None comes from the config."""
+    found: dict[str, Any] = {}
+    for name in filter(READERS.__contains__, arguments):
+        chosen, filed = checked(name, READERS[name], arguments[name]), arena._config.get(name)
+        if name == "option":  # one that is given overrides only its namesake
+            chosen = (filed or {}) | (chosen or {})
+        found[name] = filed if chosen is None else chosen
+    return Settings(**{name: value for name, value in found.items() if value is not None})

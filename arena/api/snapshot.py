@@ -1,0 +1,99 @@
+"""One moment of the results, for what shows more than rows: the pages, and a bot's output."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from arena.api.games import read_filter
+from arena.api.lookup import find_versions
+from arena.engine.replay import Replay
+from arena.standings.leaderboard import Leaderboard, leaderboard, rated_pools
+from arena.store.bots import Version, all_versions
+from arena.store.database import Store, open_store
+from arena.store.games import GameFilter, find_replay, newest_games, same_deal
+from arena.store.samples import sample_games
+from arena.store.tournaments import Tournament, all_tournaments, bot_outputs, find_tournament
+
+if TYPE_CHECKING:
+    from arena.api import Arena
+
+
+class Snapshot:
+    """Reads the results at one moment, and works out nothing twice."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @cached_property
+    def tournaments(self) -> list[Tournament]:
+        """Newest first."""
+        return all_tournaments(self._store)[::-1]
+
+    @cached_property
+    def versions(self) -> dict[str, Version]:
+        """By label."""
+        return {version.label: version for version in all_versions(self._store)}
+
+    @cached_property
+    def bots(self) -> dict[str, list[Version]]:
+        """By name, each with its versions, oldest first. A draft is no version of a bot."""
+        bots: dict[str, list[Version]] = {}
+        for version in self.versions.values():
+            if version.number:
+                bots.setdefault(version.name, []).append(version)
+        return bots
+
+    @cached_property
+    def rankings(self) -> list[Leaderboard]:
+        """Each bot's latest version, under each set of conditions."""
+        store = self._store
+        return [leaderboard(store, pool, latest_only=True) for pool in rated_pools(store)]
+
+    @cached_property
+    def histories(self) -> list[Leaderboard]:
+        """The same with every version."""
+        return [leaderboard(self._store, pool) for pool in rated_pools(self._store)]
+
+    @cached_property
+    def pulse(self) -> str:
+        """A word that changes whenever a page might."""
+        bots = [(each.id, each.retired) for each in self.versions.values()]
+        progress = [(t.games_played, t.games_planned, t.status) for t in self.tournaments]
+        return hashlib.sha256(repr((bots, progress)).encode()).hexdigest()[:16]
+
+    def standings(self, tournament_id: int) -> Leaderboard:
+        return leaderboard(self._store, [find_tournament(self._store, tournament_id)])
+
+    def replay(self, game_id: int) -> Replay:
+        return find_replay(self._store, game_id)
+
+    def seatings(self, game_id: int) -> list[Replay]:
+        """Loads a game's deal at every seating, its own included."""
+        return list(map(self.replay, same_deal(self._store, game_id)))
+
+    def sample(self, most: int) -> list[Replay]:
+        """Chooses at most so many games to stand for all."""
+        return list(map(self.replay, sample_games(self._store, most)))
+
+    def games(
+        self, wanted: GameFilter, limit: int, before: int | None
+    ) -> tuple[GameFilter, list[Replay]]:
+        """Finds the newest games below an id. Also returns the filter as it was understood."""
+        wanted = read_filter(self._store, wanted)
+        return wanted, list(newest_games(self._store, wanted, limit, before))
+
+    def output(self, bot: str) -> list[tuple[int, str, str]]:
+        """Lists the end of what a bot printed, each with the tournament and the version's label."""
+        return [
+            (tournament_id, version.label, text)
+            for version in find_versions(self._store, bot)
+            for tournament_id, text in bot_outputs(self._store, version.id).items()
+        ]
+
+
+@contextmanager
+def open_snapshot(arena: "Arena") -> Iterator[Snapshot]:
+    with open_store(arena.folder) as store, store.reading():
+        yield Snapshot(store)

@@ -1,0 +1,90 @@
+"""Makes a bot ready to run without entering it, so that trying one out leaves nothing behind."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.api.lookup import find_bot
+from arena.errors import ArenaError
+from arena.runtime.confinement import Confinement
+from arena.runtime.entrant import Candidate
+from arena.runtime.program import Program
+from arena.shipped import house_bots
+from arena.store.bots import Version, verify_stored
+from arena.store.database import Store
+from arena.submissions.build import build, default_name
+from arena.submissions.contents import Contents, disk_file
+from arena.submissions.file_store import FileStore
+from arena.submissions.intake import open_submission
+from arena.submissions.listing import Listing
+
+
+@dataclass(frozen=True)
+class Staging:
+    """A temporary file store in front of the results folder's."""
+
+    store: Store
+    confinement: Confinement
+    allow_remote: bool
+    files: FileStore
+
+    def find(self, bot: str | os.PathLike[str]) -> Candidate:
+        """Readies a name, name@version or a path."""
+        found = find_bot(self.store, bot)
+        if isinstance(found, Path):
+            program = self.stage(found)
+            return self.ready(program.manifest.name or default_name(found), program)
+        if found.house and "@" not in str(bot) and found.name in house_bots():
+            return self.house_bot(found.name)
+        return self.stored(found)
+
+    def stored(self, version: Version) -> Candidate:
+        verify_stored(self.store, [version])
+        return Candidate(version.label, version.program, self.store.files)
+
+    def house_bot(self, name: str) -> Candidate:
+        """Readies a house bot as it ships, so that it needs no results folder."""
+        return self.ready(name, self.stage(house_bots()[name]))
+
+    def stage(self, path: Path) -> Program:
+        """Copies the files. Nothing runs."""
+        with open_submission(path, self.store.files.root) as (manifest, contents):
+            if manifest.address and not self.allow_remote:
+                raise ArenaError(
+                    f"{path} is a remote bot, and the referee would connect to "
+                    f"{manifest.address}; if you trust that address, add `allow_remote=True`."
+                )
+            source = self.files.put(contents)
+        return Program(manifest, source, files=source, packages=None)
+
+    def ready(self, label: str, staged: Program) -> Candidate:
+        """Builds a bot if need be, and then keeps it for good, so that it is built only once."""
+        if not (staged.manifest.build or staged.manifest.requirements):
+            return Candidate(label, staged, self.files)
+        return Candidate(label, self.keep(staged), self.store.files)
+
+    def keep(self, staged: Program) -> Program:
+        """Puts a bot into the results folder, built. That also repairs a damaged copy there."""
+        listing = Listing.decode(self.files.listing(staged.source))
+        files = {name: disk_file(self.files.blob_path(b)) for name, b in listing.files.items()}
+        self.store.files.put(Contents(files, listing.links))
+        return build(staged, self.store.files, self.confinement)
+
+
+@contextmanager
+def open_staging(
+    store: Store, confinement: Confinement, allow_remote: bool = False
+) -> Iterator[Staging]:
+    """Makes one, but no results folder. Within one, even `kill -9` leaves nothing for long."""
+    stack = ExitStack()
+    if os.access(store.files.root, os.W_OK):
+        folder = stack.enter_context(store.files.scratch())
+    else:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))
+    try:
+        yield Staging(store, confinement, allow_remote, FileStore(folder))
+    finally:
+        stack.close()  # not `with`: the store would take a caller's OSError for its own

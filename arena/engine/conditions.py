@@ -1,0 +1,106 @@
+"""The conditions of play, checked against a game's rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from arena.engine.registry import find_rules
+from arena.errors import ArenaError, suggest
+from arena.games.contract import Option, Options, OptionValue, Rules
+
+DEFAULT_MOVE_TIME = 1.0
+FLAGS = {"true": True, "yes": True, "on": True, "1": True}
+FLAGS |= {"false": False, "no": False, "off": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """All that games must share to be rated together."""
+
+    game: str
+    rules_version: int
+    players: int
+    options: Options
+    """Every option, defaults included."""
+    move_time: float
+    """In seconds."""
+
+    @classmethod
+    def of(
+        cls,
+        rules: Rules,
+        players: int = 2,
+        options: Mapping[str, object] | None = None,
+        move_time: float = DEFAULT_MOVE_TIME,
+    ) -> Self:
+        """Checks a user's choices and fills in the defaults. An option's value may be text."""
+        if players not in rules.players:
+            raise ArenaError(
+                f"{rules.name} cannot be played by {players}; "
+                f"choose a table of {table_sizes(rules)} players."
+            )
+        settings = {name: option.default for name, option in rules.options.items()}
+        for spelling, value in (options or {}).items():
+            if not (name := find_option(rules, spelling)):
+                cure = suggest(spelling, settings)
+                raise ArenaError(f"{rules.name} has no option '{spelling}'; {cure}")
+            settings[name] = _read_option(name, rules.options[name], value)
+        return cls(rules.name, rules.version, players, settings, move_time)
+
+    def rules(self) -> Rules:
+        """The installed rules, provided that they are still the same."""
+        try:
+            rules = find_rules(self.game)
+        except ArenaError as error:
+            raise ArenaError(
+                f"This was played with the game '{self.game}', which is no longer installed or "
+                "does not load; install its package again."
+            ) from error
+        if rules.version != self.rules_version:
+            raise ArenaError(
+                f"This was played under version {self.rules_version} of the rules of {self.game}, "
+                f"but version {rules.version} is installed; use the release that had those rules."
+            )
+        return rules
+
+
+def find_option(rules: Rules, spelling: str) -> str | None:
+    """Finds an option's name, whatever the letter case and with - for _."""
+    if spelling in rules.options:
+        return spelling
+    names = {name.lower().replace("-", "_"): name for name in rules.options}
+    return names.get(spelling.lower().replace("-", "_"))
+
+
+def table_sizes(rules: Rules) -> str:
+    """Words a game's table sizes, such as "2 to 4"."""
+    low, high = rules.players[0], rules.players[-1]
+    return str(low) if low == high else f"{low} to {high}"
+
+
+def spell_option(value: OptionValue) -> str:
+    """Spells a value as a user types it."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def spell_options(options: Options) -> str:
+    """Spells rule options for one cell of a table."""
+    return " ".join(f"{name}={spell_option(value)}" for name, value in options.items())
+
+
+def _read_option(name: str, option: Option, value: object) -> OptionValue:
+    text = str(value).strip()
+    if isinstance(option.default, bool):
+        if text.lower() not in FLAGS:
+            raise ArenaError(f"The option {name} cannot be '{value}'; give true or false.")
+        return FLAGS[text.lower()]
+    if isinstance(option.default, int):
+        lowest = -(2**63) if option.minimum is None else option.minimum
+        try:
+            if lowest <= int(text) < 2**63:
+                return int(text)
+        except ValueError:
+            pass
+        floor = "" if option.minimum is None else f" of at least {option.minimum}"
+        raise ArenaError(f"The option {name} cannot be '{value}'; give a whole number{floor}.")
+    return text

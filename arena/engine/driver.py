@@ -1,0 +1,178 @@
+"""Runs one game: holds its state, writes each seat's messages and applies forfeits. No I/O."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+from typing import Literal
+
+from arena.engine import deals
+from arena.engine.conditions import Conditions
+from arena.games.contract import Action, Event, Options, Outcome, Rules
+from arena.games.wire import bytes_field
+from arena.v1 import bot_pb2
+
+FaultKind = Literal["illegal", "error", "crash", "timeout", "limit", "walkover"]
+
+_VIEW = bot_pb2.Turn.VIEW_FIELD_NUMBER
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What a bot did wrong."""
+
+    kind: FaultKind
+    detail: str
+
+
+@dataclass(frozen=True)
+class Forfeit:
+    """A seat's loss by a fault."""
+
+    seat: int
+    move: int
+    """The index of the move that the bot failed to make."""
+    kind: FaultKind
+    detail: str
+
+
+class Game:
+    """One deal at one seating."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        players: int,
+        options: Options,
+        key: bytes,
+        deal: Sequence[str] | None = None,
+    ) -> None:
+        """Deals. The key decides the seats' seeds, and the cards unless `deal` gives them."""
+        self.players = players
+        self.key = key
+        self.state = rules.start(deal or deals.shuffled(key, rules.deck), players, options)
+        self.moves: list[int] = []
+        """Each move as an index into the actions that were legal."""
+        self.forfeits: list[Forfeit] = []
+        self.seat = self.state.seat
+        """The seat to ask next, or None once the game is over."""
+        self.legal = self.state.legal()
+        self._numbers = [deals.seat_numbers(key, seat) for seat in range(players)]
+        self._headers = [
+            bot_pb2.Turn(game_id=game_id, seat=seat, seed=seed).SerializeToString()
+            for seat, (game_id, seed) in enumerate(self._numbers)
+        ]
+        self._unsent_events = [b""] * players
+        self._stand_in: Random | None = None
+
+    def turn(self) -> bytes:
+        """The serialized Turn for the seat to move. Each event goes into one Turn only."""
+        seat = self.seat
+        assert seat is not None
+        view = bytes_field(_VIEW, self.state.encode_view(seat))
+        events, self._unsent_events[seat] = self._unsent_events[seat], b""
+        try:
+            legal = map(_fields_by_identity.__getitem__, map(id, self.legal))
+            return b"".join((self._headers[seat], view, events, *legal))
+        except KeyError:
+            return b"".join((self._headers[seat], view, events, *map(_action_field, self.legal)))
+
+    def play(self, index: int) -> None:
+        """Makes the legal move with that index."""
+        self._apply(index)
+        if self._stand_in:
+            self._move_for_forfeited(self._stand_in)
+
+    def forfeit(self, kind: FaultKind, detail: str) -> None:
+        """Makes the seat to move lose. If others remain, it moves at random from now on."""
+        assert self.seat is not None
+        self.forfeits.append(Forfeit(self.seat, len(self.moves), kind, detail))
+        if self.players == 2:
+            self.seat = None
+            return
+        self._stand_in = self._stand_in or Random(deals.stand_in_seed(self.key))
+        self._move_for_forfeited(self._stand_in)
+
+    def outcome(self) -> Outcome:
+        """The result. Those who forfeited share the last place, and the rest close up."""
+        played_out = self.state.seat is None
+        outcome = self.state.outcome() if played_out else Outcome((1,) * self.players)
+        if not self.forfeits:
+            return outcome
+        standing = list(outcome.places)
+        for forfeit in self.forfeits:
+            standing[forfeit.seat] = self.players + 1
+        places = tuple(1 + sum(other < own for other in standing) for own in standing)
+        return Outcome(places, outcome.scores)
+
+    def ending(self, seat: int, outcome: Outcome) -> bytes:
+        """The serialized Ending for a seat."""
+        return bot_pb2.Ending(
+            game_id=self._numbers[seat][0],
+            seat=seat,
+            view=self.state.encode_view(seat),
+            events=bot_pb2.Turn.FromString(self._unsent_events[seat]).events,
+            places=outcome.places,
+            scores=outcome.scores,
+            forfeited=[forfeit.seat for forfeit in self.forfeits],
+        ).SerializeToString()
+
+    def _apply(self, index: int) -> None:
+        state, unsent = self.state, self._unsent_events
+        self.moves.append(index)
+        for event in state.apply(self.legal[index]):
+            for seat, field in _event_fields(event, self.players):
+                unsent[seat] += field
+        self.seat = state.seat
+        self.legal = () if self.seat is None else state.legal()
+
+    def _move_for_forfeited(self, rng: Random) -> None:
+        forfeited = {forfeit.seat for forfeit in self.forfeits}
+        while self.seat in forfeited:
+            self._apply(rng.randrange(len(self.legal)))
+
+
+def table_message(conditions: Conditions, table_id: int) -> bot_pb2.Table:
+    """What every request tells a bot about its table."""
+    table = bot_pb2.Table(
+        id=table_id,
+        game=conditions.game,
+        players=conditions.players,
+        move_time_ms=round(conditions.move_time * 1000),
+    )
+    for name, value in conditions.options.items():
+        if isinstance(value, bool):
+            table.options[name].flag = value
+        elif isinstance(value, int):
+            table.options[name].number = value
+        else:
+            table.options[name].text = value
+    return table
+
+
+# The same few actions and events come up in game after game, so they are encoded once.
+# Hashing every legal action would take a quarter of a move's time, so a game that reuses its
+# action objects has them found by identity. _kept_actions keeps those identities from being reused.
+_fields_by_identity: dict[int, bytes] = {}
+_kept_actions: list[Action] = []
+
+
+@lru_cache(maxsize=1 << 12)
+def _action_field(action: Action) -> bytes:
+    field = bytes_field(bot_pb2.Turn.LEGAL_FIELD_NUMBER, action.encode())
+    if len(_kept_actions) < 1 << 12:
+        _kept_actions.append(action)
+        _fields_by_identity[id(action)] = field
+    return field
+
+
+@lru_cache(maxsize=1 << 14)
+def _event_fields(event: Event, players: int) -> list[tuple[int, bytes]]:
+    """Each seat that learns of the event, with its version of it."""
+    number = bot_pb2.Turn.EVENTS_FIELD_NUMBER
+    whole = bytes_field(number, event.encode())
+    return [
+        (seat, whole if seen is event else bytes_field(number, seen.encode()))
+        for seat in range(players)
+        if (seen := event.seen_by(seat)) is not None
+    ]

@@ -1,0 +1,53 @@
+"""What is kept of a played game: enough to rate it and to play it out again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from arena.engine.driver import Forfeit
+from arena.games.wire import varint
+
+
+@dataclass(frozen=True, slots=True)
+class GameRecord:
+    """One played game. Its tuples go by seat."""
+
+    bots: tuple[int, ...]
+    """Indexes into the table's bots."""
+    places: tuple[int, ...]
+    scores: tuple[float, ...] | None
+    turns: tuple[int, ...]
+    seconds: tuple[float, ...]
+    """Thinking time. The turns of one request share its time equally."""
+    moves: bytes
+    """As `pack_moves` wrote them."""
+    forfeits: tuple[Forfeit, ...]
+
+    def places_by_bot(self) -> list[int]:
+        return [place for _, place in sorted(zip(self.bots, self.places, strict=True))]
+
+
+@dataclass(frozen=True, slots=True)
+class DealRecord:
+    """One deal, played at every seating."""
+
+    number: int
+    key: bytes
+    games: tuple[GameRecord, ...]
+
+
+def pack_moves(indexes: Sequence[int]) -> bytes:
+    """Indexes into the legal actions as protobuf varints, so nearly always a byte each."""
+    if max(indexes, default=0) < 128:
+        return bytes(indexes)
+    return b"".join(map(varint, indexes))
+
+
+def unpack_moves(packed: bytes) -> tuple[int, ...]:
+    indexes, value, shift = [], 0, 0
+    for byte in packed:
+        value |= (byte & 127) << shift
+        shift += 7
+        if byte < 128:
+            indexes.append(value)
+            value = shift = 0
+    return tuple(indexes)

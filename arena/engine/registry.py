@@ -1,0 +1,85 @@
+"""Finds the installed games through the entry point `arena.games`."""
+
+import logging
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from arena.errors import ArenaError, suggest
+from arena.games.contract import Option, Rules
+
+log = logging.getLogger(__name__)
+
+_ATTRIBUTES = {"name": str, "title": str, "version": int, "players": range, "deck": tuple}
+
+
+@cache
+def game_entry_points() -> dict[str, EntryPoint]:
+    """Lists the games by name, importing none. A plug-in cannot take a built-in game's name."""
+    entries: dict[str, EntryPoint] = {}
+    for entry in sorted(entry_points(group="arena.games"), key=_precedence):
+        holder = entries.setdefault(entry.name.casefold(), entry)
+        if holder.value != entry.value:
+            log.warning(
+                "The game '%s' of the package %s is left out, as %s has a game of that name; "
+                "rename it or uninstall it.",
+                entry.name,
+                _package(entry),
+                _package(holder),
+            )
+    return {entry.name: entry for entry in entries.values()}
+
+
+@cache
+def installed_games() -> dict[str, Rules]:
+    """Every game that loads, by name. A broken plug-in gets a warning."""
+    games = {}
+    for name in game_entry_points():
+        try:
+            games[name] = find_rules(name)
+        except ArenaError as error:
+            log.warning("%s", error)
+    return games
+
+
+@cache
+def find_rules(name: str) -> Rules:
+    """The rules of one game, in any letter case."""
+    entries = {known.casefold(): entry for known, entry in game_entry_points().items()}
+    entry = entries.get(name.casefold())
+    if entry is None:
+        raise ArenaError(f"No game '{name}' is installed; {suggest(name, game_entry_points())}")
+    if entry.name != name:
+        return find_rules(entry.name)
+    try:
+        return _load(entry)
+    except (Exception, SystemExit) as error:
+        raise ArenaError(
+            f"The game '{entry.name}' of the package {_package(entry)} does not load "
+            f"({type(error).__name__}: {error}); repair or uninstall that package."
+        ) from error
+
+
+def _precedence(entry: EntryPoint) -> tuple[str, bool, str]:
+    return entry.name.casefold(), not entry.value.startswith("arena.games."), entry.value
+
+
+def _package(entry: EntryPoint) -> str:
+    return entry.dist.name if entry.dist else entry.module
+
+
+def _load(entry: EntryPoint) -> Rules:
+    rules = entry.load()()
+    if not isinstance(rules, Rules):
+        raise TypeError(f"{entry.value} is no subclass of arena.games.Rules")
+    for attribute, kind in _ATTRIBUTES.items():
+        if not isinstance(getattr(rules, attribute), kind):
+            raise TypeError(f"its `{attribute}` must be of type {kind.__name__}")
+    if not rules.players or rules.players.start < 2 or rules.players.step != 1:
+        raise ValueError("its `players` must count up from 2 or more, such as range(2, 5)")
+    if not all(isinstance(card, str) for card in rules.deck):
+        raise TypeError("its `deck` must hold text")
+    if not all(isinstance(option, Option) for option in rules.options.values()):
+        raise TypeError("its `options` must hold arena.games.Option values")
+    if rules.name != entry.name:
+        raise ValueError(f"its rules call it '{rules.name}'")
+    return rules

@@ -1,0 +1,139 @@
+"""A recorded game as a line of an exported file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+import msgspec
+
+from arena.engine.conditions import DEFAULT_MOVE_TIME, Conditions
+from arena.engine.driver import Forfeit
+from arena.engine.registry import find_rules
+from arena.engine.replay import Replay
+from arena.errors import ArenaError
+from arena.games.contract import OptionValue, State
+
+
+@dataclass(frozen=True)
+class Move:
+    seat: int
+    action: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportRow:
+    """One game of `export`. Its tuples go by seat, but for the deal, the moves and the forfeits."""
+
+    id: int
+    tournament: int
+    game: str
+    bots: tuple[str, ...]
+    options: dict[str, OptionValue]
+    deal: tuple[str, ...] | None = None
+    moves: tuple[Move, ...] | None = None
+    move_indexes: tuple[Annotated[int, msgspec.Meta(ge=0)], ...] | None = None
+    """In place of the deal and the moves, where the game's rules are not installed."""
+    unplayable: str | None = None
+    places: tuple[int, ...]
+    forfeits: tuple[Forfeit, ...]
+    scores: tuple[float, ...] | None = None
+    seconds: tuple[float, ...] | None = None
+    rules_version: int | None = None
+    move_time: float = DEFAULT_MOVE_TIME
+    table_id: str = "0"
+    deal_key: str = ""
+    deal_number: int = 0
+    seating: int = 0
+
+
+def export_row(replay: Replay) -> ExportRow:
+    """Spells a game out. Without its rules, it keeps its moves as indexes."""
+    conditions = replay.conditions
+    played_out: dict[str, Any]
+    try:
+        moves = tuple(Move(step.seat, str(step.action)) for step in replay.steps())
+        played_out = {"deal": tuple(replay.deal()), "moves": moves}
+    except ArenaError as error:
+        played_out = {"move_indexes": replay.moves, "unplayable": str(error)}
+    return ExportRow(
+        id=replay.id,
+        tournament=replay.tournament,
+        game=conditions.game,
+        bots=replay.bots,
+        options=dict(conditions.options),
+        places=replay.places,
+        forfeits=replay.forfeits,
+        scores=replay.scores,
+        seconds=replay.seconds,
+        rules_version=conditions.rules_version,
+        move_time=conditions.move_time,
+        table_id=f"{replay.table_id:016x}",
+        deal_key=replay.deal_key.hex(),
+        deal_number=replay.deal_number,
+        seating=replay.seating,
+        **played_out,
+    )
+
+
+def to_json(row: ExportRow) -> dict[str, Any]:
+    """Gives the object that `arena export` writes."""
+    fields: dict[str, Any] = msgspec.to_builtins(row)
+    if not row.unplayable:
+        del fields["move_indexes"], fields["unplayable"]
+    return fields
+
+
+def from_json(fields: Any) -> Replay:
+    """Reads what `to_json` wrote. The keys after `forfeits` may be missing."""
+    try:
+        return _replay(msgspec.convert(fields, ExportRow, strict=False))
+    except (msgspec.ValidationError, ValueError) as error:
+        raise ArenaError(
+            f"The replay is damaged ({error}); write it again with `export()`."
+        ) from error
+
+
+def _replay(row: ExportRow) -> Replay:
+    rules, players = find_rules(row.game), len(row.bots)
+    if row.rules_version is not None:
+        replace(Conditions.of(rules, rules.players[0]), rules_version=row.rules_version).rules()
+    for values in row.places, row.scores or row.bots, row.seconds or row.bots:
+        if len(values) != players:
+            raise ValueError(f"{list(values)} is not one for each of {players} seats")
+    for forfeit in row.forfeits:
+        if forfeit.seat not in range(players):
+            raise ValueError(f"no forfeit has the seat {forfeit.seat}")
+    replay = Replay(
+        id=row.id,
+        tournament=row.tournament,
+        conditions=Conditions.of(rules, players, row.options, row.move_time),
+        bots=row.bots,
+        places=row.places,
+        moves=row.move_indexes or (),
+        forfeits=row.forfeits,
+        deal_key=bytes.fromhex(row.deal_key)[:16],
+        scores=row.scores or None,
+        seconds=row.seconds or None,
+        table_id=int(row.table_id, 16) % 2**64,
+        deal_number=row.deal_number,
+        seating=row.seating,
+    )
+    if row.move_indexes is not None:
+        return replay
+    if row.deal is None or row.moves is None:
+        raise ValueError("it lacks its deal or its moves")
+    if sorted(row.deal) != sorted(rules.deck):
+        raise ValueError(f"its deal is not the deck of {rules.name}")
+    replay = replace(replay, given_deal=row.deal)
+    return replace(replay, moves=tuple(_indexes(replay.start(), row.moves)))
+
+
+def _indexes(state: State, moves: Sequence[Move]) -> Iterator[int]:
+    for number, move in enumerate(moves):
+        legal = state.legal() if state.seat == move.seat else ()
+        spellings = [str(action) for action in legal]
+        if move.action not in spellings:
+            raise ValueError(f"move {number}, {move.action!r}, is not legal")
+        index = spellings.index(move.action)
+        state.apply(legal[index])
+        yield index

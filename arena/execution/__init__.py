@@ -1,0 +1,1 @@
+"""Plays the matches that formats ask for, on local or Dask workers."""

@@ -1,0 +1,126 @@
+"""Plays stored tournaments: turns their formats' pairings into matches, and records the results."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from importlib.util import find_spec
+
+from arena.errors import ArenaError
+from arena.execution.loop import run_matches
+from arena.execution.workers import LocalWorkers, Workers
+from arena.formats.contract import Format
+from arena.formats.round_robin import RoundRobin
+from arena.referee.match import Match, MatchResult
+from arena.standings.leaderboard import save_ratings
+from arena.store import tournaments
+from arena.store.bots import verify_stored
+from arena.store.database import Store
+from arena.store.recording import record_deals
+from arena.store.running import running
+from arena.store.tournaments import Tournament
+
+FormatOf = Callable[[Store, Tournament], Format]
+OnResult = Callable[[MatchResult], object]
+
+
+def find_workers(store: Store, jobs: int | None, cluster: str | None) -> Workers:
+    """Connects to a cluster, or else readies the workers of this machine."""
+    if cluster is None:
+        return LocalWorkers(store.files, jobs)
+    if not find_spec("distributed"):
+        raise ArenaError(
+            "`cluster=` needs Dask; install arena with its cluster extra, as with "
+            "`pip install '.[cluster]'` in its clone."
+        )
+    from arena.execution.cluster import ClusterWorkers
+
+    return ClusterWorkers(cluster, store.files)
+
+
+def stored_format(store: Store, tournament: Tournament) -> Format:
+    """Rebuilds a tournament's format from the deals that it has recorded."""
+    tables = tournaments.tables_of(store, tournament.id)
+    played = {table.sums.bots: tournaments.played_deals(store, table) for table in tables}
+    return RoundRobin(played, tournament.plan.deals)
+
+
+def play_tournaments(
+    store: Store,
+    ids: Sequence[int],
+    workers: Workers,
+    on_result: OnResult,
+    format_of: FormatOf = stored_format,
+) -> None:
+    """Plays them to their ends. Raises first if the rules or a bot's files have changed."""
+    with ExitStack() as locks:
+        for tournament_id in ids:
+            locks.enter_context(running(store, tournament_id))
+        chosen = [tournaments.find_tournament(store, each) for each in ids]
+        runs = [_Run(store, each, format_of(store, each)) for each in chosen]
+        for run in runs:
+            run.finish_if_done()
+        run_matches(_Together(runs, on_result), workers)
+
+
+class _Run:
+    """One tournament while it is played."""
+
+    def __init__(self, store: Store, tournament: Tournament, form: Format) -> None:
+        tournament.conditions.rules()
+        versions = tournaments.entrants_of(store, tournament.id)
+        verify_stored(store, versions)
+        self.format = form
+        self._store = store
+        self._tournament = tournament
+        self._entrants = {version.label: version.entrant for version in versions}
+        self._tables = {t.sums.bots: t for t in tournaments.tables_of(store, tournament.id)}
+
+    def next_matches(self) -> list[Match]:
+        plan = self._tournament.plan
+        confinement = self._store.confinement(plan.sandboxed, plan.memory)
+        matches = []
+        for pairing in self.format.next_pairings():
+            table, bots = (
+                self._tables[pairing.table],
+                map(self._entrants.__getitem__, pairing.table),
+            )
+            match = plan.conditions, tuple(bots), table.key, pairing.deals, confinement
+            matches.append(Match(*match, table=table.id))
+        return matches
+
+    def record(self, match: Match, result: MatchResult) -> None:
+        labels = tuple(entrant.label for entrant in match.entrants)
+        deals = self.format.take_result(labels, result.deals)
+        record_deals(self._store, match.table, deals, result.retries, result.output)
+        self.finish_if_done()
+
+    def finish_if_done(self) -> None:
+        if self.format.done:
+            # In this order, so that a crash in between leaves something to resume.
+            if self._tournament.rated:
+                save_ratings(self._store)
+            with self._store.writing():
+                tournaments.mark_finished(self._store, self._tournament.id)
+
+
+class _Together:
+    """Several tournaments as one source of matches, so that they share the workers."""
+
+    def __init__(self, runs: Sequence[_Run], on_result: OnResult) -> None:
+        self.in_order = any(run.format.in_order for run in runs)
+        self._runs = runs
+        self._on_result = on_result
+        self._owners: dict[int, _Run] = {}
+
+    @property
+    def done(self) -> bool:
+        return all(run.format.done for run in self._runs)
+
+    def next_matches(self) -> list[Match]:
+        offers = [(run, run.next_matches()) for run in self._runs if not run.format.done]
+        self._owners |= {match.table: run for run, matches in offers for match in matches}
+        return [match for _, matches in offers for match in matches]
+
+    def record(self, match: Match, result: MatchResult) -> None:
+        if not (run := self._owners[match.table]).format.done:
+            run.record(match, result)
+            self._on_result(result)

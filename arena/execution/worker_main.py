@@ -1,0 +1,100 @@
+"""The worker process: reads pickled matches, plays them, and writes pickled results."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from typing import BinaryIO
+
+import arena.sdk.server  # noqa: F401  (caches its bytecode, which a sandboxed bot cannot do)
+from arena.errors import ArenaError, HostError
+from arena.referee.match import Match, MatchResult
+from arena.referee.play import play_match
+from arena.runtime.health import allow_many_descriptors
+from arena.runtime.pool import Pool
+from arena.submissions.file_store import FileStore
+
+_SECONDS_TO_TIDY_UP = 1.0
+
+
+class _Referee:
+    """Keeps a pool from match to match, for as long as that is fair."""
+
+    def __init__(self, file_store: FileStore) -> None:
+        self._file_store = file_store
+        self._pool: Pool | None = None
+        self._dealt: defaultdict[bytes, list[range]] = defaultdict(list)
+
+    def play(self, match: Match) -> MatchResult:
+        if self._pool is None or self._pool.confinement != match.confinement or self._saw(match):
+            self.close()
+            self._pool = Pool(self._file_store, match.confinement)
+        result = play_match(match, self._pool)
+        self._dealt[match.table_key].append(match.deals[: len(result.deals)])
+        return result
+
+    def close(self) -> None:
+        self._dealt.clear()
+        if self._pool:
+            self._pool.clear()
+
+    def _saw(self, match: Match) -> bool:
+        """Whether its bots have met some of these deals, after a lost result or a reused seed."""
+        deals = match.deals
+        earlier = self._dealt[match.table_key]
+        return any(seen.start < deals.stop and deals.start < seen.stop for seen in earlier)
+
+
+def _listen(pipe: BinaryIO, matches: SimpleQueue[Match]) -> None:
+    """Queues the matches that arrive, and ends this process when the pipe closes."""
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            matches.put(pickle.load(pipe))
+    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    time.sleep(_SECONDS_TO_TIDY_UP)
+    os._exit(1)
+
+
+def _answer(referee: _Referee, match: Match) -> MatchResult | ArenaError:
+    try:
+        return referee.play(match)
+    except ArenaError as error:
+        return error
+    except (OSError, MemoryError) as error:
+        return HostError(f"This machine has run short ({error}); free that or use fewer `jobs=`.")
+    except Exception:
+        game = match.conditions.game
+        return HostError(f"The referee or the rules of {game} failed:\n{traceback.format_exc()}")
+
+
+def main() -> None:
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a game's stray print must not land among the results
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    allow_many_descriptors()
+    gc.freeze()
+    referee = _Referee(FileStore(Path(sys.argv[1])))
+    matches: SimpleQueue[Match] = SimpleQueue()
+    try:
+        threading.Thread(target=_listen, args=[sys.stdin.buffer, matches], daemon=True).start()
+        while True:
+            pickle.dump(_answer(referee, matches.get()), results)
+            results.flush()
+    finally:
+        try:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            referee.close()
+        finally:
+            os._exit(0)  # gRPC's threads can hold up an ordinary exit
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,165 @@
+"""What the loop needs of a worker, and the workers of this machine."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from math import inf
+from typing import Protocol, TypeVar
+
+import trio
+
+from arena.errors import ArenaError, HostError
+from arena.referee.match import Match, MatchResult
+from arena.submissions.file_store import FileStore
+
+T = TypeVar("T")
+
+_SECONDS_TO_EXIT = 1.5
+
+
+class WorkerLostError(Exception):
+    """The match was not played. The worker can be given another."""
+
+
+class WorkerGoneError(WorkerLostError):
+    """The match was not played, and the worker will not come back."""
+
+
+class Worker(Protocol):
+    async def play(self, match: Match) -> MatchResult: ...
+
+
+class Workers(Protocol):
+    count: int
+    """How many there will be, as far as that is known beforehand."""
+
+    async def supply(self, matches: Sequence[Match], employ: Callable[[Worker], None]) -> None:
+        """Hands over workers fit for these matches until it is cancelled, then dismisses them."""
+
+
+async def in_thread(function: Callable[..., T], *arguments: object) -> T:
+    """Calls it in a thread, which cancelling leaves behind. A limit on threads could deadlock."""
+    return await trio.to_thread.run_sync(
+        function, *arguments, abandon_on_cancel=True, limiter=trio.CapacityLimiter(inf)
+    )
+
+
+class WorkerProcess:
+    """A referee in a process of its own, started when needed and again if it dies."""
+
+    def __init__(self, file_store: FileStore, core: int | None = None) -> None:
+        """Starts nothing yet. Given a core, it and its bots will keep to that one."""
+        self._file_store = file_store
+        self._core = core
+        self._process: subprocess.Popen[bytes] | None = None
+        self._dismissed = False
+        self._exit_by = 0.0
+        self._lock = threading.Lock()
+
+    async def play(self, match: Match) -> MatchResult:
+        return await in_thread(self.play_and_wait, match)
+
+    def play_and_wait(self, match: Match) -> MatchResult:
+        process = self._running()
+        assert process.stdin and process.stdout
+        try:
+            pickle.dump(match, process.stdin)
+            process.stdin.flush()
+            answer: MatchResult | ArenaError = pickle.load(process.stdout)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            self._hang_up()
+            self.wait()
+            raise WorkerLostError(f"its process ended with the status {process.poll()}") from None
+        if isinstance(answer, ArenaError):
+            raise answer
+        return answer
+
+    def dismiss(self) -> None:
+        """Makes it end its bots and exit, also in mid-match."""
+        with self._lock:
+            self._dismissed = True
+        self._hang_up()
+
+    def wait(self) -> None:
+        if process := self._process:
+            try:
+                process.wait(self._exit_by - time.monotonic())
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.wait()
+
+    def _hang_up(self) -> None:
+        self._exit_by = time.monotonic() + _SECONDS_TO_EXIT
+        if self._process and self._process.stdin:
+            with suppress(OSError):
+                self._process.stdin.close()
+
+    def _running(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._dismissed:
+                raise WorkerGoneError("it was dismissed")
+            if self._process is None or self._process.returncode is not None:
+                self._process = self._start()
+                if self._core is not None:
+                    _keep_to_core(self._process.pid, self._core)
+            return self._process
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        try:
+            return subprocess.Popen(
+                [sys.executable, "-P", "-m", "arena.execution.worker_main", self._file_store.root],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={"GRPC_VERBOSITY": "ERROR", **os.environ},
+                start_new_session=True,  # Ctrl-C is for the tournament, which then dismisses it
+            )
+        except OSError as error:
+            raise HostError(
+                f"This machine cannot start a worker ({error.strerror}); "
+                "free what it lacks or use fewer `jobs=`."
+            ) from error
+
+
+class LocalWorkers:
+    def __init__(self, file_store: FileStore, jobs: int | None) -> None:
+        """By default, a worker for each core that this process may use."""
+        self._file_store = file_store
+        self._cores = _usable_cores()
+        self.count = jobs or len(self._cores)
+
+    async def supply(self, matches: Sequence[Match], employ: Callable[[Worker], None]) -> None:
+        # Waking a bot on another core is slow. But a run that leaves cores free must be able to
+        # move, or several such runs would crowd onto the first ones.
+        pinned = len(self._cores) == self.count <= len(matches)
+        cores = self._cores if pinned else [None] * self.count
+        workers = [WorkerProcess(self._file_store, core) for core in cores]
+        try:
+            for worker in workers:
+                employ(worker)
+            await trio.sleep_forever()
+        finally:
+            for worker in workers:
+                worker.dismiss()
+            for worker in workers:
+                worker.wait()
+
+
+def _keep_to_core(pid: int, core: int) -> None:
+    """Pins a process to a core if it can. It is only for speed, so a refusal does no harm."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setaffinity(pid, [core])
+            if os.sched_getscheduler(pid) == os.SCHED_OTHER:
+                # Or each of gRPC's threads would interrupt its waker, only to wait for the GIL.
+                os.sched_setscheduler(pid, os.SCHED_BATCH, os.sched_param(0))
+
+
+def _usable_cores() -> Sequence[int]:
+    if sys.platform == "linux":
+        return sorted(os.sched_getaffinity(0))
+    return range(os.cpu_count() or 1)

@@ -1,0 +1,1 @@
+"""Decides who meets next, and when to stop. No I/O."""

@@ -1,0 +1,41 @@
+"""What the loop asks of a format."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from arena.engine.records import DealRecord
+
+Labels = tuple[str, ...]
+"""The bots of a table, sorted."""
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """A table and a block of its deals, to be played as one match."""
+
+    table: Labels
+    deals: range
+
+
+class Format(ABC):
+    """Decides who meets next. It may depend on results, and need never end."""
+
+    in_order = False
+    """Whether workers should take the lowest deals first, and not keep to neighbouring tables."""
+
+    @property
+    @abstractmethod
+    def done(self) -> bool:
+        """Whether to stop, even with matches under way."""
+
+    @abstractmethod
+    def next_pairings(self) -> Sequence[Pairing]:
+        """Gives more to play, each deal only once. It is asked whenever a worker has nothing.
+
+        It may give nothing while it waits for results.
+        """
+
+    @abstractmethod
+    def take_result(self, table: Labels, deals: Sequence[DealRecord]) -> Sequence[DealRecord]:
+        """Takes in played deals, in any order, and returns those that are to be recorded now."""

@@ -1,0 +1,51 @@
+"""Duel: two bots play until a sequential test has its answer."""
+
+from collections.abc import Sequence
+
+from arena.engine.records import DealRecord
+from arena.formats.contract import Format, Labels, Pairing
+from arena.ratings.sequential import SequentialTest
+
+_FEWEST_DEALS_A_MATCH = 20
+_LOST_DEALS_KEPT = 3
+
+
+class Duel(Format):
+    """Counts deals in the order of their numbers, as those that end first may favour one side."""
+
+    in_order = True
+
+    def __init__(self, new: str, old: str, test: SequentialTest, max_deals: int) -> None:
+        self.test = test
+        self.lost_deals: list[int] = []
+        """The first few that the new bot lost from both seats."""
+        self._table = tuple(sorted((new, old)))
+        self._new = self._table.index(new)
+        self._max_deals = max_deals
+        self._unasked = range(max_deals)
+        self._early: dict[int, DealRecord] = {}
+
+    @property
+    def done(self) -> bool:
+        return self.test.verdict is not None or self.test.deals == self._max_deals
+
+    def next_pairings(self) -> Sequence[Pairing]:
+        # Small at first, so that little is played beyond the verdict.
+        size = max(_FEWEST_DEALS_A_MATCH, self._unasked.start // 8)
+        deals, self._unasked = self._unasked[:size], self._unasked[size:]
+        return [Pairing(self._table, deals)] if deals else []
+
+    def take_result(self, table: Labels, deals: Sequence[DealRecord]) -> Sequence[DealRecord]:
+        self._early.update((deal.number, deal) for deal in deals)
+        counted = []
+        while self.test.deals in self._early and not self.done:
+            counted.append(deal := self._early.pop(self.test.deals))
+            self.test.add(half_points := self._half_points(deal))
+            if not half_points and len(self.lost_deals) < _LOST_DEALS_KEPT:
+                self.lost_deals.append(deal.number)
+        return counted
+
+    def _half_points(self, deal: DealRecord) -> int:
+        places = [game.places_by_bot() for game in deal.games]
+        new, old = self._new, 1 - self._new
+        return sum((each[new] < each[old]) + (each[new] <= each[old]) for each in places)

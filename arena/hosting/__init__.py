@@ -1,1 +1,0 @@
-"""A bot as a process: its files, its sandbox, its connection and its clock."""

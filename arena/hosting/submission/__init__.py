@@ -1,1 +1,0 @@
-"""How a contestant's files become a stored program: intake reads, build builds, the shelf keeps."""

@@ -1,0 +1,70 @@
+"""Asks a bot about a single game, where no referee keeps a score."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from arena.engine.conditions import Conditions
+from arena.engine.driver import table_message
+from arena.errors import ArenaError
+from arena.runtime.child import Pipes
+from arena.runtime.confinement import Confinement
+from arena.runtime.entrant import Candidate
+from arena.runtime.process import BotFailure, BotProcess
+from arena.v1 import bot_pb2
+
+
+class UnclaimedError(ArenaError):
+    """The bot does not play that game, or not at that size."""
+
+
+class SeatedBot:
+    """One process in one game. Both methods raise BotFailure."""
+
+    def __init__(self, process: BotProcess, table: bot_pb2.Table, limit: float) -> None:
+        self._process = process
+        self._table = table
+        self._limit = limit
+
+    def choose(self, turn: bot_pb2.Turn) -> int:
+        """Asks for a move, and gives the index of a legal action."""
+        response = self._ask(bot_pb2.PlayRequest(table=self._table, turns=[turn]))
+        for problem in response.problems:
+            raise BotFailure("illegal" if problem.illegal else "error", problem.text)
+        if (index := response.actions[0]) not in range(len(turn.legal)):
+            legal = f"its legal actions go from 0 to {len(turn.legal) - 1}"
+            raise BotFailure("illegal", f"The bot chose action {index}, but {legal}.")
+        return index
+
+    def end(self, ending: bot_pb2.Ending) -> None:
+        self._ask(bot_pb2.PlayRequest(table=self._table, endings=[ending]))
+
+    def _ask(self, request: bot_pb2.PlayRequest) -> bot_pb2.PlayResponse:
+        return self._process.ask(request.SerializeToString(), len(request.turns), self._limit)
+
+
+@contextmanager
+def seat_bot(
+    bot: Candidate,
+    conditions: Conditions,
+    confinement: Confinement,
+    *,
+    table_id: int = 0,
+    limit: float | None = None,
+    pipes: Pipes | None = None,
+) -> Iterator[SeatedBot]:
+    """Starts it. It is told the move time, and held to `limit` instead if that is given."""
+    process = BotProcess(bot.program, bot.folders, confinement, pipes)
+    try:
+        try:
+            process.greet()
+        except BotFailure as failure:
+            raise ArenaError(f"{bot.label} does not start. {failure.detail}") from failure
+        if not process.capabilities.cover(conditions.game, conditions.players):
+            raise UnclaimedError(
+                f"{bot.label} does not play {conditions.game} at a table of {conditions.players}; "
+                "choose another bot."
+            )
+        table = table_message(conditions, table_id)
+        yield SeatedBot(process, table, limit or conditions.move_time)
+    finally:
+        process.stop()

@@ -1,0 +1,142 @@
+"""Lets the real referee play one bot against `random`, and watches that bot's every answer."""
+
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+from arena.engine import deals
+from arena.engine.conditions import Conditions
+from arena.engine.driver import Fault
+from arena.errors import HostError
+from arena.referee.fault_log import FaultLog
+from arena.referee.match import Match
+from arena.referee.seating import Seating
+from arena.runtime.confinement import DEFAULT_MEMORY, Confinement
+from arena.runtime.entrant import Candidate, Entrant
+from arena.runtime.pool import Pool
+from arena.runtime.process import BotFailure, BotProcess
+from arena.v1 import bot_pb2
+
+# Always the same, so that a fault shows again until it is put right, and also at submission.
+_SEED = "arena check"
+_FEWEST_MOVES, _MOST_MOVES = 2, 300
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """One request and its answer."""
+
+    request: bytes
+    actions: tuple[int, ...]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class TrialGame:
+    """One game of a trial."""
+
+    conditions: Conditions
+    exchanges: tuple[Exchange, ...]
+    cut_short: bool
+    fault: Fault | None
+
+
+class _CutShort(Exception):
+    """The game has gone on long enough."""
+
+
+class _WatchedProcess(BotProcess):
+    def begin_game(self, seconds: float) -> None:
+        self.exchanges: list[Exchange] = []
+        self.failure: BotFailure | None = None
+        self._seconds_left = seconds
+
+    def ask(self, request: bytes, turns: int, limit: float) -> bot_pb2.PlayResponse:
+        moves = len(self.exchanges)
+        if turns and moves >= (_MOST_MOVES if self._seconds_left > 0 else _FEWEST_MOVES):
+            raise _CutShort
+        started = perf_counter()
+        try:
+            response = super().ask(request, turns, limit)
+        except BotFailure as failure:
+            self.failure = failure
+            raise
+        self.exchanges.append(Exchange(request, tuple(response.actions), perf_counter() - started))
+        self._seconds_left -= self.exchanges[-1].seconds
+        return response
+
+
+class Trial(Pool):
+    """A pool of two processes: the bot's, and one for all its opponents.
+
+    Nothing here is rated, so a process may serve at every seating.
+    """
+
+    def __init__(self, bot: Candidate, opponent: Candidate, confinement: Confinement) -> None:
+        super().__init__(opponent.folders, replace(confinement, memory=DEFAULT_MEMORY))
+        self._bot = bot
+        self._bot_confinement = confinement
+        self._opponent = Entrant("the opponent", opponent.program)
+        self._process: _WatchedProcess | None = None
+        self.output = ""
+        """What the bot's last process printed, once it has been stopped."""
+
+    def start(self) -> _WatchedProcess:
+        """A new process of the bot. Raises BotFailure."""
+        self.stop()
+        self._process = _WatchedProcess(self._bot.program, self._bot.folders, self._bot_confinement)
+        self._process.greet()
+        return self._process
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.stop()
+            self.output = self._process.take_output()
+            self._process = None
+
+    def play(self, conditions: Conditions, number: int, seconds: float) -> TrialGame:
+        """Plays that deal, until it ends or the bot has thought for about so long."""
+        try:
+            process = self._process or self.start()
+        except BotFailure as failure:
+            self.stop()
+            return TrialGame(conditions, (), False, failure.fault)
+        process.begin_game(seconds)
+        fault, cut_short = None, False
+        try:
+            fault = self._referee(conditions, number)
+        except _CutShort:
+            cut_short = True
+        if process.failure and not fault:
+            fault = Fault(process.failure.kind, f"After the game: {process.failure.detail}")
+        return TrialGame(conditions, tuple(process.exchanges), cut_short, fault)
+
+    def get(self, entrant: Entrant, seating: int, players: int) -> BotProcess:
+        if entrant is not self._opponent:
+            assert self._process
+            return self._process
+        try:
+            return super().get(entrant, 0, players)
+        except BotFailure as failure:
+            raise HostError(
+                f"Even a house bot does not start here; reinstall arena. {failure.detail}"
+            ) from failure
+
+    def discard(self, entrant: Entrant, seating: int) -> None:
+        if entrant is self._opponent:
+            super().discard(entrant, 0)
+        else:
+            self.stop()
+
+    def clear(self) -> None:
+        self.stop()
+        super().clear()
+
+    def _referee(self, conditions: Conditions, number: int) -> Fault | None:
+        players = conditions.players
+        entrants = (self._bot.entrant, *[self._opponent] * (players - 1))
+        key = deals.table_key(_SEED, conditions.game, [str(players)])
+        match = Match(conditions, entrants, key, range(number, number + 1), self.confinement)
+        seating = Seating(match, number % players, self, FaultLog(one_at_a_time=True))
+        seat = deals.seating_order(deals.deal_key(key, number), players, number % players).index(0)
+        forfeits = seating.play(match.deals, None)[number].forfeits
+        return next((Fault(f.kind, f.detail) for f in forfeits if f.seat == seat), None)

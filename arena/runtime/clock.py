@@ -1,0 +1,63 @@
+"""Decides when a bot is late. A busy host costs it no time, and its own threads win it none."""
+
+from collections.abc import Callable
+from time import monotonic
+from typing import TypeVar
+
+from arena.runtime.usage import Meter, Usage
+
+T = TypeVar("T")
+
+_READINGS_A_LIMIT = 10
+_SHORTEST_TICK = 0.002
+
+
+class Clock:
+    """The time charged for one request, from readings taken about a tick apart."""
+
+    def __init__(self, limit: float) -> None:
+        self.limit = limit
+        self.tick = max(limit / _READINGS_A_LIMIT, _SHORTEST_TICK)
+        self.elapsed = 0.0
+        self.ran = 0.0
+        self._charged = 0.0
+        self._unreported_wait = 0.0
+
+    def advance(self, seconds: float, usage: Usage) -> None:
+        """Takes in one reading."""
+        ran, waited = usage.ran, usage.waited
+        if not self.elapsed:
+            # The first reading reaches back to before the request.
+            ran, waited = min(ran, seconds), min(waited, seconds)
+        self.elapsed += seconds
+        self.ran += ran
+        # A reading that comes far too late means that the referee was stalled.
+        self._charged = max(0.0, self._charged + min(seconds, 2 * self.tick) - waited)
+        if usage.starved:
+            self._unreported_wait += seconds
+        else:
+            self._unreported_wait = seconds if usage.ready else 0.0
+
+    @property
+    def remaining(self) -> float:
+        """The bot is late once this is not above zero."""
+        used = max(self.ran, self._charged - self._unreported_wait)
+        return self.limit - min(used, self.elapsed)
+
+
+def wait_within(limit: float, meter: Meter, receive: Callable[[float], T | None]) -> T | None:
+    """Calls `receive(seconds)` until it gives something. None means that the bot is late."""
+    clock = Clock(limit)
+    meter.restart()
+    started = last = monotonic()
+    while clock.remaining > 0:
+        received = receive(max(min(clock.tick, clock.remaining), _SHORTEST_TICK))
+        now = monotonic()
+        if received is not None and now - started <= limit:
+            return received
+        clock.advance(now - last, meter.read())
+        last = now
+        if received is not None:
+            # It may have lain waiting for us, so only processor time can speak against it.
+            return received if clock.ran < limit else None
+    return None

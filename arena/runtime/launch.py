@@ -1,0 +1,133 @@
+"""Starts a stored bot, with or without the sandbox, and finds its socket."""
+
+import os
+import re
+import secrets
+import stat
+import sys
+import tempfile
+from pathlib import Path
+
+from arena.runtime import supervisor
+from arena.runtime.child import Child, Command, Pipes
+from arena.runtime.confinement import Confinement
+from arena.runtime.program import Folders, Program
+from arena.runtime.sandbox import sandboxed
+from arena.runtime.toolchains import python_path, python_runtime, search_path, toolchain
+
+_ENVIRONMENT = {
+    "LANG": "C.UTF-8",
+    "GRPC_VERBOSITY": "ERROR",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONHASHSEED": "0",  # or the order of a set would differ from run to run
+    "PYTHONUNBUFFERED": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "NUMEXPR_NUM_THREADS": "1",
+    "NUMBA_NUM_THREADS": "1",
+    "RAYON_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+}
+
+
+class Launch:
+    """A bot's process from the moment that it is started."""
+
+    def __init__(
+        self,
+        program: Program,
+        folders: Folders,
+        confinement: Confinement,
+        pipes: Pipes | None = None,
+    ) -> None:
+        folder = folders.folder(program.files)
+        packages = folders.folder(program.packages) if program.packages else None
+        scratch = None if confinement.sandboxed else _short_temporary_folder()
+        home = scratch or Path("/tmp")
+        self._socket = f"{home}/arena-{secrets.token_hex(8)}.sock"
+        self._sandboxed = confinement.sandboxed
+        self._handle: int | None = None
+
+        argv = bot_command(program)
+        if scratch:
+            folder = _mirror(folder, scratch / "bot")
+        else:
+            mounts = ["--ro-bind", str(folder), "/bot", "--chdir", "/bot"]
+            if packages:
+                mounts += ["--ro-bind", str(packages), "/packages"]
+                packages = Path("/packages")
+            shown = [*python_runtime(), *toolchain(argv[0])]
+            argv = sandboxed(argv, shown=shown, hidden=confinement.hidden, mounts=mounts)
+        environment = _environment(home, packages, uses_sdk=bool(program.manifest.script))
+        environment["ARENA_ADDRESS"] = f"unix:{self._socket}"
+        self.child = Child(
+            Command(
+                argv,
+                environment,
+                folder,
+                not scratch,
+                confinement.memory,
+                scratch=scratch,
+                pipes=pipes,
+            )
+        )
+
+    def address(self) -> str | None:
+        """Where the referee can connect, or None while the bot has made no socket."""
+        if not self._sandboxed:
+            return f"unix:{self._socket}" if Path(self._socket).is_socket() else None
+        # The socket lies in the sandbox's own /tmp, so a bot needs no folder of the host to write
+        # to. It is opened without following links, which could lead to the host's sockets.
+        inside = list(supervisor.descendants(self.child.pid))[1:2]
+        try:
+            handle = os.open(f"/proc/{inside[0]}/root{self._socket}", os.O_PATH | os.O_NOFOLLOW)
+        except (IndexError, FileNotFoundError, ProcessLookupError, PermissionError):
+            return None
+        if not stat.S_ISSOCK(os.fstat(handle).st_mode):
+            os.close(handle)
+            return None
+        self._handle = handle
+        return f"unix:/proc/self/fd/{handle}"
+
+    def stop(self) -> None:
+        self.child.stop()
+        if self._handle is not None:
+            os.close(self._handle)
+            self._handle = None
+
+
+def bot_command(program: Program) -> list[str]:
+    """What runs in the bot's folder."""
+    if script := program.manifest.script:
+        return [sys.executable, "-P", "-m", "arena.sdk", script]
+    return list(program.manifest.command or ())
+
+
+def _environment(home: Path, packages: Path | None, uses_sdk: bool) -> dict[str, str]:
+    environment = _ENVIRONMENT | {"PATH": search_path(), "HOME": str(home), "TMPDIR": str(home)}
+    imports = python_path()
+    if packages and uses_sdk:
+        environment["ARENA_PACKAGES"] = str(packages)  # the SDK's own imports come first
+    elif packages:
+        imports.insert(0, packages)
+    if imports:
+        environment["PYTHONPATH"] = os.pathsep.join(map(str, imports))
+    if libraries := os.environ.get("LD_LIBRARY_PATH"):
+        environment["LD_LIBRARY_PATH"] = libraries
+    return environment
+
+
+def _short_temporary_folder() -> Path:
+    """Makes a folder with a short, plain path: a socket's holds 107 bytes, and is read as a URI."""
+    usual = tempfile.gettempdir()
+    parent = usual if re.fullmatch(r"[\w/.-]{1,55}", usual, re.ASCII) else "/tmp"
+    return Path(tempfile.mkdtemp(prefix="arena-", dir=parent))
+
+
+def _mirror(stored: Path, mirror: Path) -> Path:
+    """Links to the stored files, so that a log which a bot writes does not land among them."""
+    mirror.mkdir()
+    for entry in stored.iterdir():
+        (mirror / entry.name).symlink_to(entry.absolute())
+    return mirror

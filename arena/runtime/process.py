@@ -1,0 +1,181 @@
+"""One running bot: starts it, asks it for moves on the clock, and says how it failed."""
+
+import time
+from typing import TypeVar
+
+import grpc
+from google.protobuf.message import DecodeError
+
+from arena.engine.driver import Fault, FaultKind
+from arena.errors import HostError
+from arena.games.wire import number_field
+from arena.runtime import health
+from arena.runtime.child import Pipes
+from arena.runtime.clock import wait_within
+from arena.runtime.confinement import MB, REPLY_BYTES, Confinement
+from arena.runtime.connection import Connection, Reply
+from arena.runtime.entrant import Capabilities
+from arena.runtime.launch import Launch
+from arena.runtime.program import Folders, Program
+from arena.runtime.usage import Meter
+from arena.v1 import PROTOCOL_VERSION, bot_pb2
+
+Response = TypeVar("Response", bot_pb2.HelloResponse, bot_pb2.PlayResponse)
+
+_POLL_SECONDS = 0.01
+# A dying process drops its connection before its exit code is known; on a busy host, long before.
+_DYING_SECONDS = 10.0
+# One that has ended the call itself is probably alive.
+_PARTING_SECONDS = 0.5
+
+
+class BotFailure(Exception):
+    """The process is of no more use, and has been stopped."""
+
+    def __init__(self, kind: FaultKind, summary: str, output: str = "") -> None:
+        super().__init__(kind, summary, output)
+        self.kind: FaultKind = kind
+        self.summary = summary
+        self.detail = f"{summary} Its output ends:\n{output}" if output else summary
+
+    @property
+    def fault(self) -> Fault:
+        return Fault(self.kind, self.detail)
+
+
+class BotProcess:
+    """A bot that we start, or a remote one that we only call."""
+
+    def __init__(
+        self,
+        program: Program,
+        folders: Folders,
+        confinement: Confinement,
+        pipes: Pipes | None = None,
+    ) -> None:
+        health.require_descriptors()
+        self._confinement = confinement
+        self._manifest = program.manifest
+        self.capabilities = Capabilities()
+        self._sequence = 0
+        self._connection: Connection | None = None
+        self._carriers: set[int] = set()
+        try:
+            self._launch = None if self.remote else Launch(program, folders, confinement, pipes)
+        except OSError as error:
+            raise HostError(
+                f"No bot can be started ({error}); free some space in the temporary folder."
+            ) from error
+        if self._launch:
+            self._carriers.add(self._launch.child.drainer.native_id or 0)
+        self._meter = Meter(self._launch.child.pid if self._launch else None, self._carriers)
+
+    @property
+    def remote(self) -> bool:
+        return self._manifest.address is not None
+
+    def greet(self) -> None:
+        """Waits until the bot is ready to play, and notes its claims."""
+        limit = self._confinement.start_time
+        try:
+            reply = wait_within(limit, self._meter, self._receive_greeting)
+            if reply is None:
+                step = "answer Hello" if self._connection else "listen at ARENA_ADDRESS"
+                raise self._failure("timeout", f"did not {step} within {limit:g} s")
+            hello = self._parse(reply, bot_pb2.HelloResponse)
+        except BotFailure:
+            if not self.remote:
+                health.require_room_to_start(self._confinement.sandboxed)
+            raise
+        if not 1 <= hello.protocol_version <= PROTOCOL_VERSION:
+            raise self._failure(
+                "illegal",
+                f"speaks version {hello.protocol_version} of the protocol, and this arena "
+                f"version {PROTOCOL_VERSION}; set protocol_version in its HelloResponse",
+            )
+        assert self._connection
+        self._connection.open_stream()
+        self._meter.read()  # so that nothing of the start is charged to the first move
+        self.capabilities = Capabilities(
+            self._manifest.games or tuple(hello.games), tuple(hello.players)
+        )
+
+    def ask(self, request: bytes, turns: int, limit: float) -> bot_pb2.PlayResponse:
+        """Sends a serialized PlayRequest that lacks only its sequence."""
+        assert self._connection
+        self._sequence = self._sequence % 0xFFFF_FFFF + 1
+        sequence = number_field(bot_pb2.PlayRequest.SEQUENCE_FIELD_NUMBER, self._sequence)
+        self._connection.send(sequence + request)
+        reply = wait_within(limit, self._meter, self._connection.receive)
+        if reply is None:
+            raise self._failure("timeout", f"did not answer within {limit * 1000:g} ms")
+        response = self._parse(reply, bot_pb2.PlayResponse)
+        if response.sequence != self._sequence:
+            raise self._failure(
+                "illegal",
+                f"answered request {self._sequence} with the sequence {response.sequence}; "
+                "send one response to each request, and copy its sequence",
+            )
+        if len(response.actions) != turns:
+            raise self._failure(
+                "illegal", f"gave {len(response.actions)} actions for {turns} turns"
+            )
+        return response
+
+    def has_ended(self) -> bool:
+        return self._launch is not None and self._launch.child.wait(0) is not None
+
+    def take_output(self) -> str:
+        """The end of what it printed since the last call."""
+        return self._launch.child.take_output() if self._launch else ""
+
+    def stop(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+        if self._launch:
+            self._launch.stop()
+
+    def _receive_greeting(self, seconds: float) -> Reply | None:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            if self.has_ended():
+                return EOFError()
+            if self._connection:
+                if (reply := self._connection.receive(_POLL_SECONDS)) is not None:
+                    return reply
+            elif address := self._launch.address() if self._launch else self._manifest.address:
+                self._connection = Connection(address, self._carriers)
+                self._connection.greet(patiently=not self.remote)
+            else:
+                time.sleep(_POLL_SECONDS)
+        return None
+
+    def _parse(self, reply: Reply, expected: type[Response]) -> Response:
+        if not isinstance(reply, bytes):
+            raise self._broken_call(reply)
+        try:
+            return expected.FromString(reply)
+        except (DecodeError, UnicodeDecodeError):
+            raise self._failure("illegal", f"sent a reply that is no {expected.__name__}") from None
+
+    def _broken_call(self, error: grpc.RpcError | EOFError) -> BotFailure:
+        status = error.code() if isinstance(error, grpc.RpcError) else None
+        if status == grpc.StatusCode.RESOURCE_EXHAUSTED:
+            return self._failure("limit", f"needed a message of more than {REPLY_BYTES // MB} MB")
+        dropped = status == grpc.StatusCode.UNAVAILABLE
+        seconds = _DYING_SECONDS if dropped else _PARTING_SECONDS
+        if self._launch and (ended := self._launch.child.wait(seconds)):
+            return self._failure("limit" if ended.code is None else "crash", ended.story)
+        if not isinstance(error, grpc.RpcError):
+            return self._failure("crash", "closed the stream")
+        cause = f"{error.code().name}: {(error.details() or '')[:500]}"
+        if dropped:
+            return self._failure("crash", f"cannot be reached ({cause})")
+        return self._failure("error", f"ended the call with an error ({cause})")
+
+    def _failure(self, kind: FaultKind, story: str) -> BotFailure:
+        health.require_descriptors()
+        self.stop()
+        output = self._launch.child.tail() if self._launch else ""
+        return BotFailure(kind, f"The bot {story}.", output)

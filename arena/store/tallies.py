@@ -1,0 +1,94 @@
+"""Reads the sums over each entrant's games, and keeps the `ratings` table."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from arena.engine.driver import FaultKind
+from arena.store.database import Store
+from arena.store.tournaments import Tournament
+
+_IN_TOURNAMENTS = "tournament_id IN (SELECT value FROM json_each(?))"
+
+
+@dataclass
+class Tally:
+    """One version's sums. Its lists go by seat."""
+
+    seat_games: list[int]
+    seat_points: list[float]
+    turns: int = 0
+    seconds: float = 0.0
+    forfeits: int = 0
+    retries: int = 0
+
+    @property
+    def games(self) -> int:
+        return sum(self.seat_games)
+
+    @property
+    def score(self) -> float | None:
+        """The share of its opponents that it beat, counting a tie as half."""
+        return self._share(sum(self.seat_points), self.games)
+
+    @property
+    def seat_scores(self) -> list[float | None]:
+        return list(map(self._share, self.seat_points, self.seat_games))
+
+    @property
+    def seconds_a_move(self) -> float | None:
+        return self.seconds / self.turns if self.turns else None
+
+    def _share(self, points: float, games: int) -> float | None:
+        return points / games / (len(self.seat_games) - 1) if games else None
+
+
+@dataclass(frozen=True)
+class FaultCount:
+    """All the forfeits of one kind by one version."""
+
+    bot: str
+    kind: FaultKind
+    games: int
+    example: int
+    """The id of the first such game."""
+
+
+def faults_in(store: Store, tournaments: Sequence[Tournament]) -> list[FaultCount]:
+    rows = store.sql(
+        f"""SELECT label, kind, count(*), min(game_id)
+        FROM forfeits JOIN versions ON id = version_id WHERE {_IN_TOURNAMENTS}
+        GROUP BY label, kind ORDER BY label, kind = 'walkover', kind""",
+        _ids(tournaments),
+    )
+    return [FaultCount(*row) for row in rows]
+
+
+def replace_ratings(store: Store, rows: Iterable[Sequence[object]]) -> None:
+    """Rewrites the `ratings` table. A row holds its columns in order."""
+    with store.writing():
+        store.sql("DELETE FROM ratings")
+        for row in rows:
+            store.sql(f"INSERT INTO ratings VALUES ({', '.join('?' * len(row))})", *row)
+
+
+def tallies_of(store: Store, tournaments: Sequence[Tournament]) -> dict[int, Tally]:
+    """Adds up each entrant's games, by version id."""
+    players, ids = tournaments[0].conditions.players, _ids(tournaments)
+    query = f"SELECT version_id, sum(retries) FROM entrants WHERE {_IN_TOURNAMENTS} GROUP BY 1"
+    tallies = {
+        version_id: Tally([0] * players, [0.0] * players, retries=retries)
+        for version_id, retries in store.sql(query, ids)
+    }
+    for row in store.sql(f"SELECT * FROM tallies WHERE {_IN_TOURNAMENTS}", ids):
+        tally = tallies[row["version_id"]]
+        tally.seat_games[row["seat"]] += row["games"]
+        tally.seat_points[row["seat"]] += row["points"]
+        tally.turns += row["turns"]
+        tally.seconds += row["seconds"]
+        tally.forfeits += row["forfeits"]
+    return tallies
+
+
+def _ids(tournaments: Sequence[Tournament]) -> str:
+    return json.dumps([tournament.id for tournament in tournaments])

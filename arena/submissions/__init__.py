@@ -1,0 +1,1 @@
+"""A bot as files: reading a hand-in, building it, and keeping it in the file store."""

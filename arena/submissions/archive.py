@@ -1,0 +1,148 @@
+"""Reads a zip as the folder that it was made from. Nothing is unpacked here."""
+
+import io
+import posixpath
+import re
+import stat
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from arena.errors import ArenaError
+from arena.submissions.contents import (
+    MEGABYTE,
+    Contents,
+    File,
+    Limits,
+    outside_link,
+    special_file,
+    unreadable,
+)
+from arena.submissions.ignored import is_ignored
+from arena.submissions.listing import LONGEST_PATH, folders_of
+
+_ENCRYPTED = 0x1
+_UTF8_NAME = 0x800
+_LARGEST_INDEX = 16 * MEGABYTE
+"""Room for some 100,000 entries, as in a zip with a virtual environment to leave out."""
+_DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError)
+
+
+class _ZipOnDisk(io.FileIO):
+    """A file that refuses a huge read, which is how ZipFile would begin to parse a huge index."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size is not None and size > _LARGEST_INDEX:
+            raise ArenaError(f"{self.name} lists far too many files; zip only the bot itself.")
+        return super().read(size)
+
+
+@contextmanager
+def open_zip(path: Path) -> Iterator[ZipFile]:
+    try:
+        file = _ZipOnDisk(str(path))
+    except OSError as error:
+        raise unreadable(path, error) from error
+    with file:
+        try:
+            archive = ZipFile(file)
+        except _DAMAGE as error:
+            raise _damaged(str(path)) from error
+        with archive:
+            yield archive
+
+
+def read_zip(archive: ZipFile, label: str, limits: Limits, *, built: bool) -> Contents:
+    """Lists a zip's files. Limits go by its declared sizes, as ZipFile never gives more."""
+    entries = [(_path_of(info, label), info) for info in archive.infolist()]
+    entries = [(name, info) for name, info in entries if name and not _is_folder(info)]
+    is_left_out = _ignored_among({name for name, _ in entries}, built)
+    files: dict[str, File] = {}
+    links: dict[str, str] = {}
+    size = 0
+    for name, info in entries:
+        if is_left_out(name):
+            continue
+        if name in files or name in links:
+            raise ArenaError(f"{label} holds {name!r} twice; make the zip again.")
+        _check_readable(info, label)
+        size += info.file_size
+        limits.check(label, len(files) + len(links) + 1, size)
+        file = File(info.file_size, partial(_chunks, archive, info, label))
+        match stat.S_IFMT(info.external_attr >> 16):
+            case 0 | stat.S_IFREG:
+                files[name] = file
+            case stat.S_IFLNK:
+                links[name] = _link_target(name, file, label)
+            case _:
+                raise special_file(label, name)
+    return Contents(files, links)
+
+
+def _path_of(info: ZipInfo, label: str) -> str:
+    name = info.filename
+    if not info.flag_bits & _UTF8_NAME:
+        # macOS and Linux write UTF-8 without saying so.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    parts = name.replace("\\", "/").split("/")
+    if ".." in parts or re.match(r"[/\\].|[A-Za-z]:[/\\]", name):
+        raise ArenaError(
+            f"{label} holds {name!r}, which lies outside the bot's folder; zip only that folder."
+        )
+    if len(name) > LONGEST_PATH:
+        raise ArenaError(f"{label} holds the path {name[:40]!r}..., which is too long; shorten it.")
+    return "/".join(part for part in parts if part not in ("", "."))
+
+
+def _is_folder(info: ZipInfo) -> bool:
+    return info.filename.endswith(("/", "\\")) or stat.S_ISDIR(info.external_attr >> 16)
+
+
+def _ignored_among(names: set[str], built: bool) -> Callable[[str], bool]:
+    folders = folders_of(names)
+    paths = names | folders
+    left_out: set[str] = set()
+
+    def is_left_out(path: str) -> bool:
+        parent, _, name = path.rpartition("/")
+        return parent in left_out or is_ignored(name, lambda x: f"{path}/{x}" in paths, built=built)
+
+    for folder in sorted(folders):
+        if is_left_out(folder):
+            left_out.add(folder)
+    return is_left_out
+
+
+def _check_readable(info: ZipInfo, label: str) -> None:
+    if info.flag_bits & _ENCRYPTED:
+        raise ArenaError(f"{label} has a password; make the zip again without one.")
+    # ZipFile unpacks the other methods with no bound on memory.
+    if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise ArenaError(f"{label} uses an unusual compression; make the zip again with Deflate.")
+
+
+def _link_target(name: str, link: File, label: str) -> str:
+    if link.size > LONGEST_PATH:
+        raise _damaged(label)
+    text = b"".join(link.chunks()).decode(errors="replace")
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(name), text))
+    if target.split("/")[0] in ("", ".."):
+        raise outside_link(label, name)
+    return target
+
+
+def _chunks(archive: ZipFile, info: ZipInfo, label: str) -> Iterator[bytes]:
+    try:
+        with archive.open(info) as file:
+            while chunk := file.read(MEGABYTE):
+                yield chunk
+    except _DAMAGE as error:
+        raise _damaged(label) from error
+
+
+def _damaged(label: str) -> ArenaError:
+    return ArenaError(f"{label} is damaged or is no zip file; make the zip again.")

@@ -1,0 +1,218 @@
+"""Works out a folder's manifest: from its bot.toml, and from its files where that is silent."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Callable, Collection
+from dataclasses import fields
+from typing import Any
+from unicodedata import combining, normalize
+
+from arena.engine.registry import game_entry_points
+from arena.errors import ArenaError, suggest
+from arena.runtime.program import Manifest
+from arena.submissions.contents import Contents
+from arena.submissions.names import bot_name, is_unprintable
+from arena.submissions.requirements import standard_order, standard_requirement
+from arena.text import line_of, parse_toml
+
+MANIFEST_FILE = "bot.toml"
+REQUIREMENTS_FILE = "requirements.txt"
+MAIN_SCRIPTS = ("bot.py", "main.py")
+KEYS = tuple(field.name for field in fields(Manifest))
+LONGEST_AUTHOR = 200
+_QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""")
+_FOR_A_SHELL = re.compile(r"[&|;<>$`]|\S\s*\n\s*\S|^\s*\w+=")
+
+
+def read_manifest(contents: Contents, label: str) -> Manifest:
+    """Reads a bot's settings. `label` is the folder as its owner knows it."""
+    settings: dict[str, Any] = {}
+    if name := _find(MANIFEST_FILE, contents.files, label):
+        settings = _read_settings(name, contents, label)
+    elif misnamed := _find(f"{MANIFEST_FILE}.txt", contents.files, label):
+        raise ArenaError(f"{label}/{misnamed} has an extra ending; rename it to {MANIFEST_FILE}.")
+
+    ways = [key for key in ("script", "command", "address") if key in settings]
+    if len(ways) > 1:
+        raise ArenaError(f"{label}/{name} gives both {ways[0]} and {ways[1]}; keep one of them.")
+    if not ways:
+        settings["script"] = _only_script(contents.files, label)
+    if "address" in settings:
+        if settings.get("build") or settings.get("requirements"):
+            raise ArenaError(
+                f"{label}/{name} gives an address, so arena builds and installs nothing; "
+                "remove build and requirements."
+            )
+    elif "requirements" not in settings and (
+        listed := _find(REQUIREMENTS_FILE, contents.files, label)
+    ):
+        settings["requirements"] = _read_requirements(listed, contents, label)
+    return Manifest(**settings)
+
+
+def _read_settings(name: str, contents: Contents, label: str) -> dict[str, Any]:
+    file = f"{label}/{name}"
+    text = contents.files[name].text(file)
+    readers: dict[str, Callable[[object], object]] = {
+        "name": _name,
+        "author": _author,
+        "games": _games,
+        "script": lambda value: _script(value, contents, label),
+        "command": _command,
+        "address": _address,
+        "build": _command,
+        "requirements": lambda value: _requirements(value, contents, label),
+    }
+    settings = {}
+    for spelling, value in parse_toml(text, file).items():
+        key = spelling.strip().lower()
+        try:
+            if isinstance(value, dict):
+                raise ValueError(f"there are no sections such as {spelling!r}; remove the heading.")
+            if key not in KEYS:
+                raise ValueError(f"there is no key {spelling!r}; {suggest(key, KEYS)}")
+            if key in settings:
+                raise ValueError(f"{key} is given twice; keep one.")
+            # A template's blank says nothing, but an empty list of requirements says "none".
+            if value != "" and (value != [] or key == "requirements"):
+                settings[key] = readers[key](value)
+        except ValueError as error:
+            raise ArenaError(f"{file}, line {line_of(spelling, text)}: {error}") from error
+    return settings
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"{value!r} is not text; write one value, in quotes.")
+    if "\0" in value:
+        raise ValueError("the text holds a null character; remove it.")
+    return normalize("NFC", value)
+
+
+def _texts(value: object) -> list[str]:
+    return [_text(item) for item in (value if isinstance(value, list) else [value])]
+
+
+def _name(value: object) -> str:
+    try:
+        return bot_name(_text(value))
+    except ArenaError as error:
+        raise ValueError(str(error)) from error
+
+
+def _author(value: object) -> str:
+    author = " ".join(", ".join(_texts(value)).split())
+    # Some scripts need the two joiners in order to spell a person's name.
+    if len(author) > LONGEST_AUTHOR or any(map(is_unprintable, set(author) - {"\u200c", "\u200d"})):
+        raise ValueError(f"the author is at most {LONGEST_AUTHOR} printable characters; retype it.")
+    return author
+
+
+def _games(value: object) -> tuple[str, ...]:
+    installed = {_bare(name): name for name in game_entry_points()}
+    games = set()
+    for game in " ".join(_texts(value)).replace(",", " ").split():
+        if _bare(game) not in installed:
+            raise ValueError(f"no game {game!r} is installed; {suggest(game, installed.values())}")
+        games.add(installed[_bare(game)])
+    return tuple(sorted(games))
+
+
+def _bare(word: str) -> str:
+    """Drops capitals and accents, which a game's title may have and its name has not."""
+    return "".join(letter for letter in normalize("NFD", word.casefold()) if not combining(letter))
+
+
+def _script(value: object, contents: Contents, label: str) -> str:
+    script = _path(value)
+    if not _is_python(script):
+        raise ValueError(f"{script!r} is no Python file; start other programs with command.")
+    if found := _find(script, contents.files, label):
+        return found
+    scripts = filter(_is_python, contents.files)
+    raise ValueError(f"the bot's folder has no file {script!r}; {suggest(script, scripts)}")
+
+
+def _command(value: object) -> tuple[str, ...]:
+    if isinstance(value, list):
+        words = _texts(value)
+    else:
+        text = _text(value)
+        try:
+            words = shlex.split(text)
+        except ValueError as error:
+            raise ValueError("a quote in the command is not closed; close it.") from error
+        if _FOR_A_SHELL.search(_QUOTED.sub("-", text)):
+            raise ValueError(
+                'no shell runs this command; to have one, write ["sh", "-c", "the command"].'
+            )
+    if not words or not words[0]:
+        raise ValueError("the command is empty; name the program to run.")
+    return tuple(words)
+
+
+def _address(value: object) -> str:
+    address = _text(value).strip()
+    tcp = re.fullmatch(r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\]):(\d{1,5})", address, re.ASCII)
+    if (tcp and 0 < int(tcp[1]) < 65536) or (
+        address.startswith("unix:/") and address.isprintable()
+    ):
+        return address
+    raise ValueError(f"{address!r} is no address; write host:port or unix:/path.")
+
+
+def _requirements(value: object, contents: Contents, label: str) -> tuple[str, ...]:
+    if isinstance(value, str) and value.lower().endswith(".txt"):
+        if found := _find(_path(value), contents.files, label):
+            return _read_requirements(found, contents, label)
+        raise ValueError(f"the bot's folder has no file {value!r}; add it, or list the packages.")
+    return standard_order(map(standard_requirement, "\n".join(_texts(value)).split("\n")))
+
+
+def _read_requirements(name: str, contents: Contents, label: str) -> tuple[str, ...]:
+    file = f"{label}/{name}"
+    requirements = []
+    for number, line in enumerate(contents.files[name].text(file).split("\n"), start=1):
+        try:
+            requirements.append(standard_requirement(line))
+        except ValueError as error:
+            raise ArenaError(f"{file}, line {number}: {error}") from error
+    return standard_order(requirements)
+
+
+def _only_script(files: Collection[str], label: str) -> str:
+    scripts = sorted(name for name in files if _is_python(name) and "/" not in name)
+    if len(scripts) == 1:
+        return scripts[0]
+    for name in MAIN_SCRIPTS:
+        if found := _find(name, scripts, label):
+            return found
+    if scripts:
+        raise ArenaError(
+            f"{label} holds several Python files ({', '.join(map(repr, scripts[:5]))}); call the "
+            f'bot\'s own bot.py, or name it in a {MANIFEST_FILE} with script = "...". '
+            "If each is a bot, use `submit(each=...)`."
+        )
+    raise ArenaError(
+        f"{label} has no Python file at its top and nothing else to run; add one, "
+        f"or a {MANIFEST_FILE} with a script, a command or an address."
+    )
+
+
+def _path(value: object) -> str:
+    return posixpath.normpath(_text(value).strip().replace("\\", "/"))
+
+
+def _is_python(name: str) -> bool:
+    return name.lower().endswith(".py")
+
+
+def _find(name: str, files: Collection[str], label: str) -> str | None:
+    """The file of that name, or else the only one that differs from it in letter case."""
+    if name in files:
+        return name
+    alike = sorted(file for file in files if file.casefold() == name.casefold())
+    if len(alike) > 1:
+        raise ArenaError(f"{label} holds both {alike[0]!r} and {alike[1]!r}; keep one of them.")
+    return alike[0] if alike else None

@@ -1,0 +1,121 @@
+"""Turns a submission into a program: stores its files, installs its requirements, builds it.
+
+Each result is kept in the file store, so nothing is built twice, and nothing on a bot's clock.
+"""
+
+import json
+import os
+import shutil
+import sys
+import sysconfig
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from arena.errors import ArenaError, HostError
+from arena.runtime.confinement import Confinement
+from arena.runtime.program import Program
+from arena.submissions.build_step import run_tool
+from arena.submissions.contents import Limits, read_folder, require_storable
+from arena.submissions.file_store import FileStore
+from arena.submissions.hashing import hash_of
+from arena.submissions.ignored import GIT_FILES
+from arena.submissions.intake import meant_by, open_submission
+from arena.submissions.names import bot_name
+
+BUILD_LIMITS = Limits(files=200_000, megabytes=8_000)
+BUILD_SECONDS = 900
+
+_PIP_INSTALL = ("-m", "pip", "install", "--target=.", "--quiet", "--no-input", "--no-compile")
+# A bot cannot write bytecode, and without it a large package takes many times as long to import.
+# The ordinary kind goes stale with a file's time, which the file store does not keep.
+_COMPILE = (
+    "import compileall, py_compile;"
+    "compileall.compile_dir('.', quiet=2,"
+    " invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)"
+)
+
+
+def prepare(path: Path, file_store: FileStore, confinement: Confinement) -> Program:
+    """Takes in a Python file, a folder or a zip, and builds it."""
+    return build(take_in(path, file_store), file_store, confinement)
+
+
+def take_in(path: Path, file_store: FileStore) -> Program:
+    """Stores the files as they are. Nothing runs, and the program is not yet built."""
+    with open_submission(path, file_store.root) as (manifest, contents):
+        source = file_store.put(contents)
+    return Program(manifest, source, files=source, packages=None)
+
+
+def build(program: Program, file_store: FileStore, confinement: Confinement) -> Program:
+    """Installs a program's requirements and runs its build command."""
+    manifest = program.manifest
+    if manifest.requirements:
+        program = replace(
+            program, packages=_install(manifest.requirements, file_store, confinement)
+        )
+    if manifest.build:
+        program = replace(
+            program, files=_run(manifest.build, program.source, file_store, confinement)
+        )
+    return program
+
+
+def default_name(path: Path) -> str:
+    """The name of a bot that gives none: its folder's, or its file's without the ending."""
+    path = Path(os.path.normpath(meant_by(path).absolute()))
+    return bot_name(path.name if path.is_dir() else path.stem)
+
+
+def _install(requirements: Sequence[str], file_store: FileStore, confinement: Confinement) -> str:
+    def install(folder: Path) -> None:
+        folder.mkdir()
+        # -P keeps the folder off the import path: a package there could pass for pip's own.
+        python = (sys.executable, "-P")
+        try:
+            run_tool((*python, *_PIP_INSTALL, *requirements), folder, confinement, BUILD_SECONDS)
+        except HostError:
+            raise
+        except ArenaError as error:
+            raise ArenaError(
+                f"The bot's requirements cannot be installed; check each name and version. {error}"
+            ) from error
+        run_tool((*python, "-c", _COMPILE), folder, confinement, BUILD_SECONDS)
+
+    recipe = ("requirements", sys.implementation.cache_tag, *requirements)
+    return _once(recipe, install, "The folder of installed requirements", file_store)
+
+
+def _run(
+    command: Sequence[str], source: str, file_store: FileStore, confinement: Confinement
+) -> str:
+    def run(folder: Path) -> None:
+        file_store.verify(source)
+        shutil.copytree(
+            file_store.folder(source), folder, symlinks=True, copy_function=_writable_copy
+        )
+        run_tool(command, folder, confinement, BUILD_SECONDS)
+
+    return _once(("build", source, *command), run, "After its build, the bot's folder", file_store)
+
+
+def _once(
+    recipe: Sequence[str], make: Callable[[Path], None], label: str, file_store: FileStore
+) -> str:
+    """Gives the digest of the folder that `make` fills, and calls that only if it is missing."""
+    key = hash_of([json.dumps([sysconfig.get_platform(), *recipe]).encode()])
+    if digest := file_store.recall_build(key):
+        return digest
+    with file_store.scratch() as scratch:
+        make(folder := scratch / "bot")
+        contents = read_folder(folder, label, BUILD_LIMITS, lambda path: path.name in GIT_FILES)
+        require_storable(contents, label)
+        digest = file_store.put(contents)
+    file_store.remember_build(key, digest)
+    return digest
+
+
+def _writable_copy(source: str, destination: str) -> None:
+    shutil.copyfile(source, destination)
+    Path(destination).chmod(0o755)

@@ -1,0 +1,147 @@
+"""Reads a submission: a Python file, a folder or a zip. None of its code runs here."""
+
+import os
+import posixpath
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from unicodedata import normalize
+
+from arena.errors import ArenaError, suggest
+from arena.runtime.program import Manifest
+from arena.submissions.archive import open_zip, read_zip
+from arena.submissions.bot_toml import MANIFEST_FILE, read_manifest
+from arena.submissions.contents import (
+    Contents,
+    Limits,
+    disk_file,
+    outside_link,
+    read_folder,
+    require_storable,
+    unreadable,
+)
+from arena.submissions.ignored import is_ignored
+from arena.submissions.listing import folders_of
+
+SUBMISSION_LIMITS = Limits(files=10_000, megabytes=500)
+
+
+@contextmanager
+def open_submission(path: Path, store_root: Path) -> Iterator[tuple[Manifest, Contents]]:
+    """Opens a bot's files, which never include the file store, until the block ends."""
+    path = meant_by(path)
+    if _is_folder(path):
+        path = _lone_zip(path) or path
+    label = str(path)
+    if path.is_dir():
+        yield _read(partial(_read_folder, path, store_root), label)
+    elif path.suffix.lower() == ".zip":
+        with open_zip(path) as archive:
+            yield _read(partial(read_zip, archive, label, SUBMISSION_LIMITS), label)
+    elif path.suffix.lower() == ".py":
+        contents = _tidy(Contents({path.name: disk_file(path)}), label)
+        yield Manifest(script=normalize("NFC", path.name)), contents
+    else:
+        raise ArenaError(
+            f"{path} is no Python file, folder or zip; "
+            f"put a bot in another language into a folder with a {MANIFEST_FILE}."
+        )
+
+
+def meant_by(path: Path) -> Path:
+    """Gives the folder for the path of a bot.toml, and any other path as it is."""
+    return path.parent if path.name.lower() == MANIFEST_FILE and os.path.lexists(path) else path
+
+
+def _is_folder(path: Path) -> bool:
+    """Raises unless it is a folder or an ordinary file."""
+    try:
+        if path.is_dir():
+            return True
+        if path.is_file():
+            return False
+        if path.exists():
+            raise ArenaError(f"{path} is a pipe, socket or device; give a file or a folder.")
+        neighbours = [child.name for child in path.parent.iterdir()] if path.parent.is_dir() else []
+    except OSError as error:
+        raise unreadable(path, error) from error
+    cure = suggest(path.name, neighbours) if neighbours else "check the path."
+    raise ArenaError(f"There is no file or folder {path}; {cure}")
+
+
+def _lone_zip(folder: Path) -> Path | None:
+    """Finds a zip that is alone in its folder, as course sites hand uploads over."""
+    try:
+        children = [
+            child
+            for child in folder.iterdir()
+            if not is_ignored(child.name, lambda _: False, built=False)
+        ]
+        match children:
+            case [only] if only.suffix.lower() == ".zip" and stat.S_ISREG(only.lstat().st_mode):
+                return only
+    except OSError as error:
+        raise unreadable(folder, error) from error
+    return None
+
+
+def _read(read: Callable[..., Contents], label: str) -> tuple[Manifest, Contents]:
+    # Only the manifest tells whether node_modules and the like are needed, so look without first.
+    contents = _tidy(read(built=True), label)
+    manifest = read_manifest(contents, label)
+    if manifest.command and not manifest.build:
+        contents = _tidy(read(built=False), label)
+        manifest = read_manifest(contents, label)
+    return manifest, contents
+
+
+def _read_folder(folder: Path, store_root: Path, *, built: bool) -> Contents:
+    file_store = Path(os.path.realpath(store_root))
+
+    def leave_out(path: Path) -> bool:
+        return path == file_store or is_ignored(
+            path.name, lambda name: os.path.lexists(path / name), built=built
+        )
+
+    return read_folder(folder, str(folder), SUBMISSION_LIMITS, leave_out)
+
+
+def _tidy(contents: Contents, label: str) -> Contents:
+    """Gives a bot the same paths however it was packed, and checks them."""
+    top = _wrapping([*contents.files, *contents.links])
+
+    def inner(name: str) -> str:
+        # macOS takes the accents in file names apart, but code that opens them does not.
+        return normalize("NFC", f"{name}/".removeprefix(top)[:-1]) or "."
+
+    files = {inner(name): file for name, file in contents.files.items()}
+    if len(files) < len(contents.files):
+        raise ArenaError(f"{label} holds two files whose names look the same; rename one.")
+    folders = {".", *folders_of(files)}
+    links = {}
+    for name, target in contents.links.items():
+        target = _end_of_chain(target, contents)
+        if not f"{target}/".startswith(top):
+            raise outside_link(label, name)
+        # A link to a file counts as a copy, which is what most zip tools make of it.
+        if target in contents.files:
+            files[inner(name)] = contents.files[target]
+        elif inner(target) in folders:
+            links[inner(name)] = inner(target)
+    SUBMISSION_LIMITS.check(label, len(files), sum(file.size for file in files.values()))
+    require_storable(tidied := Contents(files, links), label)
+    return tidied
+
+
+def _wrapping(names: list[str]) -> str:
+    """The folders around everything, such as a zip's top folder, with the last slash."""
+    shared = posixpath.commonpath(list(map(posixpath.dirname, names))) if names else ""
+    return f"{shared}/" if shared else ""
+
+
+def _end_of_chain(target: str, contents: Contents) -> str:
+    for _ in range(40):  # where Linux gives up too
+        target = contents.links.get(target, target)
+    return target

@@ -1,0 +1,67 @@
+"""Reads the text files that people write, and words numbers for them."""
+
+import io
+import json
+import re
+import tomllib
+from typing import Any
+
+from arena.errors import ArenaError
+
+LARGEST_TEXT = 64 * 1024
+
+
+def text_stream(file: "io.BufferedReader[Any]") -> io.TextIOWrapper:
+    """Decodes UTF-8 or UTF-16, with or without a byte-order mark, and with any line ends."""
+    return io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]))
+
+
+def decode_text(data: bytes, label: str) -> str:
+    """Decodes a small file. `label` names it in messages."""
+    if len(data) > LARGEST_TEXT:
+        raise ArenaError(f"{label} is over {LARGEST_TEXT // 1024} kB; is it the right file?")
+    try:
+        return text_stream(io.BufferedReader(io.BytesIO(data))).read().lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ArenaError(
+            f"{label}, line {line}: this is not {error.encoding.upper()} text; "
+            "save the file as UTF-8."
+        ) from error
+
+
+def parse_toml(text: str, label: str) -> dict[str, Any]:
+    """Parses TOML, and names the line and the cure of a mistake."""
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        reason, _, place = str(error).rpartition(" (at ")
+        lines = text.rstrip().split("\n")
+        number = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
+        cure = _cure(lines[min(number, len(lines)) - 1], reason)
+        raise ArenaError(f"{label}, line {number}: this is not TOML ({reason}); {cure}.") from error
+    except (RecursionError, ValueError) as error:
+        raise ArenaError(f"{label} holds a value too large to read; use plain text.") from error
+
+
+def line_of(key: str, text: str) -> int:
+    """Finds the line of a TOML text that sets that key."""
+    found = re.search(rf"""^[ \t\["']*{re.escape(key)}[ \t"']*[=.\]]""", text, re.MULTILINE)
+    return text.count("\n", 0, found.start() if found else 0) + 1
+
+
+def counted(number: int, noun: str) -> str:
+    """Words an amount, such as "1,200 games"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _cure(line: str, reason: str) -> str:
+    if "overwrite" in reason:
+        return "give each key once"
+    if re.search("[\u2018-\u201f]", line):
+        return "use straight quotes, not curly ones"
+    if "\u00a0" in line:
+        return "replace the non-breaking space with an ordinary one"
+    if "\\" in line:
+        return "write paths with / instead of \\"
+    return 'write key = "text" or key = ["one", "two"]'

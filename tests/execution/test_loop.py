@@ -1,0 +1,83 @@
+"""The loop, with workers that play nothing."""
+
+from itertools import count
+
+import pytest
+import trio
+
+from arena.errors import HostError
+from arena.execution.loop import run_matches
+from arena.execution.workers import WorkerGoneError, WorkerLostError
+from arena.referee.match import Match, MatchResult
+
+
+class Endless:
+    """Offers one match at a time, for as long as it is asked."""
+
+    in_order = False
+
+    def __init__(self, enough):
+        self.enough, self.recorded, self.tables = enough, [], count()
+
+    @property
+    def done(self):
+        return len(self.recorded) >= self.enough
+
+    def next_matches(self):
+        return [Match(None, (), b"", range(1), None, table=next(self.tables))]
+
+    def record(self, match, result):
+        self.recorded.append(match.table)
+
+
+class Worker:
+    def __init__(self, *losses):
+        self.losses = list(losses)
+
+    async def play(self, match):
+        await trio.lowlevel.checkpoint()
+        if self.losses:
+            raise self.losses.pop()
+        return MatchResult((), None, {}, {}, 0, 0)
+
+
+class Workers:
+    def __init__(self, *workers):
+        self.workers, self.count = workers, len(workers)
+
+    async def supply(self, matches, employ):
+        for worker in self.workers:
+            employ(worker)
+        await trio.sleep_forever()
+
+
+def test_an_endless_source_is_asked_only_as_workers_come_free():
+    run_matches(source := Endless(50), Workers(Worker(), Worker(), Worker()))
+
+    assert len(set(source.recorded)) == len(source.recorded) == 50
+    assert next(source.tables) <= 50 + 3
+
+
+def test_a_match_survives_four_lost_workers_but_not_five():
+    run_matches(source := Endless(1), Workers(Worker(*[WorkerLostError("it died")] * 4)))
+    assert source.recorded == [0]
+
+    with pytest.raises(HostError, match="lost its worker 5 times, at last as it died"):
+        run_matches(source := Endless(1), Workers(Worker(*[WorkerLostError("it died")] * 5)))
+    assert source.recorded == []
+
+
+def test_the_match_of_a_worker_that_leaves_goes_to_another():
+    leaving = [Worker(WorkerGoneError("it left")) for _ in range(6)]
+
+    run_matches(source := Endless(7), Workers(*leaving, Worker()))
+
+    assert sorted(source.recorded) == list(range(7))
+
+
+def test_a_source_that_waits_for_nothing_is_an_error_and_no_hang():
+    source = Endless(1)
+    source.next_matches = list
+
+    with pytest.raises(RuntimeError, match="no match is being played"):
+        run_matches(source, Workers(Worker()))

@@ -1,0 +1,167 @@
+"""Batching costs nothing, a fault costs one bot one game, and no process sees a deal twice."""
+
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+from arena.engine.deals import deal_key, seat_numbers
+from arena.execution.workers import WorkerProcess
+from arena.referee.fault_log import STRIKES
+from arena.referee.window import MOST_GAMES, Window
+from tests.bad_bots.catalogue import BAD_BOTS
+from tests.support.referee import forfeits_of, games_of, key_that_spoils, kinds_of
+
+COUNTS_ITS_GAMES = """
+    from arena.sdk import Bot
+    begun, ended = [], []
+    Bot.__init__ = lambda self: begun.append(self)
+    Bot.game_over = lambda self, ending: ended.append(self)
+"""
+# Its first random number stands for the deal and the seat, and the mark for the process.
+REMEMBERS = """
+    if not hasattr(self, "noted"):
+        self.noted = True
+        print(mark, turn.rng.random())
+"""
+MARK = "\n    mark = os.urandom(8).hex()\n"
+
+
+def moves_of(result):
+    return {place: game.moves for place, game in games_of(result).items()}
+
+
+def test_the_window_opens_only_while_replies_take_a_small_part_of_the_limit():
+    quick, slow = Window(move_time=1), Window(move_time=1)
+    assert quick.size == 1
+    for _ in range(100):
+        quick.observe(quick.size, quick.size * 1e-6)
+        slow.observe(slow.size, slow.size * 0.2)
+    assert (quick.size, slow.size) == (MOST_GAMES, 1)
+
+    quick.observe(quick.size, 0.2)
+    assert quick.size <= MOST_GAMES // 2
+
+
+def test_a_bot_too_slow_for_a_batch_plays_the_same_games_one_at_a_time(referee):
+    act = "if len(begun) - len(ended) > 3: time.sleep(60)"
+    slow, other = referee.bot("slow", act, COUNTS_ITS_GAMES), referee.random_bot()
+
+    result = referee.play(slow, other, deals=30, move_time=0.5)
+
+    assert not kinds_of(result)
+    assert list(result.retries) == ["slow"]
+    assert result.retries["slow"] > 3
+    assert moves_of(result) == moves_of(referee.play(other, replace(other, label="twin"), deals=30))
+
+
+def test_the_last_game_of_a_batch_is_not_lost_to_what_the_batch_did(referee):
+    act = """
+        held.append(len(begun) - len(ended))
+        if max(held) > 1 and held[-1] == 1 and held[-2] == 1: os._exit(1)
+    """
+    worn_out = referee.bot("worn", act, COUNTS_ITS_GAMES + "    held = []")
+
+    result = referee.play(worn_out, referee.random_bot(), deals=30)
+
+    assert not kinds_of(result)
+    assert result.retries["worn"] > 0
+
+
+def test_a_crash_in_a_batch_loses_only_the_game_that_caused_it(referee):
+    crashes = referee.enter(BAD_BOTS["crashes"].write(referee.folder))
+    key = key_that_spoils({(4, 0)}, 8)
+
+    result = referee.play(crashes, referee.random_bot(), deals=8, table_key=key)
+
+    assert list(forfeits_of(result)) == list(forfeits_of(result, bot=0)) == [(4, 0)]
+    assert list(result.retries) == ["crashes"]
+
+
+def test_failing_over_an_ended_game_loses_no_other(referee):
+    top = """
+        from arena.sdk import Bot
+        ended = []
+        Bot.game_over = lambda self, _: os._exit(1) if len(ended) == 2 else ended.append(1)
+    """
+    bot = referee.bot("sore", top=top)
+
+    result = referee.play(bot, referee.random_bot(), deals=3, one_at_a_time=True)
+
+    assert len(games_of(result)) == 6
+    assert not kinds_of(result)
+
+
+def test_at_a_larger_table_the_others_finish_the_game(referee):
+    crashes = referee.enter(BAD_BOTS["crashes"].write(referee.folder))
+    table = crashes, referee.random_bot("b"), referee.random_bot("c")
+    key = key_that_spoils({(0, 1)}, 2, players=3)
+
+    result = referee.play(*table, game="hovnival", deals=2, table_key=key, one_at_a_time=True)
+
+    assert list(forfeits_of(result)) == list(forfeits_of(result, bot=0)) == [(0, 1)]
+    game = games_of(result)[0, 1]
+    assert game.places_by_bot() in ([3, 1, 2], [3, 2, 1], [3, 1, 1])
+    assert len(game.moves) > sum(game.turns), "the referee moved for the empty seat"
+    assert sum(game.turns) > game.forfeits[0].move, "the others went on moving"
+
+    gone = referee.command("gone", "false")
+    result = referee.play(gone, *table[1:], game="hovnival", deals=20)
+    assert Counter(kinds_of(result)) == {"crash": STRIKES, "walkover": 60 - STRIKES}
+    assert {game.places_by_bot()[0] for game in games_of(result).values()} == {3}
+
+
+def test_a_bot_that_always_hangs_is_waited_for_only_a_few_times(referee):
+    stuck = referee.bot("stuck", "time.sleep(600)")
+
+    result = referee.play(stuck, referee.random_bot(), deals=500, move_time=0.1)
+
+    assert Counter(kinds_of(result, bot=0)) == {"timeout": STRIKES, "walkover": 1000 - STRIKES}
+    assert not kinds_of(result, bot=1)
+
+
+def test_a_bot_that_fails_once_in_fifty_games_plays_on(referee):
+    unlucky = referee.bot("unlucky", "if len(begun) == 50: os._exit(1)", COUNTS_ITS_GAMES)
+
+    result = referee.play(unlucky, referee.random_bot(), deals=100, one_at_a_time=True)
+
+    assert kinds_of(result) == ["crash"] * 4
+
+
+def test_no_process_sees_a_deal_twice_even_after_a_retry(referee):
+    crashes = REMEMBERS + "    if len(begun) - len(ended) > 3: os._exit(1)"
+    table = [
+        referee.bot("crasher", crashes, COUNTS_ITS_GAMES + MARK),
+        referee.bot("watcher", REMEMBERS, MARK),
+    ]
+
+    result = referee.play(*table, deals=20)
+
+    for label in ("crasher", "watcher"):
+        sightings = [line.split() for line in result.output[label].splitlines()]
+        assert len(sightings) > 40, "some games began again"
+        deal_of = deals_by_first_number(referee.match(*table, deals=20))
+        seen = [(process, deal_of[number]) for process, number in sightings]
+        assert len(seen) == len(set(seen))
+
+
+def test_a_worker_given_the_same_deals_again_starts_new_processes(referee):
+    match = referee.match(referee.random_bot("a"), referee.random_bot("b"))
+    worker = WorkerProcess(referee.file_store)
+    try:
+        starts = [
+            worker.play_and_wait(replace(match, deals=deals)).starts
+            for deals in (range(1), range(1, 2), range(1))
+        ]
+    finally:
+        worker.dismiss()
+        worker.wait()
+
+    assert starts == [4, 0, 4]
+
+
+def deals_by_first_number(match):
+    return {
+        str(Random(seat_numbers(deal_key(match.table_key, deal), seat)[1]).random()): deal
+        for deal in match.deals
+        for seat in range(2)
+    }

@@ -1,0 +1,25 @@
+"""Plays formats without processes: a function decides each deal."""
+
+from arena.engine.records import DealRecord, GameRecord
+
+
+def deal_with(number, *places):
+    """A deal whose games gave the table's bots these places, one tuple for each seating."""
+    bots = tuple(range(len(places[0])))
+    idle = (0,) * len(bots)
+    games = (GameRecord(bots, each, None, idle, idle, b"", ()) for each in places)
+    return DealRecord(number, b"", tuple(games))
+
+
+def play_out(form, decide, rng, workers=3):
+    """Results come back late, in pieces and out of order. Returns the (table, deal)s recorded."""
+    playing, recorded = [], []
+    while not form.done:
+        while len(playing) < workers and (pairings := form.next_pairings()):
+            playing += [(pairing.table, pairing.deals) for pairing in pairings]
+        table, deals = playing.pop(rng.randrange(len(playing)))
+        cut = rng.randint(1, len(deals))
+        playing += [(table, deals[cut:])] if deals[cut:] else []
+        kept = form.take_result(table, [decide(table, number) for number in deals[:cut]])
+        recorded += [(table, deal.number) for deal in kept]
+    return recorded
