@@ -9,7 +9,7 @@ from arena.cli.listing import Form, emit
 from arena.cli.terminal import duration, percent, show, show_table, tell
 from arena.ratings.fit import Rating
 from arena.standings.leaderboard import Leaderboard, Standing
-from arena.standings.notices import caveats, close_call, describe
+from arena.standings.notices import caveats, close_call, describe, restarts
 from arena.text import counted
 
 
@@ -45,6 +45,7 @@ def show_heading(board: Leaderboard) -> None:
     kind = tournament.plan.kind
     notes = [counted(tournament.games_played, "game")]
     notes += [] if kind == "round_robin" else [f"{kind} of {tournament.plan.focus}"]
+    notes += ["fresh deals"] if tournament.plan.fresh_deals else []
     notes += [] if tournament.all_tables else ["a balanced choice of tables"]
     notes += [] if tournament.status == "finished" else [tournament.status]
     title = f"Tournament {tournament.id}: {describe(tournament.conditions)}"
@@ -57,7 +58,7 @@ def show_standings(board: Leaderboard) -> None:
         if number:
             show("No chain of games links these to the bots above, so the Elos do not compare:")
         show_table([*headings, ">Above next"], map(_standing_cells, group))
-    if any(standing.rating.bound for standing in board.standings):
+    if any(each.rating.bound and not each.rating.vague for each in board.standings):
         show("An Elo with > or < is only a bound from a clean sweep; go by the rank.")
 
 
@@ -99,12 +100,8 @@ def show_faults(board: Leaderboard) -> None:
             ["Faults of", "Kind", ">Games", "See"],
             ([f.bot, f.kind, f"{f.games:,}", f"arena replay {f.example}"] for f in faults),
         )
-    for standing in board.standings:
-        if retries := standing.tally.retries:
-            show(
-                f"{standing.version.label} failed while it held several games, so "
-                f"{counted(retries, 'game')} began again, one at a time."
-            )
+    for sentence in restarts(board):
+        show(sentence)
 
 
 def _standing_cells(standing: Standing) -> list[object]:
@@ -118,6 +115,8 @@ def _standing_cells(standing: Standing) -> list[object]:
 
 
 def _elo_cells(rating: Rating) -> tuple[str, str]:
+    if rating.vague:
+        return "", "Too few games"
     if rating.bound == "at_least":
         return f"> {rating.low:.0f}", "no upper end"
     if rating.bound == "at_most":

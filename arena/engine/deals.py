@@ -13,9 +13,10 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def table_key(seed: str, game: str, bots: Iterable[str]) -> bytes:
-    """The secret of one table, whatever the order of its bots."""
-    return _derive(blake2b(seed.encode()).digest(), json.dumps([game, sorted(bots)]))
+def table_key(seed: str, game: str, bots: Iterable[str], fresh: bool = False) -> bytes:
+    """The secret of one table, whatever the order of its bots. Fresh deals have another."""
+    key = _derive(blake2b(seed.encode()).digest(), json.dumps([game, sorted(bots)]))
+    return _derive(key, "fresh") if fresh else key
 
 
 def table_id(table: bytes) -> int:
@@ -26,6 +27,11 @@ def table_id(table: bytes) -> int:
 def deal_key(table: bytes, number: int) -> bytes:
     """The secret of the table's deal with that number."""
     return _derive(table, f"deal {number}")
+
+
+def fresh_key(deal: bytes, seating: int) -> bytes:
+    """The secret of one game, where the seatings of a deal share nothing but their rotation."""
+    return _derive(deal, f"seating {seating}")
 
 
 def shuffled(deal: bytes, deck: Sequence[str]) -> list[str]:

@@ -15,6 +15,7 @@ from arena.ratings.sums import TableSums
 
 MEAN_ELO = 1500.0
 ELO_PER_LOG_ODDS = 400 / log(10)
+_WIDEST_INTERVAL = 1000  # beyond this, the figures are the prior's and not the games'
 _DECIMALS = 6  # rounding errors must not rank bots whose records are equal
 
 Bound = Literal["at_least", "at_most"]
@@ -29,15 +30,17 @@ class Estimate:
     low: float
     high: float
 
+    @property
+    def vague(self) -> bool:
+        """Whether there are too few games to show its figures to people."""
+        return self.high - self.low > _WIDEST_INTERVAL
+
 
 @dataclass(frozen=True, slots=True)
-class Rating:
+class Rating(Estimate):
     """A bot's Elo and its 95% interval."""
 
     bot: str
-    elo: float
-    low: float
-    high: float
     bound: Bound | None
     """Set if the bot won, or lost, all its games but those against others with such a record.
 
@@ -151,7 +154,7 @@ def _put_on_scale(
         elo = round(float(elos[number]), _DECIMALS)
         error = 0 if anchor and bot == anchor[0] else _standard_error(variances[number])
         margin = student.critical_value(int(degrees[number])) * error
-        ratings.append(Rating(bot, elo, elo - margin, elo + margin, _BOUNDS[group.side[number]]))
+        ratings.append(Rating(elo, elo - margin, elo + margin, bot, _BOUNDS[group.side[number]]))
     return Group(ratings, covariance, deals)
 
 

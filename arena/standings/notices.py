@@ -8,6 +8,7 @@ from arena.engine.registry import installed_games
 from arena.ratings.fit import Estimate, Group
 from arena.standings.leaderboard import Leaderboard
 from arena.store.tournaments import Tournament
+from arena.text import counted
 
 SAFE_SEED_LENGTH = 20
 _SMALL_GAP = 10
@@ -32,6 +33,8 @@ def describe(conditions: Conditions) -> str:
 
 
 def describe_gain(gain: Estimate) -> str:
+    if gain.vague:
+        return "too few games to tell"
     return f"{round(gain.elo):+} Elo (95%: {round(gain.low):+} to {round(gain.high):+})"
 
 
@@ -47,9 +50,20 @@ def caveats(board: Leaderboard) -> list[str]:
             f"{_named(unconfined)} ran without the sandbox, so a bot could read or remember cards."
         )
     versions = [standing.version for standing in board.standings]
-    if remote := [version.label for version in versions if version.entrant.remote]:
+    remote = [version.label for version in versions if version.entrant.remote]
+    if remote and not all(each.plan.fresh_deals for each in board.tournaments):
         found.append(f"A remote bot can remember a deal from another seat: {', '.join(remote)}.")
     return found
+
+
+def restarts(board: Leaderboard) -> list[str]:
+    """Says whose process was replaced with several games under way, which is no fault."""
+    return [
+        f"{each.version.label} got a new process with {counted(each.tally.retries, 'game')} under "
+        "way. They went on one at a time, and none was lost for that."
+        for each in board.standings
+        if each.tally.retries
+    ]
 
 
 def close_call(board: Leaderboard) -> str | None:
@@ -61,6 +75,8 @@ def close_call(board: Leaderboard) -> str | None:
     rivals = [bot for bot in top[1:] if group.difference(first, bot).low <= 0]
     if not rivals:
         return None
+    if group.difference(first, rivals[0]).vague:
+        return "Too few games to call a winner; play more deals."
     others = f" and {len(rivals) - 3} more" if len(rivals) > 3 else ""
     opening = f"Too close to call: {first} is not clear of {', '.join(rivals[:3])}{others}."
     deals = sum(table.sums.deals for table in board.tables) / len(board.tables)

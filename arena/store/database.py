@@ -41,6 +41,14 @@ class Store:
             fitting = [_fit(value) if isinstance(value, int) else value for value in values]
             return self.connection.execute(statement, fitting)
 
+    def insert(self, table: str, **columns: Any) -> int:
+        """Adds a row, and returns its id."""
+        names, marks = ", ".join(columns), ", ".join("?" * len(columns))
+        return (
+            self.sql(f"INSERT INTO {table} ({names}) VALUES ({marks})", *columns.values()).lastrowid
+            or 0
+        )
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Runs a transaction. It takes the lock at once: SQLite does not wait to upgrade one."""

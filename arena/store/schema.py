@@ -150,6 +150,13 @@ JOIN versions ON versions.id = seats.version_id
 LEFT JOIN forfeits USING (game_id, seat);
 """
 
+MIGRATIONS["002_contests"] = """
+-- Whether it has passed the check. 1.0 did not note that, so its bots are checked once more.
+ALTER TABLE versions ADD COLUMN checked INTEGER NOT NULL DEFAULT 0;
+-- Whether every game has a key of its own, or the seatings of a deal share one.
+ALTER TABLE tournaments ADD COLUMN fresh_deals INTEGER NOT NULL DEFAULT 0;
+"""
+
 
 def applied_migrations(connection: sqlite3.Connection) -> set[str]:
     """Reads what `migrate` noted, without the import that would slow every command."""

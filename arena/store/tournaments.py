@@ -37,6 +37,8 @@ class Plan:
     memory: int
     focus: str | None = None
     """The label of a gauntlet's bot, or of a duel's new one."""
+    fresh_deals: bool = False
+    """Whether every game has cards of its own, or the seatings of a deal share them."""
 
 
 @dataclass(frozen=True)
@@ -79,16 +81,14 @@ class Table:
 def create_tournament(store: Store, plan: Plan) -> int:
     """Stores a tournament without tables, and returns its id."""
     conditions = plan.conditions
-    cursor = store.sql(
-        """INSERT INTO tournaments (kind, game, rules_version, players, options, move_time, deals,
-            seed, sandboxed, memory, focus, all_tables, arena_version, started_at)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1, ?, ?)""",
-        *(plan.kind, conditions.game, conditions.rules_version, conditions.players),
-        *(json.dumps(dict(conditions.options)), conditions.move_time, plan.deals),
-        *(plan.seed, plan.sandboxed, plan.memory, plan.focus, __version__, now()),
+    return store.insert(
+        "tournaments",
+        **vars(conditions) | {"options": json.dumps(dict(conditions.options))},
+        **{name: value for name, value in vars(plan).items() if name != "conditions"},
+        all_tables=True,
+        arena_version=__version__,
+        started_at=now(),
     )
-    assert cursor.lastrowid
-    return cursor.lastrowid
 
 
 def add_tables(
@@ -102,7 +102,7 @@ def add_tables(
             "INSERT INTO tables VALUES (NULL, ?, ?, ?, 0, ?, ?)",
             tournament_id,
             json.dumps(labels, ensure_ascii=False),
-            deals.table_key(plan.seed, plan.conditions.game, labels),
+            deals.table_key(plan.seed, plan.conditions.game, labels, plan.fresh_deals),
             json.dumps(empty.totals),
             json.dumps(empty.products),
         )
@@ -187,6 +187,7 @@ def _tournament(store: Store, row: sqlite3.Row) -> Tournament:
         sandboxed=bool(row["sandboxed"]),
         memory=row["memory"],
         focus=row["focus"],
+        fresh_deals=bool(row["fresh_deals"]),
     )
     return Tournament(
         id=row["id"],
