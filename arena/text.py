@@ -4,6 +4,8 @@ import io
 import json
 import re
 import tomllib
+import unicodedata
+from itertools import filterfalse
 from typing import Any
 
 from arena.errors import ArenaError
@@ -50,6 +52,14 @@ def line_of(key: str, text: str) -> int:
     return text.count("\n", 0, found.start() if found else 0) + 1
 
 
+def invisible_character(text: str) -> str | None:
+    """Names the first character that cannot be seen or told from a space, if there is one."""
+    for character in filterfalse(str.isprintable, text):
+        name = unicodedata.name(character, "control character").lower()
+        return f"the {name} (U+{ord(character):04X})"
+    return None
+
+
 def counted(number: int, noun: str) -> str:
     """Words an amount, such as "1,200 games"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -60,8 +70,8 @@ def _cure(line: str, reason: str) -> str:
         return "give each key once"
     if re.search("[\u2018-\u201f]", line):
         return "use straight quotes, not curly ones"
-    if "\u00a0" in line:
-        return "replace the non-breaking space with an ordinary one"
+    if character := invisible_character(line.replace("\t", "")):
+        return f"replace {character} with an ordinary space, or remove it"
     if "\\" in line:
         return "write paths with / instead of \\"
     return 'write key = "text" or key = ["one", "two"]'

@@ -1,6 +1,6 @@
 """Checks the statistics against simulated bots of known strength. Exits 1 if a target is missed.
 
-    python benchmarks/calibration.py
+    python benchmarks/calibration.py [PART...]
 
 In a simulated game, bots are placed by strength plus a Gumbel variate, which makes every pair obey
 the Elo formula exactly. The variate is either fresh, or the luck of the cards, which stays with the
@@ -17,9 +17,11 @@ from statistics import NormalDist, fmean
 import numpy as np
 from numpy.random import Generator, default_rng
 
+from arena.engine.deals import deal_key, fresh_key, table_key
 from arena.ratings.fit import ELO_PER_LOG_ODDS, MEAN_ELO, Group, rate
 from arena.ratings.sequential import SequentialTest
 from arena.ratings.sums import TableSums
+from arena.sdk import load_bot, play_game
 
 SEED = 1
 LEAST_COVERAGE, MOST_COVERAGE = 0.93, 0.97
@@ -40,7 +42,7 @@ class Field:
 
 
 ORDINARY = Field("ordinary", spread=150, luck=0.5)
-NO_LUCK = Field("no shared luck", spread=150, luck=0)
+NO_LUCK = Field("fresh deals", spread=150, luck=0)
 STREAKY = Field("seatings end alike", spread=150, luck=0, repeats=0.7)
 NEAR_COPIES = Field("near-copies", spread=10, luck=0.95)
 FAR_APART = Field("600 Elo apart", spread=600, luck=0.5)
@@ -167,6 +169,29 @@ def duels(field: Field, elo: float, runs: int, upper: float = 20) -> Duels:
     )
 
 
+def coverage_in_cobweb(deals: int, runs: int) -> float:
+    """Plays two house bots on fresh deals. The truth is the fit of all runs together."""
+    bots, table = [load_bot("bluffer"), load_bot("honest")], table_key(str(SEED), "", (), True)
+
+    def places(number: int, seating: int) -> Sequence[int]:
+        key = fresh_key(deal_key(table, number), seating)
+        order = slice(None, None, -1 if seating else 1)
+        return play_game("cobweb", bots[order], deal_key=key.hex()).places[order]
+
+    played = [[places(number, 0), places(number, 1)] for number in range(deals * runs)]
+    truth, *gaps = (
+        rate([TableSums.of("ab", part)])[0].difference("a", "b")
+        for part in [played, *(played[run::runs] for run in range(runs))]
+    )
+    return fmean(gap.low <= truth.elo <= gap.high for gap in gaps)
+
+
+def report_fresh_deals() -> Iterator[bool]:
+    share = coverage_in_cobweb(deals=20, runs=500)
+    print(f"\nCoverage in real games of Cobweb, at 20 fresh deals: {share:.1%}")
+    yield share >= LEAST_COVERAGE
+
+
 def report_coverage() -> Iterator[bool]:
     print("Coverage of 95% intervals: one table / a round robin with one more bot (two seats: 6)")
     print(f"{'deals':>5} {'bots':20}", *(f"{f'{players} players':>16}" for players in range(2, 6)))
@@ -201,6 +226,8 @@ def report_duels() -> Iterator[bool]:
             yield met
 
 
+PARTS = {"elo": report_coverage, "duels": report_duels, "fresh": report_fresh_deals}
+
 if __name__ == "__main__":
-    missed = [*report_coverage(), *report_duels()].count(False)
+    missed = [met for part in sys.argv[1:] or PARTS for met in PARTS[part]()].count(False)
     sys.exit(f"{missed} targets were missed" if missed else 0)

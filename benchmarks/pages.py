@@ -64,9 +64,9 @@ def _made_up_deal(number: int) -> DealRecord:
     def game(bots: tuple[int, int]) -> GameRecord:
         places = random.choice([(1, 2), (2, 1)])
         faults = (Forfeit(places.index(2), 39, "timeout", ""),) if random.random() < 0.001 else ()
-        return GameRecord(bots, places, (3, 1), (20, 19), (0.1, 0.1), bytes(39), faults)
+        return GameRecord(bots, places, (3, 1), (20, 19), (0.1, 0.1), bytes(39), faults, bytes(16))
 
-    return DealRecord(number, random.randbytes(16), (game((0, 1)), game((1, 0))))
+    return DealRecord(number, (game((0, 1)), game((1, 0))))
 
 
 def time_pages(folder: Path) -> None:

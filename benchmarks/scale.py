@@ -107,9 +107,11 @@ def _plan(store: Store, bots: int, deals: int) -> int:
 def _made_up_deal(number: int) -> DealRecord:
     def game(bots: tuple[int, int]) -> GameRecord:
         places, seconds = random.choice([(1, 2), (2, 1)]), (random.random(), random.random())
-        return GameRecord(bots, places, (3, 1), (21, 21), seconds, random.randbytes(42), ())
+        return GameRecord(
+            bots, places, (3, 1), (21, 21), seconds, random.randbytes(42), (), bytes(16)
+        )
 
-    return DealRecord(number, random.randbytes(16), (game((0, 1)), game((1, 0))))
+    return DealRecord(number, (game((0, 1)), game((1, 0))))
 
 
 def _time(command: Sequence[str], repeats: int) -> tuple[float, float]:

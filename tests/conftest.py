@@ -1,3 +1,4 @@
+import logging
 import os
 import signal
 import sys
@@ -12,6 +13,12 @@ from tests.support.referee import Referee
 
 # A shell's `&` ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def warnings_reach_caplog():
+    """A command that ran in this process has sent them to the terminal instead."""
+    logging.getLogger("arena").propagate = True
 
 
 @pytest.fixture

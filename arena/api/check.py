@@ -13,6 +13,7 @@ from arena.referee.check import OPPONENT, Report, check_bot
 from arena.runtime.entrant import Candidate
 from arena.runtime.sandbox import SandboxMode, sandbox_problem
 from arena.store.database import open_store
+from arena.submissions.remarks import remarks_on
 
 if TYPE_CHECKING:
     from arena.api import Arena
@@ -21,7 +22,7 @@ _SANDBOX_SIGNS = {
     r"Read-only file system|EROFS": "its folder is read-only, so write to /tmp",
     r"Network is unreachable|name resolution|Name or service not known|Connection refused"
     r"|ENETUNREACH|EAI_AGAIN|ECONNREFUSED": "it has no network",
-    r"No such file|ENOENT|Cannot run": "it sees no file outside its folder, so put all into it",
+    r"(No such file|ENOENT).* '/(?!bot/)|Cannot run /": "it sees only the files of its own folder",
     r"No space left|ENOSPC": "its /tmp is small",
     r"os\.environ\b|environment variable": "it gets none of your environment variables",
 }
@@ -30,7 +31,14 @@ _SANDBOX_SIGNS = {
 class Checked(list[CheckRow]):
     """Rows, with the reports that they come from, which are not public."""
 
-    def __init__(self, bot: Candidate, sandboxed: bool, report: Report, inside: Report | None):
+    def __init__(
+        self,
+        bot: Candidate,
+        sandboxed: bool,
+        report: Report,
+        inside: Report | None,
+        remarks: list[str],
+    ):
         self.remote, self.report = bot.entrant.remote, report
         self.inside = inside
         """A second check, in the sandbox, of a bot that passed outside it."""
@@ -52,6 +60,7 @@ class Checked(list[CheckRow]):
                 sandboxed=sandboxed and not self.remote,
                 fails_only_in_sandbox=inside.fault is not None if inside else None,
                 can_play=report.fault is None,
+                remark=" ".join(remarks) or None,
             )
             self.append(row)
 
@@ -81,11 +90,11 @@ def check(
                 inside = check_bot(
                     candidate, opponent, tables, replace(confinement, sandboxed=True)
                 )
-    return Checked(candidate, confinement.sandboxed, report, inside)
+            files = candidate.folders.folder(candidate.program.source)
+            remarks = remarks_on(candidate.program.manifest, files)
+    return Checked(candidate, confinement.sandboxed, report, inside, remarks)
 
 
 def sandbox_causes(fault: Fault) -> list[str]:
     """Lists the sandbox's rules that the fault's text points to."""
-    if re.search(r"execvp \./", fault.detail):  # its command is missing from its own folder
-        return []
     return [cause for sign, cause in _SANDBOX_SIGNS.items() if re.search(sign, fault.detail)]

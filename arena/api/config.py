@@ -21,6 +21,7 @@ READERS: Mapping[str, Callable[[Any], Any]] = {
     "seed": values.seed,
     "memory": values.size,
     "sandbox": values.one_of(get_args(SandboxMode)),
+    "fresh_deals": values.flag,
     "no_house": values.flag,
     "jobs": values.whole(1, 1024),
     "cluster": str,
@@ -83,8 +84,11 @@ def _as_typed(name: str, value: Any) -> str | list[str]:
     listed = value if isinstance(value, list) else [value]
     if any(isinstance(each, list | dict) for each in listed):
         raise ValueError("it holds a table or a list of lists; give a plain value.")
+    texts = list(map(spell_option, listed))
+    if name not in ("results", "option"):
+        texts = [values.visible(text) for text in texts]
     if name in _TAKE_LISTS:
-        return list(map(spell_option, listed))
+        return texts
     if len(listed) != 1:
         raise ValueError(f"it has {len(listed)} values; give 1.")
-    return spell_option(listed[0])
+    return texts[0]

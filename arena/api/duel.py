@@ -37,6 +37,7 @@ def duel(
     move_time: float | str | None = None,
     option: RuleOptions | None = None,
     seed: str | int | None = None,
+    fresh_deals: bool | None = None,
     memory: int | str | None = None,
     sandbox: SandboxMode | None = None,
     jobs: int | None = None,

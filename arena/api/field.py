@@ -30,6 +30,10 @@ def default_field(store: Store, house: bool) -> list[Version]:
 def enter_field(store: Store, bots: Sequence[PathLike], confinement: Confinement) -> list[Version]:
     """Finds each bot. A path is entered unchecked, so one that cannot play forfeits its games."""
     found = [find_bot(store, bot) for bot in bots]
+    for draft in (each for each in found if isinstance(each, Version) and each.number is None):
+        raise ArenaError(
+            f"{draft.label} is a draft from a duel, and cannot be rated; give its path instead."
+        )
     taken_in = {path: _take_in(store, path) for path in found if isinstance(path, Path)}
     paths_by_name: dict[str, Path] = {}
     for path, (name, program) in taken_in.items():
@@ -85,7 +89,7 @@ def _ask(store: Store, entrant: Entrant, confinement: Confinement) -> Capabiliti
     """Starts the bot to hear what it plays. If it does not start, its manifest must do."""
     with Pool(store.files, confinement) as pool:
         try:
-            return pool.get(entrant, seating=0, players=1).capabilities
+            return pool.get(entrant, slot=0, players=1).capabilities
         except BotFailure as failure:
             log.warning("%s does not start, and will forfeit. %s", entrant.label, failure.detail)
             return Capabilities(entrant.program.manifest.games)

@@ -10,7 +10,7 @@ from arena.api.rows import GameRow
 from arena.api.values import checked, one_of, several, whole
 from arena.engine.driver import FaultKind
 from arena.engine.replay_file import ExportRow, export_row
-from arena.errors import UsageError
+from arena.errors import ArenaError, UsageError
 from arena.store.bots import versions_named
 from arena.store.database import Store, open_store
 from arena.store.games import (
@@ -58,10 +58,14 @@ def export(
     opponent: str | None = None,
     outcome: GameOutcome | None = None,
     fault: FaultKind | Literal["any"] | None = None,
+    for_: str | None = None,
 ) -> list[ExportRow]:
-    """Gives the replays with those ids, or else all that fit the filters."""
+    """Gives the replays with those ids, or else all that fit the filters.
+
+    `for_` names the bot whose author gets them: only its games, without others' error texts.
+    """
     return list(
-        stream_export(self, ids, GameFilter(game, tournament, bot, opponent, outcome, fault))
+        stream_export(self, ids, GameFilter(game, tournament, bot, opponent, outcome, fault), for_)
     )
 
 
@@ -84,16 +88,23 @@ def stream_games(arena: "Arena", wanted: GameFilter, limit: int | None) -> Itera
             )
 
 
-def stream_export(arena: "Arena", ids: Sequence[int], wanted: GameFilter) -> Iterator[ExportRow]:
+def stream_export(
+    arena: "Arena", ids: Sequence[int], wanted: GameFilter, for_: str | None
+) -> Iterator[ExportRow]:
     """Does what `export` does, without holding all rows at once."""
     checked("ids", several(whole(1)), ids)
     if ids and wanted != GameFilter():
         raise UsageError("Ids already say which games; leave out the ids or the filters.")
     with open_store(arena.folder) as store, store.reading():
+        own = None if for_ is None else {each.label for each in versions_named(store, for_)}
+        wanted = read_filter(store, replace(wanted, bot=wanted.bot or for_))
         named, warned = [find_replay(store, game_id) for game_id in ids], set()
-        for row in map(
-            export_row, named or games_in_schedule_order(store, read_filter(store, wanted))
-        ):
+        for replay in named or games_in_schedule_order(store, wanted):
+            if own is not None and own.isdisjoint(replay.bots):
+                if named:
+                    raise ArenaError(f"{for_} did not play game {replay.id}; check the id.")
+                continue
+            row = export_row(replay if own is None else replay.for_authors_of(own))
             if row.unplayable and row.tournament not in warned:
                 warned.add(row.tournament)
                 log.warning(

@@ -58,6 +58,7 @@ def new_plan(
         sandboxed=settings.sandbox != "off" if settings.cluster else confinement.sandboxed,
         memory=settings.memory,
         focus=focus.label if focus else None,
+        fresh_deals=settings.fresh_deals,
     )
 
 
@@ -78,6 +79,8 @@ def check_extensible(tournament: Tournament) -> None:
         raise ArenaError(f"{name} is a duel, which cannot be extended; run `duel()` again.")
     if tournament.void:
         raise ArenaError(f"{name} is void; restore it with `void({tournament.id}, undo=True)`.")
+    if tournament.status == "running":
+        raise ArenaError(f"{name} is running; extend it once that run has ended.")
     if not tournament.finished_at:
         raise ArenaError(f"{name} is unfinished; finish it with `tournament(resume=True)`.")
     tournament.conditions.rules()

@@ -147,4 +147,5 @@ def _tournament_row(tournament: Tournament) -> TournamentRow:
         sandboxed=plan.sandboxed,
         started_at=tournament.started_at,
         finished_at=tournament.finished_at,
+        fresh_deals=plan.fresh_deals,
     )

@@ -82,6 +82,7 @@ class CheckRow:
     sandboxed: bool
     fails_only_in_sandbox: bool | None
     can_play: bool
+    remark: str | None
 
 
 @dataclass(frozen=True)
@@ -174,6 +175,7 @@ class TournamentRow(_OfTournament):
     sandboxed: bool
     started_at: str
     finished_at: str | None
+    fresh_deals: bool
 
 
 @dataclass(frozen=True)

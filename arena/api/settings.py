@@ -39,6 +39,7 @@ class Settings:
     seed: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
     memory: int = DEFAULT_MEMORY
     sandbox: SandboxMode = "auto"
+    fresh_deals: bool = False
     no_house: bool = False
     jobs: int | None = None
     cluster: str | None = None

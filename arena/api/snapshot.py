@@ -85,10 +85,13 @@ class Snapshot:
         return wanted, list(newest_games(self._store, wanted, limit, before))
 
     def output(self, bot: str) -> list[tuple[int, str, str]]:
-        """Lists the end of what a bot printed, each with the tournament and the version's label."""
+        """Lists the end of what a bot and its drafts printed, with the tournament and the label."""
+        versions = [v for v in self.versions.values() if not v.number and v.name == bot.casefold()]
+        if not versions or bot.casefold() in self.bots:  # a name that only played duels is no error
+            versions += find_versions(self._store, bot)
         return [
             (tournament_id, version.label, text)
-            for version in find_versions(self._store, bot)
+            for version in versions
             for tournament_id, text in bot_outputs(self._store, version.id).items()
         ]
 

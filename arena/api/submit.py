@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,13 +18,14 @@ from arena.errors import ArenaError, HostError, UsageError
 from arena.referee.check import OPPONENT, check_bot
 from arena.runtime.confinement import Confinement
 from arena.runtime.sandbox import SandboxMode
-from arena.store.bots import add_version, latest_versions
+from arena.sdk.files import MANIFEST_FILE
+from arena.store.bots import add_version, latest_versions, mark_checked
 from arena.store.database import Store, open_store
-from arena.submissions.bot_toml import MANIFEST_FILE
 from arena.submissions.build import default_name
 from arena.submissions.ignored import is_ignored
 from arena.submissions.intake import open_submission
 from arena.submissions.names import bot_name
+from arena.submissions.remarks import remarks_on
 
 if TYPE_CHECKING:
     from arena.api import Arena
@@ -101,7 +103,7 @@ def _submit_all(store: Store, entries: Sequence[Entry], terms: _Terms) -> Iterat
     named = [_with_name(entry, store) for entry in entries]
     paths: defaultdict[str | None, list[str]] = defaultdict(list)
     for entry in named:
-        paths[entry.name].append(str(entry.path))
+        paths[None if entry.problem else entry.name].append(str(entry.path))
     for entry in named:
         try:
             if entry.problem:
@@ -111,11 +113,15 @@ def _submit_all(store: Store, entries: Sequence[Entry], terms: _Terms) -> Iterat
                     f"{' and '.join(paths[entry.name])} would each be called '{entry.name}'; "
                     "keep one, or rename the others."
                 )
-            yield _submit(store, entry, terms)
+            row = _submit(store, entry, terms)
         except HostError:
             raise
         except ArenaError as error:
-            yield SubmitRow(str(entry.path), entry.name, "refused", remark=str(error))
+            row = SubmitRow(str(entry.path), entry.name, "refused", remark=str(error))
+        latest = latest_versions(store).get(entry.name or "") if row.status == "refused" else None
+        if latest and not (latest.house or latest.retired):
+            row = replace(row, remark=f"{row.remark} {latest.label} still plays.")
+        yield row
 
 
 def _is_clutter(child: Path) -> bool:
@@ -143,6 +149,8 @@ def _with_name(entry: Entry, store: Store) -> Entry:
     except HostError:
         raise
     except ArenaError as error:
+        with suppress(ArenaError):  # so that the row can say which version still plays
+            return Entry(entry.path, default_name(entry.path), str(error))
         return Entry(entry.path, problem=str(error))
 
 
@@ -154,19 +162,23 @@ def _submit(store: Store, entry: Entry, terms: _Terms) -> SubmitRow:
     with open_staging(store, terms.confinement, terms.allow_remote) as staging:
         staged = staging.stage(entry.path)
         # A remote bot changes while its files stay the same.
-        if latest and latest.program.source == staged.source and not latest.entrant.remote:
+        same = latest and latest.program.source == staged.source and not latest.entrant.remote
+        if latest and same and latest.checked:
             capabilities, fault = latest.capabilities, None
         else:
             bot = staging.ready(entry.name, staged)
             report = check_bot(bot, staging.house_bot(OPPONENT), terms.tables, terms.confinement)
             capabilities, fault = report.capabilities, report.fault
+        remarks = remarks_on(staged.manifest, staging.files.folder(staged.source))
         row = SubmitRow(str(entry.path), entry.name, "refused")
         row = replace(row, fault=fault.kind, detail=fault.detail) if fault else row
         if fault and not terms.force:
             remark = "It cannot play; correct the fault, or enter it anyway with `force=True`."
-            return replace(row, remark=remark)
+            return replace(row, remark=" ".join([remark, *remarks]))
         version, change = add_version(store, entry.name, staging.keep(staged), capabilities)
-    remarks = ["It failed the check, and was entered by force."] if fault else []
+    if not fault:
+        mark_checked(store, version)
+    remarks += ["It failed the check, and was entered by force."] if fault else []
     remarks += ["It is no longer retired."] if latest and latest.retired else []
     row = replace(row, status=change, bot=version.label, version=version.number)
     return replace(row, remark=" ".join(remarks) or None)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _FIXED_ONCE_BEGUN: tuple[str, ...] = ("game", "players", "move_time", "option", "seed", "memory")
-_FIXED_ONCE_BEGUN += ("gauntlet", "no_house")
+_FIXED_ONCE_BEGUN += ("gauntlet", "no_house", "fresh_deals")
 
 
 def tournament(
@@ -43,6 +43,7 @@ def tournament(
     move_time: float | str | None = None,
     option: RuleOptions | None = None,
     seed: str | int | None = None,
+    fresh_deals: bool | None = None,
     no_house: bool | None = None,
     gauntlet: PathLike | None = None,
     resume: bool = False,
@@ -117,6 +118,9 @@ def _begin(
 
 
 def _resume(store: Store, settings: Settings) -> list[int]:
+    for each in tournaments.all_tournaments(store):
+        if each.rated and each.status == "running":
+            log.info("Tournament %d is running, and needs no resuming.", each.id)
     if not (unfinished := _unfinished(store)):
         log.info("There is no unfinished tournament to resume.")
     for each in unfinished:

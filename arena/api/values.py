@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from arena.engine.conditions import FLAGS
 from arena.errors import UsageError
+from arena.text import invisible_character
 
 T = TypeVar("T")
 
@@ -112,8 +113,15 @@ def flag(value: object) -> bool:
 
 
 def seed(value: object) -> str:
-    if not ((text := str(value)) and text.isprintable()):
-        raise ValueError("it is empty or not text; give some letters and digits.")
+    if not (text := visible(str(value))):
+        raise ValueError("it is empty; give some letters and digits.")
+    return text
+
+
+def visible(text: str) -> str:
+    """Refuses a character that cannot be seen, or told from a space."""
+    if character := invisible_character(text):
+        raise ValueError(f"it holds {character}; type it again without.")
     return text
 
 

@@ -48,7 +48,9 @@ def _show(rows: Checked) -> None:
     _show_faults(rows)
     if first.can_play and (lines := report.output.splitlines()[-_OUTPUT_LINES:]):
         show("Its output ends:\n" + quoted("\n".join(line[:200] for line in lines)) + "\n")
-    for remark in filter(None, [_on_time(rows), _on_repeating(first), _on_claims(rows)]):
+    for remark in filter(
+        None, [first.remark, _on_time(rows), _on_repeating(first), _on_claims(rows)]
+    ):
         show(remark)
     _show_sandbox(rows)
     verdict = "can play" if first.can_play else "cannot play"

@@ -7,7 +7,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from arena.api.debug import open_terminal
+
 _CHUNK = 1 << 16
+_MOST_READS = 64  # more than a terminal holds, so that only a flood is left behind
 _POLL_SECONDS = 0.1
 
 
@@ -23,17 +26,18 @@ class Console:
         self._lock = threading.Lock()
 
     def catch_up(self) -> None:
-        """Passes on all that the bot has printed so far: a pipe holds no more than one chunk."""
+        """Passes on all that the bot has printed so far."""
         with self._lock, suppress(BlockingIOError):
-            if text := self._decoder.decode(os.read(self._output, _CHUNK)):
-                self._write(text)
+            for _ in range(_MOST_READS):
+                if text := self._decoder.decode(os.read(self._output, _CHUNK)):
+                    self._write(text)
 
 
 @contextmanager
 def open_console(write: Callable[[str], None]) -> Iterator[Console]:
     """Relays our standard input to a bot, and what it prints to `write`."""
     bot_input, keyboard = os.pipe()
-    output, bot_output = os.pipe()
+    output, bot_output = open_terminal()  # so that C's stdio does not hold its lines back
     os.set_blocking(output, False)
     console = Console((bot_input, bot_output), output, write)
     closing = threading.Event()

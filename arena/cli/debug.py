@@ -44,13 +44,13 @@ class _Transcript:
 @click.command()
 @click.argument("game")
 @click.argument("bot", required=False, shell_complete=complete_bot)
-@click.option(
-    "--seat", type=click.IntRange(0), metavar="N", required=True, help="The seat to put it in."
+@options.setting(
+    "--seat", "N", "The seat to put it in.", "the one that forfeited", type=click.IntRange(0)
 )
 @options.confinement
 @options.allow_remote
 @options.with_arena
-def debug(contest: Arena, game: str, bot: str | None, seat: int, **flags: Any) -> None:
+def debug(contest: Arena, game: str, bot: str | None, seat: int | None, **flags: Any) -> None:
     """Show a bot a recorded game again, with no clock.
 
     GAME is an id from `arena games`, an exported file, or FILE:ID if that holds several games. BOT
@@ -60,6 +60,10 @@ def debug(contest: Arena, game: str, bot: str | None, seat: int, **flags: Any) -
     exit code is 1 if it fails.
     """
     played = load_replay(contest.folder, game)
+    if seat is None and len(played.forfeits) != 1:
+        seats = ", ".join(f"{number} for {label}" for number, label in enumerate(played.bots))
+        raise click.UsageError(f"Choose a seat with --seat: {seats}.")
+    seat = played.forfeits[0].seat if seat is None else seat
     check_seat(played, seat)
     if not played.deal_key:
         tell("Warning: The file has no deal_key, so the bot gets another seed than it had.")

@@ -37,6 +37,7 @@ _EXIT_CODES = {"stronger": 0, "no_gain": 3, "undecided": 4}
 @options.move_time
 @options.rule_options
 @options.seed
+@options.fresh_deals
 @options.confinement
 @options.workers
 @options.config
@@ -78,7 +79,7 @@ def _show_verdict(row: DuelRow, lower: float, upper: float) -> None:
         verdict = f"No gain of {gain} was shown. That does not mean that {new} is worse than {old}."
     show(verdict, bold=True)
     difference = describe_gain(Estimate(row.elo, row.low, row.high))
-    show(f"Difference: {difference}, after {counted(row.deals, 'deal')} played from both seats.")
+    show(f"Difference: {difference}, after {counted(row.deals, 'deal')} of two games.")
 
 
 def _show_lost_deals(contest: Arena, row: DuelRow, as_typed: str) -> None:

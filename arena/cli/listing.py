@@ -1,7 +1,7 @@
 """--json and --csv, the same for every command that lists."""
 
-import csv
 import json
+import re
 import sys
 from collections.abc import Iterable
 from dataclasses import Field, fields
@@ -9,7 +9,9 @@ from itertools import chain, islice
 from typing import Any, Literal
 
 from arena.cli.terminal import safe
-from arena.engine.conditions import spell_option
+
+# Where ; or a tab separates, quotes that began in the middle of a cell protect nothing.
+_FORMULA = re.compile(r"""(\A|[;\t\n])(?=[ "]*[=+@-])""")
 
 Form = Literal["json", "csv"]
 Cell = str | int | float | bool | None
@@ -28,9 +30,9 @@ def emit(form: Form, kind: Any, rows: Iterable[object]) -> None:
             separator = ",\n"
         sys.stdout.write("\n]\n")
     else:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(column.name for column in columns)
-        writer.writerows([_csv_cell(_cell(row, column)) for column in columns] for row in rows)
+        print(",".join(column.name for column in columns))
+        for row in rows:
+            print(",".join(_csv_cell(_cell(row, column)) for column in columns))
 
 
 def _cell(row: object, column: "Field[Any]") -> Cell:
@@ -40,11 +42,9 @@ def _cell(row: object, column: "Field[Any]") -> Cell:
     return separator.join(map(str, value)) if isinstance(value, tuple) else value
 
 
-def _csv_cell(value: Cell) -> Cell:
-    if isinstance(value, bool):
-        return spell_option(value)
+def _csv_cell(value: Cell) -> str:
+    """Spells a value so that it is text to a spreadsheet, whichever separator that assumes."""
     if not isinstance(value, str):
-        return value
-    text = safe(value)
-    # A spreadsheet would run it as a formula.
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+        return "" if value is None else str(value).lower()
+    text = _FORMULA.sub(r"\1'", safe(value))
+    return '"{}"'.format(text.replace('"', '""')) if re.search('[,;"\t\n]', text) else text

@@ -91,6 +91,12 @@ rule_options = setting(
 )
 move_time = setting("--move-time", "DURATION", "The time for one move.", f"{DEFAULTS.move_time:g}s")
 seed = setting("--seed", "TEXT", "Decides every deal. Keep it long and secret.", "128 random bits")
+fresh_deals = setting(
+    "--fresh-deals",
+    None,
+    "Deal every game anew, so that no bot can use what it saw from another seat.",
+    is_flag=True,
+)
 confinement = together(
     setting("--memory", "SIZE", "The most a bot may use.", f"{DEFAULTS.memory / 2**30:g}GB"),
     setting(

@@ -77,7 +77,7 @@ def _show_forfeits(played: Replay, move: int, seat: int | None) -> None:
         if forfeit.move == move:
             going_on = " The referee plays on for it at random." if len(played.bots) > 2 else ""
             _show_move(move, [f"{played.bots[forfeit.seat]} forfeits ({forfeit.kind}).{going_on}"])
-            if seat in (None, forfeit.seat):  # a bot's output may show its cards
+            if forfeit.detail and seat in (None, forfeit.seat):  # a bot's output may show its cards
                 show(textwrap.indent(forfeit.detail, f"{_MARGIN}| ", lambda line: True))
 
 

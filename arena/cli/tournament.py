@@ -16,12 +16,11 @@ from arena.cli.progress import shown_progress
 @click.argument("bots", nargs=-1, metavar="[BOT]...", shell_complete=complete_bot)
 @options.games
 @setting("--players", "N", "Seats at a table.", 2)
-@setting(
-    "--deals", "N", "Deals at each table. Each is played once from every seat.", DEFAULTS.deals
-)
+@setting("--deals", "N", "Deals at each table. Each is a game from every seat.", DEFAULTS.deals)
 @options.move_time
 @options.rule_options
 @options.seed
+@options.fresh_deals
 @setting("--no-house", None, "Leave the house bots out of the default field.", is_flag=True)
 @setting(
     "--gauntlet", "BOT", "Play only the tables that include this bot.", shell_complete=complete_bot

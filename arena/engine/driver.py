@@ -50,6 +50,7 @@ class Game:
         """Deals. The key decides the seats' seeds, and the cards unless `deal` gives them."""
         self.players = players
         self.key = key
+        self._setup = rules, players, options, key, deal
         self.state = rules.start(deal or deals.shuffled(key, rules.deck), players, options)
         self.moves: list[int] = []
         """Each move as an index into the actions that were legal."""
@@ -76,6 +77,16 @@ class Game:
             return b"".join((self._headers[seat], view, events, *legal))
         except KeyError:
             return b"".join((self._headers[seat], view, events, *map(_action_field, self.legal)))
+
+    def turns_from_the_start(self) -> list[bytes]:
+        """Serializes every Turn of the seat to move so far, the due one last."""
+        twin, turns = Game(*self._setup), []
+        for index in self.moves[len(twin.moves) :]:
+            if twin.seat == self.seat:
+                turns.append(twin.turn())
+            twin._apply(index)
+        self.turn()  # its events are sent now
+        return [*turns, twin.turn()]
 
     def play(self, index: int) -> None:
         """Makes the legal move with that index."""

@@ -21,6 +21,8 @@ class GameRecord:
     moves: bytes
     """As `pack_moves` wrote them."""
     forfeits: tuple[Forfeit, ...]
+    key: bytes
+    """It decides the luck and the seats' seeds."""
 
     def places_by_bot(self) -> list[int]:
         return [place for _, place in sorted(zip(self.bots, self.places, strict=True))]
@@ -31,7 +33,6 @@ class DealRecord:
     """One deal, played at every seating."""
 
     number: int
-    key: bytes
     games: tuple[GameRecord, ...]
 
 

@@ -1,7 +1,8 @@
 """A recorded game that can be played out again."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from arena.engine import deals
 from arena.engine.conditions import Conditions
@@ -42,6 +43,13 @@ class Replay:
     deal_number: int = 0
     seating: int = 0
     given_deal: tuple[str, ...] | None = None
+
+    def for_authors_of(self, labels: Collection[str]) -> Self:
+        """Keeps only the kind of other bots' faults, whose text holds their source and output."""
+        forfeits = (
+            f if self.bots[f.seat] in labels else replace(f, detail="") for f in self.forfeits
+        )
+        return replace(self, forfeits=tuple(forfeits))
 
     def deal(self) -> Sequence[str]:
         """The whole deck. Like all below, it raises ArenaError if the rules are not installed."""

@@ -84,7 +84,7 @@ class _Run:
                 map(self._entrants.__getitem__, pairing.table),
             )
             match = plan.conditions, tuple(bots), table.key, pairing.deals, confinement
-            matches.append(Match(*match, table=table.id))
+            matches.append(Match(*match, fresh_deals=plan.fresh_deals, table=table.id))
         return matches
 
     def record(self, match: Match, result: MatchResult) -> None:

@@ -15,6 +15,7 @@ import trio
 
 from arena.errors import ArenaError, HostError
 from arena.referee.match import Match, MatchResult
+from arena.runtime import machine
 from arena.submissions.file_store import FileStore
 
 T = TypeVar("T")
@@ -129,8 +130,8 @@ class LocalWorkers:
     def __init__(self, file_store: FileStore, jobs: int | None) -> None:
         """By default, a worker for each core that this process may use."""
         self._file_store = file_store
-        self._cores = _usable_cores()
-        self.count = jobs or len(self._cores)
+        self._cores = machine.cores()
+        self.count = jobs or machine.core_count()
 
     async def supply(self, matches: Sequence[Match], employ: Callable[[Worker], None]) -> None:
         # Waking a bot on another core is slow. But a run that leaves cores free must be able to
@@ -157,9 +158,3 @@ def _keep_to_core(pid: int, core: int) -> None:
             if os.sched_getscheduler(pid) == os.SCHED_OTHER:
                 # Or each of gRPC's threads would interrupt its waker, only to wait for the GIL.
                 os.sched_setscheduler(pid, os.SCHED_BATCH, os.sched_param(0))
-
-
-def _usable_cores() -> Sequence[int]:
-    if sys.platform == "linux":
-        return sorted(os.sched_getaffinity(0))
-    return range(os.cpu_count() or 1)

@@ -27,6 +27,7 @@ class FaultLog:
             self.walkovers[bot] = f"Not played after {STRIKES} failed processes in a row. {last}"
 
     def failed_in_batch(self, bot: int, games: int) -> None:
+        """Notes a failure that costs nothing, and ends batching so that the next one does."""
         self.one_at_a_time = True
         self.retries[bot] += games
 

@@ -20,6 +20,7 @@ class Match:
     deals: range
     confinement: Confinement
     one_at_a_time: bool = False
+    fresh_deals: bool = False
     table: int = 0
     """Its sender's name for the table. The referee does not read it."""
 
@@ -31,7 +32,7 @@ class MatchResult:
     rest: Match | None
     """What a slow table left unplayed, so that results come often and idle workers can help."""
     retries: Mapping[str, int]
-    """By label, the games that were started again because that bot failed in a batch."""
+    """By label, the games that were under way when that bot's process failed in a batch."""
     output: Mapping[str, str]
     """By label, the end of what the bot printed."""
     starts: int

@@ -6,10 +6,9 @@ from time import perf_counter
 from arena.engine import deals
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Fault
-from arena.errors import HostError
 from arena.referee.fault_log import FaultLog
 from arena.referee.match import Match
-from arena.referee.seating import Seating
+from arena.referee.session import Session
 from arena.runtime.confinement import DEFAULT_MEMORY, Confinement
 from arena.runtime.entrant import Candidate, Entrant
 from arena.runtime.pool import Pool
@@ -106,22 +105,19 @@ class Trial(Pool):
             fault = self._referee(conditions, number)
         except _CutShort:
             cut_short = True
+        if fault and not process.failure:
+            fault = Fault(fault.kind, process.with_hints(fault.detail))
         if process.failure and not fault:
             fault = Fault(process.failure.kind, f"After the game: {process.failure.detail}")
         return TrialGame(conditions, tuple(process.exchanges), cut_short, fault)
 
-    def get(self, entrant: Entrant, seating: int, players: int) -> BotProcess:
+    def get(self, entrant: Entrant, slot: int, players: int) -> BotProcess:
         if entrant is not self._opponent:
             assert self._process
             return self._process
-        try:
-            return super().get(entrant, 0, players)
-        except BotFailure as failure:
-            raise HostError(
-                f"Even a house bot does not start here; reinstall arena. {failure.detail}"
-            ) from failure
+        return super().get(entrant, 0, players)
 
-    def discard(self, entrant: Entrant, seating: int) -> None:
+    def discard(self, entrant: Entrant, slot: int) -> None:
         if entrant is self._opponent:
             super().discard(entrant, 0)
         else:
@@ -136,7 +132,7 @@ class Trial(Pool):
         entrants = (self._bot.entrant, *[self._opponent] * (players - 1))
         key = deals.table_key(_SEED, conditions.game, [str(players)])
         match = Match(conditions, entrants, key, range(number, number + 1), self.confinement)
-        seating = Seating(match, number % players, self, FaultLog(one_at_a_time=True))
-        seat = deals.seating_order(deals.deal_key(key, number), players, number % players).index(0)
-        forfeits = seating.play(match.deals, None)[number].forfeits
+        session, seating = Session(match, 0, self, FaultLog(one_at_a_time=True)), number % players
+        seat = deals.seating_order(deals.deal_key(key, number), players, seating).index(0)
+        forfeits = session.play(match.deals, [seating], None)[number, seating].forfeits
         return next((Fault(f.kind, f.detail) for f in forfeits if f.seat == seat), None)

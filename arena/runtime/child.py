@@ -2,12 +2,15 @@
 
 import contextlib
 import os
+import re
+import selectors
 import shutil
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+import tty
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +39,10 @@ class Command:
     scratch: Path | None = None
     """A folder to remove when the command ends."""
     pipes: Pipes | None = None
+    tmp: int = 0
+    """The most that the sandbox's /tmp may hold, where the sandbox cannot see to that itself."""
+    terminal: bool = False
+    """Whether it prints to a terminal, so that C's stdio does not hold its lines back."""
 
 
 @dataclass(frozen=True)
@@ -57,22 +64,31 @@ class Child:
         self._untaken = 0
         self._lock = threading.Lock()
         self._exit: Exit | None = None
+        self._report = b""
+        self._reported = threading.Event()
+        self.on_usage: Callable[[float], None] = lambda seconds: None
+        """Called from another thread with the tree's processor time, whenever that has grown."""
         extra = _SANDBOX_PROCESSES if command.sandboxed else 0
-        limits = [command.memory, command.processes + extra, command.threads + extra]
-        pipes = " ".join(map(str, command.pipes or ()))
-        arguments = [str(command.scratch or ""), pipes, *map(str, limits), *command.argv]
+        limits = [command.memory, command.processes + extra, command.threads + extra, command.tmp]
+        arguments = [" ".join(map(str, numbers)) for numbers in (command.pipes or (), limits)]
+        program = [sys.executable, "-I", "-S", supervisor.__file__, str(command.scratch or "")]
         try:
-            self._supervisor = subprocess.Popen(
-                [sys.executable, "-I", "-S", supervisor.__file__, *arguments],
-                cwd=command.folder,
-                env=command.environment,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                pass_fds=command.pipes or (),
-                bufsize=0,
-                start_new_session=True,  # Ctrl-C is for arena, and must not look like a crash
-            )
+            with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
+                output, sink = open_terminal() if command.terminal else os.pipe()
+                ours.callback(os.close, output)
+                theirs.callback(os.close, sink)
+                self._supervisor = subprocess.Popen(
+                    [*program, *arguments, *command.argv],
+                    cwd=command.folder,
+                    env=command.environment,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=sink,
+                    pass_fds=command.pipes or (),
+                    bufsize=0,
+                    start_new_session=True,  # Ctrl-C is for arena, and must not look like a crash
+                )
+                ours.pop_all()
         except OSError as error:
             if command.scratch:
                 shutil.rmtree(command.scratch, ignore_errors=True)
@@ -82,7 +98,7 @@ class Child:
             ) from error
         self.pid = self._supervisor.pid
         """The supervisor's. The command and all that it starts lie below it."""
-        self.drainer = threading.Thread(target=self._drain, daemon=True)
+        self.drainer = threading.Thread(target=self._drain, args=[output], daemon=True)
         self.drainer.start()
 
     def wait(self, seconds: float) -> Exit | None:
@@ -92,16 +108,15 @@ class Child:
                 self._supervisor.wait(seconds)
             except subprocess.TimeoutExpired:
                 return None
-            assert self._supervisor.stdout
-            report = self._supervisor.stdout.read().decode()
+            self._reported.wait()
             self.stop()
-            self._exit = self._explain(report)
+            self._exit = self._explain(self._report.decode())
         return self._exit
 
     def stop(self) -> None:
         """Kills the whole tree, and reads the last of its output."""
         process = self._supervisor
-        assert process.stdin and process.stdout
+        assert process.stdin
         if process.stdin.closed:
             return
         process.stdin.close()
@@ -111,13 +126,14 @@ class Child:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
-        process.stdout.close()
         self.drainer.join(1)
         self._exit = Exit(None, "was stopped")
 
     def tail(self) -> str:
         """The last lines that it printed."""
-        return self._output[-_TAIL_CHARACTERS:].decode(errors="replace").strip()
+        # After a crash, Python lists every extension module, which would crowd out the traceback.
+        output = re.sub(rb"\nExtension modules: .*", b"", self._output)
+        return output[-_TAIL_CHARACTERS:].decode(errors="replace").strip()
 
     def take_output(self) -> str:
         """The end of what it printed since the last call."""
@@ -125,13 +141,39 @@ class Child:
             output, self._untaken = self._output[-self._untaken :] if self._untaken else b"", 0
         return output.decode(errors="replace")
 
-    def _drain(self) -> None:
-        assert self._supervisor.stderr
-        with self._supervisor.stderr as pipe:
-            while chunk := pipe.read(OUTPUT_BYTES):
-                with self._lock:
-                    self._output = (self._output + chunk)[-OUTPUT_BYTES:]
-                    self._untaken += len(chunk)
+    def _drain(self, output: int) -> None:
+        assert self._supervisor.stdout
+        with (
+            open(output, "rb", buffering=0) as printed,
+            self._supervisor.stdout as reports,
+            selectors.PollSelector() as selector,
+        ):
+            selector.register(printed, selectors.EVENT_READ, self._take_printed)
+            selector.register(reports, selectors.EVENT_READ, self._take_reports)
+            while selector.get_map():
+                for ready, _ in selector.select():
+                    try:
+                        chunk = os.read(ready.fd, OUTPUT_BYTES)
+                    except OSError:  # how a terminal says that its other end is closed
+                        chunk = b""
+                    ready.data(chunk)
+                    if not chunk:
+                        selector.unregister(ready.fd)
+
+    def _take_printed(self, chunk: bytes) -> None:
+        with self._lock:
+            self._output = (self._output + chunk)[-OUTPUT_BYTES:]
+            self._untaken += len(chunk)
+
+    def _take_reports(self, chunk: bytes) -> None:
+        """Takes in the supervisor's lines, each of which it writes whole."""
+        for line in chunk.splitlines():
+            if line.startswith(b"used "):
+                self.on_usage(float(line[5:]))
+            else:
+                self._report = line
+        if not chunk:
+            self._reported.set()
 
     def _explain(self, report: str) -> Exit:
         command = self._command
@@ -142,6 +184,8 @@ class Child:
                 return Exit(None, f"ran more than {command.processes} processes")
             case ["limit", "threads"]:
                 return Exit(None, f"ran more than {command.threads} threads")
+            case ["limit", "tmp"]:
+                return Exit(None, f"put more than {command.tmp / MB:g} MB into /tmp or /dev/shm")
             case ["exit", code]:
                 return Exit(int(code), _exit_story(int(code)))
         if command.sandboxed or self._supervisor.returncode > 0:
@@ -152,6 +196,13 @@ class Child:
         return Exit(
             self._supervisor.returncode, "was killed, and so was the process that guards it"
         )
+
+
+def open_terminal() -> tuple[int, int]:
+    """Opens the two ends of a terminal that passes text on unchanged and controls no process."""
+    reading, writing = os.openpty()
+    tty.setraw(writing)
+    return reading, writing
 
 
 def _exit_story(code: int) -> str:

@@ -5,9 +5,12 @@ from pathlib import Path
 
 MB = 1 << 20
 DEFAULT_MEMORY = 1024 * MB
+START_TIME = 30.0
 MOST_PROCESSES = 32
 MOST_THREADS = 512
 REPLY_BYTES = 4 * MB
+REQUEST_BYTES = 15 * MB // 4
+"""For its turns and endings. By default, a gRPC server refuses a message of over 4 MB."""
 TMP_BYTES = 64 * MB
 OUTPUT_BYTES = 64 * 1024
 """How much of the end of a bot's output is kept."""
@@ -22,5 +25,5 @@ class Confinement:
     """In bytes, for a bot's whole process tree."""
     hidden: tuple[Path, ...] = ()
     """Folders that the sandbox hides even where they lie inside one that it shows."""
-    start_time: float = 30.0
+    start_time: float = START_TIME
     """In seconds."""

@@ -15,6 +15,7 @@ Reply = bytes | grpc.RpcError | EOFError
 _OPTIONS = [
     ("grpc.max_receive_message_length", REPLY_BYTES),
     ("grpc.enable_retries", 0),
+    ("grpc.http2.bdp_probe", 0),  # a paused bot could not answer its pings
     # By default, channels to one address share a connection; a new process may get an old address.
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.initial_reconnect_backoff_ms", 100),

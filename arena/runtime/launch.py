@@ -10,14 +10,21 @@ from pathlib import Path
 
 from arena.runtime import supervisor
 from arena.runtime.child import Child, Command, Pipes
-from arena.runtime.confinement import Confinement
+from arena.runtime.confinement import MB, TMP_BYTES, Confinement
 from arena.runtime.program import Folders, Program
-from arena.runtime.sandbox import sandboxed
+from arena.runtime.sandbox import missing_options, sandboxed
 from arena.runtime.toolchains import python_path, python_runtime, search_path, toolchain
 
+_MOST_CORES = 4
+"""That Python reports. A pool with a process for each real one could break the limits."""
 _ENVIRONMENT = {
     "LANG": "C.UTF-8",
+    "USER": "bot",
+    "LOGNAME": "bot",
+    "TERM": "dumb",
+    "NO_COLOR": "1",
     "GRPC_VERBOSITY": "ERROR",
+    "GRPC_ENABLE_FORK_SUPPORT": "0",  # a forked helper never speaks gRPC, and must not wait for it
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONHASHSEED": "0",  # or the order of a set would differ from run to run
     "PYTHONUNBUFFERED": "1",
@@ -60,6 +67,7 @@ class Launch:
             shown = [*python_runtime(), *toolchain(argv[0])]
             argv = sandboxed(argv, shown=shown, hidden=confinement.hidden, mounts=mounts)
         environment = _environment(home, packages, uses_sdk=bool(program.manifest.script))
+        environment |= _limits_for_runtimes(confinement.memory)
         environment["ARENA_ADDRESS"] = f"unix:{self._socket}"
         self.child = Child(
             Command(
@@ -70,6 +78,8 @@ class Launch:
                 confinement.memory,
                 scratch=scratch,
                 pipes=pipes,
+                tmp=TMP_BYTES if not scratch and "--size" in missing_options() else 0,
+                terminal=not program.manifest.script,
             )
         )
 
@@ -116,6 +126,19 @@ def _environment(home: Path, packages: Path | None, uses_sdk: bool) -> dict[str,
     if libraries := os.environ.get("LD_LIBRARY_PATH"):
         environment["LD_LIBRARY_PATH"] = libraries
     return environment
+
+
+def _limits_for_runtimes(memory: int) -> dict[str, str]:
+    """Tells runtimes the limits, as they would size their heaps and pools for the whole machine."""
+    heap = memory * 6 // 10
+    return {
+        "ARENA_MEMORY": str(memory),
+        "JAVA_TOOL_OPTIONS": f"-XX:MaxRAM={memory} -XX:MaxRAMPercentage=60",
+        "NODE_OPTIONS": f"--max-old-space-size={heap // MB}",
+        "GOMEMLIMIT": str(heap),
+        "DOTNET_GCHeapHardLimit": f"{heap:x}",
+        "PYTHON_CPU_COUNT": str(min(os.cpu_count() or 1, _MOST_CORES)),
+    }
 
 
 def _short_temporary_folder() -> Path:

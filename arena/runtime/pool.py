@@ -1,12 +1,11 @@
 """Keeps bot processes between matches, since starting one costs as much as thousands of moves."""
 
-from collections import Counter, OrderedDict, defaultdict
+from collections import OrderedDict, defaultdict
 from time import perf_counter
 from types import TracebackType
 from typing import Self
 
-import psutil
-
+from arena.runtime import machine
 from arena.runtime.confinement import OUTPUT_BYTES, Confinement
 from arena.runtime.entrant import Entrant
 from arena.runtime.process import BotFailure, BotProcess
@@ -14,18 +13,18 @@ from arena.runtime.program import Folders
 
 POOL_SIZE = 25
 """Enough for a table of five at every seating."""
-_MOST_SLOW_STARTS = 2
 
 
 class Pool:
-    """A process serves one entrant at one seating number, so it never sees a deal twice."""
+    """Running bots, by entrant and slot. Each seating of duplicate deals has a slot of its own."""
 
     def __init__(self, folders: Folders, confinement: Confinement) -> None:
         self._folders = folders
         self.confinement = confinement
         self._processes: OrderedDict[tuple[Entrant, int], BotProcess] = OrderedDict()
         self._output: defaultdict[str, str] = defaultdict(str)
-        self._slow_starts: Counter[Entrant] = Counter()
+        self._restless: set[Entrant] = set()
+        """Those that have been seen using the processor between their turns."""
         self.starts = 0
         self.seconds_starting = 0.0
         """It includes stopping others to make room."""
@@ -38,25 +37,24 @@ class Pool:
     ) -> None:
         self.clear()
 
-    def get(self, entrant: Entrant, seating: int, players: int) -> BotProcess:
+    def get(self, entrant: Entrant, slot: int, players: int) -> BotProcess:
         """A process that is ready to play. It does not evict the others of its table."""
-        key = entrant, seating
+        key = entrant, slot
         if key in self._processes and not self._processes[key].has_ended():
             self._processes.move_to_end(key)
             return self._processes[key]
-        self.discard(entrant, seating)
-        if self._slow_starts[entrant] >= _MOST_SLOW_STARTS:
-            raise BotFailure("timeout", "The bot has repeatedly failed to start in time.")
+        self.discard(entrant, slot)
         began = perf_counter()
         try:
             self._make_room(players)
-            return self._start(entrant, seating)
+            return self._start(entrant, slot)
         finally:
             self.seconds_starting += perf_counter() - began
 
-    def discard(self, entrant: Entrant, seating: int) -> None:
-        if process := self._processes.pop((entrant, seating), None):
+    def discard(self, entrant: Entrant, slot: int) -> None:
+        if process := self._processes.pop((entrant, slot), None):
             process.stop()
+            self._restless |= {entrant} if process.restless else set()
             self._keep_output(entrant, process)
 
     def clear(self) -> None:
@@ -76,17 +74,16 @@ class Pool:
         ):
             self.discard(*next(iter(self._processes)))
 
-    def _start(self, entrant: Entrant, seating: int) -> BotProcess:
+    def _start(self, entrant: Entrant, slot: int) -> BotProcess:
         process = BotProcess(entrant.program, self._folders, self.confinement)
-        self._processes[entrant, seating] = process
+        self._processes[entrant, slot] = process
         self.starts += 1
+        self._restless |= {other for (other, _), each in self._processes.items() if each.restless}
         try:
-            process.greet()
-        except BotFailure as failure:
-            self._slow_starts[entrant] += failure.kind == "timeout"
-            self.discard(entrant, seating)
+            process.greet(restless=entrant in self._restless)
+        except BotFailure:
+            self.discard(entrant, slot)
             raise
-        self._slow_starts[entrant] = 0
         return process
 
     def _keep_output(self, entrant: Entrant, process: BotProcess) -> None:
@@ -94,5 +91,5 @@ class Pool:
             self._output[entrant.label] = (self._output[entrant.label] + text)[-OUTPUT_BYTES:]
 
     def _short_of_memory(self) -> bool:
-        memory = psutil.virtual_memory()
-        return memory.available < max(2 * self.confinement.memory, memory.total // 5)
+        available, total = machine.memory()
+        return available < max(2 * self.confinement.memory, total // 5)

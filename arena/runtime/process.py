@@ -1,6 +1,9 @@
 """One running bot: starts it, asks it for moves on the clock, and says how it failed."""
 
 import time
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 from typing import TypeVar
 
 import grpc
@@ -12,12 +15,15 @@ from arena.games.wire import number_field
 from arena.runtime import health
 from arena.runtime.child import Pipes
 from arena.runtime.clock import wait_within
-from arena.runtime.confinement import MB, REPLY_BYTES, Confinement
+from arena.runtime.confinement import DEFAULT_MEMORY, MB, REPLY_BYTES, START_TIME, Confinement
 from arena.runtime.connection import Connection, Reply
 from arena.runtime.entrant import Capabilities
+from arena.runtime.hints import hints_for
 from arena.runtime.launch import Launch
-from arena.runtime.program import Folders, Program
+from arena.runtime.pausing import Pauser
+from arena.runtime.program import Folders, Manifest, Program
 from arena.runtime.usage import Meter
+from arena.shipped import shipped
 from arena.v1 import PROTOCOL_VERSION, bot_pb2
 
 Response = TypeVar("Response", bot_pb2.HelloResponse, bot_pb2.PlayResponse)
@@ -27,6 +33,7 @@ _POLL_SECONDS = 0.01
 _DYING_SECONDS = 10.0
 # One that has ended the call itself is probably alive.
 _PARTING_SECONDS = 0.5
+_HOUSE_BOT = Program(Manifest(script="random.py"), "", "", None)
 
 
 class BotFailure(Exception):
@@ -56,6 +63,9 @@ class BotProcess:
         health.require_descriptors()
         self._confinement = confinement
         self._manifest = program.manifest
+        self._folder = None if program.manifest.address else folders.folder(program.files)
+        self._interactive = pipes is not None
+        self._pauser: Pauser | None = None
         self.capabilities = Capabilities()
         self._sequence = 0
         self._connection: Connection | None = None
@@ -74,8 +84,13 @@ class BotProcess:
     def remote(self) -> bool:
         return self._manifest.address is not None
 
-    def greet(self) -> None:
-        """Waits until the bot is ready to play, and notes its claims."""
+    @property
+    def restless(self) -> bool:
+        """Whether it is paused between its turns, for having used the processor there."""
+        return self._pauser is not None and self._pauser.restless
+
+    def greet(self, restless: bool = False) -> None:
+        """Waits until the bot is ready to play, and notes what it plays."""
         limit = self._confinement.start_time
         try:
             reply = wait_within(limit, self._meter, self._receive_greeting)
@@ -84,8 +99,9 @@ class BotProcess:
                 raise self._failure("timeout", f"did not {step} within {limit:g} s")
             hello = self._parse(reply, bot_pb2.HelloResponse)
         except BotFailure:
-            if not self.remote:
+            if not self.remote and self._manifest is not _HOUSE_BOT.manifest:
                 health.require_room_to_start(self._confinement.sandboxed)
+                _require_house_bot_to_start(replace(self._confinement, memory=DEFAULT_MEMORY))
             raise
         if not 1 <= hello.protocol_version <= PROTOCOL_VERSION:
             raise self._failure(
@@ -95,6 +111,9 @@ class BotProcess:
             )
         assert self._connection
         self._connection.open_stream()
+        if self._launch and not self._interactive:
+            self._pauser = Pauser(self._launch.child.pid, restless)
+            self._launch.child.on_usage = self._pauser.take_report
         self._meter.read()  # so that nothing of the start is charged to the first move
         self.capabilities = Capabilities(
             self._manifest.games or tuple(hello.games), tuple(hello.players)
@@ -105,8 +124,12 @@ class BotProcess:
         assert self._connection
         self._sequence = self._sequence % 0xFFFF_FFFF + 1
         sequence = number_field(bot_pb2.PlayRequest.SEQUENCE_FIELD_NUMBER, self._sequence)
+        if self._pauser:
+            self._pauser.begin_turn()
         self._connection.send(sequence + request)
         reply = wait_within(limit, self._meter, self._connection.receive)
+        if self._pauser and isinstance(reply, bytes):
+            self._pauser.end_turn()
         if reply is None:
             raise self._failure("timeout", f"did not answer within {limit * 1000:g} ms")
         response = self._parse(reply, bot_pb2.PlayResponse)
@@ -122,7 +145,14 @@ class BotProcess:
             )
         return response
 
+    def with_hints(self, text: str) -> str:
+        """Adds to a bot's complaint what its files suggest as the cause."""
+        hints = hints_for(text, self._manifest, self._folder) if self._folder else []
+        return "\n".join([text, *hints])
+
     def has_ended(self) -> bool:
+        if self._pauser and self._pauser.escaped:
+            return False  # or it would be replaced for nothing
         return self._launch is not None and self._launch.child.wait(0) is not None
 
     def take_output(self) -> str:
@@ -160,6 +190,8 @@ class BotProcess:
             raise self._failure("illegal", f"sent a reply that is no {expected.__name__}") from None
 
     def _broken_call(self, error: grpc.RpcError | EOFError) -> BotFailure:
+        if self._pauser and self._pauser.escaped:
+            return self._failure("limit", "ran on while it was paused between its turns")
         status = error.code() if isinstance(error, grpc.RpcError) else None
         if status == grpc.StatusCode.RESOURCE_EXHAUSTED:
             return self._failure("limit", f"needed a message of more than {REPLY_BYTES // MB} MB")
@@ -178,4 +210,25 @@ class BotProcess:
         health.require_descriptors()
         self.stop()
         output = self._launch.child.tail() if self._launch else ""
-        return BotFailure(kind, f"The bot {story}.", output)
+        return BotFailure(kind, f"The bot {story}.", self.with_hints(output).strip())
+
+
+class _ShippedBots:
+    def folder(self, digest: str) -> Path:
+        return shipped("bots")
+
+
+@cache
+def _require_house_bot_to_start(confinement: Confinement) -> None:
+    """Raises HostError if not even the simplest SDK bot starts here."""
+    process = BotProcess(_HOUSE_BOT, _ShippedBots(), replace(confinement, start_time=START_TIME))
+    try:
+        process.greet()
+    except BotFailure as failure:
+        where = "in this machine's sandbox" if confinement.sandboxed else "on this machine"
+        raise HostError(
+            f"Not even a house bot starts {where}, so no bot is blamed; install arena again, in a "
+            f"virtual environment of its own. {failure.detail}"
+        ) from failure
+    finally:
+        process.stop()

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +16,10 @@ log = logging.getLogger(__name__)
 
 SandboxMode = Literal["auto", "on", "off"]
 
+_WEAKER_WITHOUT = {
+    "--size": "the size of its /tmp is only checked ten times a second",
+    "--disable-userns": "it can mount a folder of its own, whose memory is not counted",
+}
 _SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"]
 # Where containers commonly keep the organiser's own project.
 _SOURCES = [Path("/usr/src"), Path("/usr/local/src")]
@@ -40,13 +45,17 @@ def sandboxed(
     shown = list(shown)
     visible = _outermost([*system, *shown])
 
+    missing = missing_options()
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user"]
     command += ["--share-net"] if network else []
-    # In a user namespace of its own making, a bot could mount a /tmp of any size.
-    command += ["--disable-userns", "--cap-drop", "ALL", "--new-session", "--die-with-parent"]
-    command += ["--hostname", "arena", "--proc", "/proc", "--dev", "/dev"]
+    command += [] if "--disable-userns" in missing else ["--disable-userns"]
+    command += ["--cap-drop", "ALL", "--new-session", "--die-with-parent"]
+    command += ["--uid", "1000", "--gid", "1000", "--hostname", "arena"]
+    command += ["--proc", "/proc", "--dev", "/dev"]
     for folder in ("/tmp", "/dev/shm"):
-        command += ["--size", str(tmp_bytes), "--tmpfs", folder]
+        command += [*([] if "--size" in missing else ["--size", str(tmp_bytes)]), "--tmpfs", folder]
+    for name in ["passwd", "group", *([] if network else ["hosts"])]:
+        command += ["--ro-bind", str(Path(__file__).with_name("etc") / name), f"/etc/{name}"]
     command += _bound(visible)
     covers = []
     for secret in sorted(path.resolve() for path in [*_SOURCES, *hidden] if path.is_dir()):
@@ -58,6 +67,26 @@ def sandboxed(
                 covers.append(cover)
     command += [word for cover in covers for word in ("--remount-ro", str(cover))]
     return [*command, *mounts, "--remount-ro", "/dev", "--remount-ro", "/", "--", *argv]
+
+
+def missing_options() -> tuple[str, ...]:
+    """Lists the options that this machine's bubblewrap is too old for."""
+    return _missing_options(shutil.which("bwrap") or "bwrap")
+
+
+@cache
+def _missing_options(program: str) -> tuple[str, ...]:
+    def lacks(option: str) -> bool:
+        # Without its value or a command, it only reads its options and complains.
+        return (
+            "Unknown option"
+            in subprocess.run([program, option], capture_output=True, text=True).stderr
+        )
+
+    try:
+        return tuple(filter(lacks, _WEAKER_WITHOUT))
+    except OSError:
+        return ()
 
 
 def sandbox_problem() -> str | None:
@@ -72,7 +101,7 @@ def sandbox_problem() -> str | None:
     if trial.returncode == 0:
         return None
     if "Unknown option" in trial.stderr:
-        return "this bubblewrap is too old; install version 0.8 or later"
+        return "this bubblewrap is too old; install version 0.4 or later"
     return (
         f"bubblewrap fails ({' '.join(trial.stderr.split())}); allow user namespaces, on Ubuntu "
         "24.04 with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`"
@@ -88,6 +117,11 @@ def use_sandbox(mode: SandboxMode) -> bool:
         raise ArenaError(f"The sandbox was asked for, but {problem}.")
     if problem:
         log.warning("Bots run with all your rights and without the sandbox, as %s.", problem)
+    elif weaker := [_WEAKER_WITHOUT[option] for option in missing_options()]:
+        log.warning(
+            "This bubblewrap is older than 0.8, so a bot's limits are weaker: %s.",
+            ", and ".join(weaker),
+        )
     return problem is None
 
 

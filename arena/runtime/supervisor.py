@@ -2,7 +2,8 @@
 
 It is a process of its own so that it still acts when the referee is stopped or killed: its standard
 input is a lifeline, and when that closes it ends the command's whole tree. Its standard output gets
-one line on why the command ended. It runs once per bot process, so it imports as little as it can.
+a line whenever the tree's processor time has grown, and a last one on why the command ended.
+It runs once per bot process, so it imports as little as it can.
 """
 
 import os
@@ -16,6 +17,9 @@ _PATROL_SECONDS = 0.1
 # Growing takes processor time, so a tree that has used next to none is measured less often.
 _IDLE_SECONDS = 0.003
 _IDLE_PATROL_SECONDS = 1.0
+_TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
+_CHILDREN_TIMES = slice(13, 15)  # in /proc/PID/stat, counted from the field after the name
+_TMP_FOLDERS = ("tmp", "dev/shm")
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 
 
@@ -28,11 +32,15 @@ def read_proc(path: str) -> bytes:
         return b""
 
 
-def threads_of(pid: int) -> list[int]:
+def _list(folder: str) -> list[str]:
     try:
-        return [int(name) for name in os.listdir(f"/proc/{pid}/task")]
+        return os.listdir(folder)
     except (FileNotFoundError, ProcessLookupError, PermissionError):
         return []
+
+
+def threads_of(pid: int) -> list[int]:
+    return list(map(int, _list(f"/proc/{pid}/task")))
 
 
 def descendants(root: int) -> dict[int, list[int]]:
@@ -56,23 +64,68 @@ def processor_time(pid: int) -> float:
         return 0.0
 
 
+def read_stat(path: str) -> list[bytes]:
+    """Reads the fields that follow the name in a process's or thread's `stat`."""
+    return read_proc(f"{path}/stat").rpartition(b")")[2].split()
+
+
+def reaped_time(pid: int) -> float:
+    """The seconds that those of a process's children have run which it has waited for."""
+    return sum(map(int, read_stat(str(pid))[_CHILDREN_TIMES])) / _TICKS_A_SECOND
+
+
+def total_time(root: int, tree: dict[int, list[int]]) -> float:
+    """The seconds that the processes below one have run, those that have ended included."""
+    return sum(map(processor_time, tree)) + sum(map(reaped_time, [root, *tree]))
+
+
 def _memory(pid: int, file: str, fields: tuple[bytes, ...]) -> int:
     lines = read_proc(f"{pid}/{file}").splitlines()
     return 1024 * sum(int(line.split()[1]) for line in lines if line.startswith(fields))
 
 
-def _broken_limit(tree: dict[int, list[int]], memory: int, processes: int, threads: int) -> str:
+def _memory_files(tree: dict[int, list[int]]) -> int:
+    """The bytes in the tree's open memfds, which no process's own figures show."""
+    sizes = {}
+    for pid in tree:
+        for path in (f"/proc/{pid}/fd/{name}" for name in _list(f"/proc/{pid}/fd")):
+            try:
+                if os.readlink(path).startswith("/memfd:"):
+                    status = os.stat(path)
+                    sizes[status.st_ino] = status.st_blocks * 512
+            except OSError:
+                continue
+    return sum(sizes.values())
+
+
+def _fullest_tmp(tree: dict[int, list[int]]) -> int:
+    # Once the sandbox has started the command, its second process has the sandbox's root.
+    folders = [f"/proc/{pid}/root/{name}" for pid in list(tree)[1:-1][:1] for name in _TMP_FOLDERS]
+    try:
+        return max([0, *((s.f_blocks - s.f_bfree) * s.f_frsize for s in map(os.statvfs, folders))])
+    except OSError:
+        return 0
+
+
+def _broken_limit(
+    tree: dict[int, list[int]], memory: int, processes: int, threads: int, tmp: int
+) -> str:
     if len(tree) > processes:
         return "processes"
     if sum(map(len, tree.values())) > threads:
         return "threads"
+    if tmp and _fullest_tmp(tree) > tmp:
+        return "tmp"
+    files = _memory_files(tree)
     resident = {pid: _memory(pid, "status", (b"RssAnon", b"RssShmem", b"VmSwap")) for pid in tree}
-    if sum(resident.values()) <= memory:
+    if sum(resident.values()) + files <= memory:
         return ""
-    # Slower to read, but pages that forked processes share count once.
-    fields = (b"Pss_Anon", b"Pss_Shmem", b"SwapPss")
-    used = sum(_memory(pid, "smaps_rollup", fields) or resident[pid] for pid in tree)
-    return "memory" if used > memory else ""
+    # Slower to read, but pages that forked processes share count once, and so does a mapped memfd.
+    used = sum(
+        _memory(pid, "smaps_rollup", (b"Pss_Anon", b"SwapPss")) or resident[pid] for pid in tree
+    )
+    mapped = sum(_memory(pid, "smaps_rollup", (b"Pss_Shmem",)) for pid in tree)
+    return "memory" if used + max(mapped, files) > memory else ""
 
 
 def _prctl(option: int, value: int) -> None:
@@ -104,7 +157,7 @@ def _start(command: list[str], pipes: list[int]) -> int:
 
 def _watch(child: int, wakeup: int, limits: list[int]) -> str:
     tree: dict[int, list[int]] = {}
-    used = due = 0.0
+    used = due = reported = 0.0
     while True:
         ready, _, _ = select.select([0, wakeup], [], [], _PATROL_SECONDS)
         if wakeup in ready:
@@ -121,6 +174,9 @@ def _watch(child: int, wakeup: int, limits: list[int]) -> str:
             used, due = sum(map(processor_time, tree)), time.monotonic() + _IDLE_PATROL_SECONDS
             if broken := _broken_limit(tree, *limits):
                 return f"limit {broken}"
+            total = round(total_time(os.getpid(), tree), 2)
+            if total != reported:
+                os.write(1, f"used {(reported := total)}\n".encode())
 
 
 def _kill_descendants() -> None:
@@ -138,9 +194,7 @@ def _kill_descendants() -> None:
             return
 
 
-def main(
-    scratch: str, pipes: str, memory: str, processes: str, threads: str, *command: str
-) -> None:
+def main(scratch: str, pipes: str, limits: str, *command: str) -> None:
     """Runs the command. `scratch`, a folder to remove, and `pipes`, for its I/O, may be empty."""
     wakeup, notify = os.pipe()
     os.set_blocking(notify, False)
@@ -149,8 +203,8 @@ def main(
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         child = _start(list(command), [int(descriptor) for descriptor in pipes.split()])
-        reason = _watch(child, wakeup, [int(memory), int(processes), int(threads)])
-        os.write(1, reason.encode())
+        reason = _watch(child, wakeup, [int(limit) for limit in limits.split()])
+        os.write(1, f"{reason}\n".encode())
     except BrokenPipeError:
         pass  # the referee has gone
     finally:

@@ -70,6 +70,9 @@ def _installation(program: Path) -> Iterator[Path]:
 
 
 def _parts(prefix: Path, names: tuple[str, ...]) -> list[Path]:
-    if Path.home().is_relative_to(prefix):  # ~/bin and ~/lib hold the organiser's own things
+    """Lists those folders of an installation that exist, but none of the organiser's own."""
+    home = Path.home()
+    if home == prefix and not (prefix / "pyvenv.cfg").exists():  # ~/bin and ~/lib
         return []
-    return [prefix / name for name in names if (prefix / name).exists()]
+    parts = [prefix / name for name in names]
+    return [part for part in parts if part.exists() and not home.is_relative_to(part)]

@@ -6,15 +6,22 @@ import threading
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from arena.runtime.supervisor import LINUX, descendants, processor_time, read_proc, threads_of
+from arena.runtime.supervisor import (
+    LINUX,
+    descendants,
+    processor_time,
+    read_proc,
+    read_stat,
+    reaped_time,
+    threads_of,
+)
 
 # A request passes through a few threads in turn, whose waits add up. Counting more would let a bot
 # buy time with a crowd of threads that wait for one another.
 _THREADS_IN_TURN = 4
 _SCHED_IDLE = 5
-_TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 # Positions in /proc/PID/stat, counted from the field after the name.
-_STATE, _CHILDREN_USER, _CHILDREN_SYSTEM, _NICE, _POLICY = 0, 13, 14, 16, 38
+_STATE, _NICE, _POLICY = 0, 16, 38
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,7 @@ class Meter:
         before = self._own_time + self._reaped_time
         self._tree = tree.keys()
         self.restart()
-        self._reaped_time = sum(map(_reaped_children_time, tree))
+        self._reaped_time = sum(map(reaped_time, tree))
         ran = max(0.0, self._own_time + self._reaped_time - before)
 
         earlier, self._threads = self._threads, {}
@@ -60,7 +67,7 @@ class Meter:
         niceness = os.getpriority(os.PRIO_PROCESS, 0)
         for pid, threads in {**tree, os.getpid(): self._referee_threads()}.items():
             for thread in threads:
-                status = _stat(f"{pid}/task/{thread}")
+                status = read_stat(f"{pid}/task/{thread}")
                 times = read_proc(f"{pid}/task/{thread}/schedstat").split()
                 # A thread that gives way to others by its own choice is not excused for waiting.
                 if not (status and times) or _gives_way(status, niceness):
@@ -79,17 +86,6 @@ class Meter:
         return [thread for thread in threads_of(os.getpid()) if thread not in others]
 
 
-def _stat(path: str) -> list[bytes]:
-    return read_proc(f"{path}/stat").rpartition(b")")[2].split()
-
-
 def _gives_way(status: list[bytes], niceness: int) -> bool:
     idles = int(status[_POLICY]) == _SCHED_IDLE != os.sched_getscheduler(0)
     return idles or int(status[_NICE]) > niceness
-
-
-def _reaped_children_time(pid: int) -> float:
-    status = _stat(str(pid))
-    if not status:
-        return 0.0
-    return (int(status[_CHILDREN_USER]) + int(status[_CHILDREN_SYSTEM])) / _TICKS_A_SECOND

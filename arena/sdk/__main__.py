@@ -1,12 +1,13 @@
 """`python -m arena.sdk bot.py` serves that bot at ARENA_ADDRESS."""
 
+import faulthandler
 import gc
 import os
 import sys
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.sdk.loading import add_import_folder, load_bot
+from arena.sdk.loading import add_import_folder, load_as_program
 from arena.sdk.server import serve
 
 
@@ -16,8 +17,14 @@ def main() -> None:
         sys.exit("Usage: ARENA_ADDRESS=127.0.0.1:50051 python -m arena.sdk BOT.py")
     if requirements := os.environ.get("ARENA_PACKAGES"):
         add_import_folder(Path(requirements))
+    if sys.version_info >= (3, 14):
+        faulthandler.enable(all_threads=False, c_stack=False)
+    else:
+        faulthandler.enable(all_threads=False)
+    if sys.version_info < (3, 13) and (cores := os.environ.get("PYTHON_CPU_COUNT", "")).isdecimal():
+        os.cpu_count = lambda: int(cores)  # as later Pythons do by themselves
     try:
-        bot_class = load_bot(sys.argv[1])
+        bot_class = load_as_program(sys.argv[1])
         gc.freeze()  # or the collector would walk all that was imported, on the bot's clock
         serve(bot_class, address)
     except ArenaError as error:

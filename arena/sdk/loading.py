@@ -6,7 +6,8 @@ import os
 import sys
 import sysconfig
 import traceback
-from importlib.util import decode_source
+from contextlib import chdir
+from importlib.util import decode_source, find_spec
 from itertools import count
 from pathlib import Path
 from types import ModuleType
@@ -14,23 +15,82 @@ from types import ModuleType
 from arena.engine.registry import find_rules
 from arena.errors import ArenaError, suggest
 from arena.sdk.bot import Bot
+from arena.sdk.files import MANIFEST_FILE, find_file, main_script
 from arena.sdk.mistakes import own_traceback
 from arena.shipped import house_bots
 
 _loads = count()
+_bot_folders: set[str] = set()
 
 
 def load_bot(bot: str | os.PathLike[str]) -> type[Bot]:
-    """Runs a Python file, or the house bot of that name, and returns its one Bot class."""
-    path = Path(bot)
-    if not path.is_file():
-        house = house_bots()
-        if str(bot) not in house:
-            raise ArenaError(f"'{bot}' is no file and no house bot; {suggest(str(bot), house)}")
+    """Runs a Python file, a bot's folder or the house bot of that name, and returns its class.
+
+    While the file runs, its folder is the working folder, and it gets its own helper modules.
+    """
+    folder, path = _locate(bot)
+    _forget_other_bots(path.parent)
+    main = sys.modules["__main__"]
+    try:
+        with chdir(folder):
+            return _load(path, _module_name(path))
+    finally:
+        sys.modules["__main__"] = main
+
+
+def load_as_program(bot: str) -> type[Bot]:
+    """Loads a bot as the main program of this process, but skips its `if __name__ ==` block."""
+    _, path = _locate(bot)
+    sys.argv[:] = [bot]
+    # multiprocessing runs the main program again under this name, in each process that it spawns.
+    return _load(path, "__mp_main__")
+
+
+def _locate(bot: str | os.PathLike[str]) -> tuple[Path, Path]:
+    """Finds a bot's folder and the file to run."""
+    path, house = Path(bot), house_bots()
+    if not path.is_file() and str(bot) in house:
         path = house[str(bot)]
-    path = path.absolute()
+    if path.is_file():
+        return path.absolute().parent, path.absolute()
+    if not path.is_dir():
+        raise ArenaError(f"'{bot}' is no file and no house bot; {suggest(str(bot), house)}")
+    from arena.text import decode_text, parse_toml  # late, as no bot's process needs them
+
+    names, settings = [child.name for child in path.iterdir()], {}
+    if manifest := find_file(MANIFEST_FILE, names, str(path)):
+        label = str(path / manifest)
+        found = parse_toml(decode_text((path / manifest).read_bytes(), label), label)
+        settings = {key.lower(): value for key, value in found.items()}
+    script = str(settings.get("script") or main_script(names, str(path))).replace("\\", "/")
+    return path.absolute(), _locate(path / script)[1]
+
+
+def _forget_other_bots(folder: Path) -> None:
+    """Lets a bot's helpers come before those of the same names that other bots have imported."""
+    own = {child.name.removesuffix(".py") for child in folder.iterdir()}
+    for name in [name for name in sys.modules if name.partition(".")[0] in own]:
+        top, module = name.partition(".")[0], sys.modules[name]
+        places = [getattr(module, "__file__", None) or "", *getattr(module, "__path__", ())]
+        theirs = tuple(f"{other}{os.sep}{top}" for other in _bot_folders if other != str(folder))
+        if any(place.startswith(theirs) for place in places):
+            del sys.modules[name]
+    if str(folder) in _bot_folders and str(folder) in sys.path:
+        sys.path.remove(str(folder))
+
+
+def _module_name(path: Path) -> str:
+    """Gives the file's own name if that is free, so that a spawned process can import it."""
+    taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
+    free = path.stem.isidentifier() and not taken and path.suffix == ".py"
+    spec = find_spec(path.stem) if free else None
+    own = free and (spec is None or spec.origin == str(path))
+    return path.stem if own else f"_arena_bot_{next(_loads)}"
+
+
+def _load(path: Path, name: str) -> type[Bot]:
     add_import_folder(path.parent)
-    bot_class = _only_bot_class(_run(path), path.name)
+    bot_class = _only_bot_class(_run(path, name), path.name)
     claimed_games(bot_class)
     return bot_class
 
@@ -38,9 +98,10 @@ def load_bot(bot: str | os.PathLike[str]) -> type[Bot]:
 def add_import_folder(folder: Path) -> None:
     """Puts a folder on the import path, after the standard library: a bot may be random.py."""
     if str(folder) not in sys.path:
-        packages = sysconfig.get_path("purelib")
-        position = sys.path.index(packages) if packages in sys.path else len(sys.path)
+        later = {sysconfig.get_path("purelib"), *_bot_folders}
+        position = next((n for n, entry in enumerate(sys.path) if entry in later), len(sys.path))
         sys.path.insert(position, str(folder))
+        _bot_folders.add(str(folder))
 
 
 def claimed_games(bot_class: type[Bot]) -> list[str]:
@@ -52,11 +113,11 @@ def claimed_games(bot_class: type[Bot]) -> list[str]:
         raise ArenaError(f"In the games of the class {bot_class.__name__}: {error}") from None
 
 
-def _run(path: Path) -> ModuleType:
-    # A private name keeps the file from standing in for a module of the same name.
-    module = ModuleType(f"_arena_bot_{next(_loads)}")
+def _run(path: Path, name: str) -> ModuleType:
+    module = ModuleType(name)
     module.__file__ = str(path)
-    sys.modules[module.__name__] = module
+    # What `python bot.py` has pickled names its classes as those of __main__.
+    sys.modules[name] = sys.modules["__main__"] = module
     try:
         exec(compile(_source(path), path, "exec"), module.__dict__)
     except ArenaError:

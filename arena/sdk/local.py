@@ -10,6 +10,7 @@ from arena.engine.driver import Game, table_message
 from arena.engine.registry import find_rules
 from arena.games.contract import Action
 from arena.sdk.bot import Bot
+from arena.sdk.loading import load_bot
 from arena.sdk.memory import TableMemory
 from arena.sdk.player import Player
 from arena.v1 import bot_pb2
@@ -29,22 +30,22 @@ class PlayedGame:
 
 def play_game(
     game: str,
-    bots: Sequence[Callable[[], Bot]],
+    bots: Sequence[Callable[[], Bot] | str | os.PathLike[str]],
     *,
     seed: int | str | None = None,
     deal_key: str | None = None,
     options: Mapping[str, object] | None = None,
 ) -> PlayedGame:
-    """Plays one game between Bot classes, or functions that make a Bot, given by seat.
+    """Plays one game between Bot classes, functions that make a Bot, or what `load_bot` takes.
 
-    The same `seed` gives the same cards and the same `turn.rng`. The `deal_key` of an exported
-    replay gives those of that game. A bot's exception or illegal move is raised, not forfeited.
+    They go by seat. The same `seed` gives the same cards and the same `turn.rng`. The `deal_key` of
+    an exported replay gives those of that game. A bot's exception or illegal move is raised.
     """
     rules = find_rules(game)
     conditions = Conditions.of(rules, len(bots), options)
     played = Game(rules, len(bots), conditions.options, _key(rules.name, seed, deal_key))
     table = TableMemory(table_message(conditions, table_id=0))
-    players = [Player(make_bot) for make_bot in bots]
+    players = [Player(bot if callable(bot) else load_bot(bot)) for bot in bots]
     moves = []
     while (seat := played.seat) is not None:
         index = players[seat].choose(table, bot_pb2.Turn.FromString(played.turn()))

@@ -10,6 +10,8 @@ from arena.sdk.memory import SeatMemory, TableMemory
 from arena.sdk.mistakes import BadAnswerError, bad_answer, own_traceback
 from arena.v1 import bot_pb2
 
+_KEPT_AT_EACH_END = 1900
+
 
 class Player:
     """One bot's games in flight."""
@@ -32,9 +34,7 @@ class Player:
             try:
                 actions.append(self.choose(table, turn))
             except Exception as error:
-                text = str(error) if isinstance(error, BadAnswerError) else own_traceback(error)
-                illegal = isinstance(error, BadAnswerError) and error.illegal
-                problems.append(bot_pb2.Problem(turn=len(actions), text=text, illegal=illegal))
+                problems.append(_problem(len(actions), error))
                 actions.append(0)
         return bot_pb2.PlayResponse(sequence=request.sequence, actions=actions, problems=problems)
 
@@ -60,6 +60,16 @@ class Player:
             bot, memory = game
             memory.events += message.events[:]
             bot.game_over(Ending(message, memory))
+
+
+def _problem(turn: int, error: Exception) -> bot_pb2.Problem:
+    text = str(error) if isinstance(error, BadAnswerError) else own_traceback(error)
+    if len(text) > 2 * _KEPT_AT_EACH_END:  # or a batch of them could overflow the response
+        text = f"{text[:_KEPT_AT_EACH_END]}\n[...]\n{text[-_KEPT_AT_EACH_END:]}"
+    illegal = isinstance(error, BadAnswerError) and error.illegal
+    return bot_pb2.Problem(
+        turn=turn, text=text.encode(errors="backslashreplace").decode(), illegal=illegal
+    )
 
 
 def _find(answer: object, legal: Sequence[Action], bot: Bot) -> int:

@@ -88,7 +88,9 @@ def leaderboard(
         versions = {each.label: each for each in all_versions(store) if each.id in tallies}
     groups = rate(_without_repeats(tables), anchor)
     played = [version for version in versions.values() if tallies[version.id].games]
-    listed = {v.name if latest_only else v.label: v.label for v in played}.values()
+    # Release 1.0 let a draft into a tournament, but it is no bot's latest version.
+    latest = {version.name: version.label for version in played if version.number}
+    listed = set(latest.values() if latest_only else (version.label for version in played))
     standings = []
     for number, group in enumerate(groups, 1):
         ratings = [rating for rating in group.ratings if rating.bot in listed]

@@ -30,6 +30,8 @@ class Version:
     program: Program
     house: bool
     retired: bool
+    checked: bool
+    """Whether it has passed the check of `submit`."""
 
     @property
     def entrant(self) -> Entrant:
@@ -79,6 +81,11 @@ def add_version(
         number = (latest.number or 0) + 1 if latest else 1
         version = _save(store, f"{name}@{number}", name, number, program, capabilities)
         return version, "updated" if latest else "new"
+
+
+def mark_checked(store: Store, version: Version) -> None:
+    with store.writing():
+        store.sql("UPDATE versions SET checked = 1 WHERE id = ?", version.id)
 
 
 def add_draft(store: Store, name: str, program: Program, capabilities: Capabilities) -> Version:
@@ -160,4 +167,5 @@ def _version(row: sqlite3.Row) -> Version:
         program=Program(manifest, row["source"], row["files"], row["packages"]),
         house=bool(row["house"] and row["number"]),
         retired=bool(row["retired"]),
+        checked=bool(row["checked"]),
     )

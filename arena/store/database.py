@@ -84,13 +84,10 @@ def open_store(folder: Path, *, write: bool = False) -> Iterator[Store]:
     path = folder / "arena.db"
     try:
         _check_folder(folder, path, write)
-        with closing(_connect(path, write)) as connection:
-            connection.row_factory = sqlite3.Row
-            store = Store(folder, connection)
-            _migrate(store, path)
+        with closing(_open(path, write)) as connection:
             connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute(f"PRAGMA query_only = {not write}")
-            yield store
+            yield Store(folder, connection)
     except sqlite3.DatabaseError as error:
         if explained := _explain(error, path):
             raise explained from error
@@ -125,16 +122,45 @@ def _writable(path: Path) -> bool:
     return os.access(path.parent, os.W_OK) and (not path.exists() or os.access(path, os.W_OK))
 
 
-def _connect(path: Path, write: bool) -> sqlite3.Connection:
-    if not write and not (path.exists() and path.stat().st_size):
-        uri = "file::memory:"
-    elif _writable(path):
-        uri = path.as_uri()
-    elif path.with_name(f"{path.name}-wal").exists():
-        uri = f"{path.as_uri()}?mode=ro"
-    else:  # nobody has it open, and we could not create the files that sharing it takes
-        uri = f"{path.as_uri()}?immutable=1"
-    return sqlite3.connect(uri, uri=True, timeout=_LOCK_SECONDS, isolation_level=None)
+def _open(path: Path, write: bool) -> sqlite3.Connection:
+    """Connects and migrates. A reader that cannot write, even for lack of space, still reads."""
+    empty = not (path.exists() and path.stat().st_size)
+    if empty and path.exists() and any(path.parent.glob("bots/folders/*")):
+        raise ArenaError(
+            f"{path} is damaged (it is empty, though bots are stored beside it); restore it from a "
+            "backup, or remove it to start afresh."
+        )
+    if empty and not write:
+        return _migrated(_connect("file::memory:"), path)
+    if _writable(path):
+        try:
+            return _migrated(_connect(path.as_uri()), path)
+        except HostError:
+            if write:
+                raise
+    # Without a log nobody has it open, and we could not create the files that sharing it takes.
+    log = path.with_name(f"{path.name}-wal")
+    shared = log.exists() and log.stat().st_size
+    connection = _connect(f"{path.as_uri()}?{'mode=ro' if shared else 'immutable=1'}")
+    if MIGRATIONS.keys() - applied_migrations(connection):
+        with closing(connection) as original:
+            original.backup(connection := _connect("file::memory:"))
+    return _migrated(connection, path)
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(uri, uri=True, timeout=_LOCK_SECONDS, isolation_level=None)
+    connection.row_factory = sqlite3.Row
+    return connection
+
+
+def _migrated(connection: sqlite3.Connection, path: Path) -> sqlite3.Connection:
+    try:
+        _migrate(Store(path.parent, connection), path)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
 
 
 def _migrate(store: Store, path: Path) -> None:

@@ -50,7 +50,7 @@ def _insert_games(store: Store, table: Table, ids: list[int], deals: Sequence[De
     for deal in deals:
         for seating, game in enumerate(deal.games):
             game_id += 1
-            games.append((game_id, table.id, deal.number, seating, deal.key, game.moves))
+            games.append((game_id, table.id, deal.number, seating, game.key, game.moves))
             for seat, bot in enumerate(game.bots):
                 score = game.scores[seat] if game.scores else None
                 result = game.places[seat], score, game.turns[seat], game.seconds[seat]

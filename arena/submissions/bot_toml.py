@@ -3,7 +3,7 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 from unicodedata import combining, normalize
@@ -11,14 +11,13 @@ from unicodedata import combining, normalize
 from arena.engine.registry import game_entry_points
 from arena.errors import ArenaError, suggest
 from arena.runtime.program import Manifest
+from arena.sdk.files import MANIFEST_FILE, find_file, main_script
 from arena.submissions.contents import Contents
 from arena.submissions.names import bot_name, is_unprintable
 from arena.submissions.requirements import standard_order, standard_requirement
 from arena.text import line_of, parse_toml
 
-MANIFEST_FILE = "bot.toml"
 REQUIREMENTS_FILE = "requirements.txt"
-MAIN_SCRIPTS = ("bot.py", "main.py")
 KEYS = tuple(field.name for field in fields(Manifest))
 LONGEST_AUTHOR = 200
 _QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""")
@@ -28,16 +27,16 @@ _FOR_A_SHELL = re.compile(r"[&|;<>$`]|\S\s*\n\s*\S|^\s*\w+=")
 def read_manifest(contents: Contents, label: str) -> Manifest:
     """Reads a bot's settings. `label` is the folder as its owner knows it."""
     settings: dict[str, Any] = {}
-    if name := _find(MANIFEST_FILE, contents.files, label):
+    if name := find_file(MANIFEST_FILE, contents.files, label):
         settings = _read_settings(name, contents, label)
-    elif misnamed := _find(f"{MANIFEST_FILE}.txt", contents.files, label):
+    elif misnamed := find_file(f"{MANIFEST_FILE}.txt", contents.files, label):
         raise ArenaError(f"{label}/{misnamed} has an extra ending; rename it to {MANIFEST_FILE}.")
 
     ways = [key for key in ("script", "command", "address") if key in settings]
     if len(ways) > 1:
         raise ArenaError(f"{label}/{name} gives both {ways[0]} and {ways[1]}; keep one of them.")
     if not ways:
-        settings["script"] = _only_script(contents.files, label)
+        settings["script"] = main_script(contents.files, label)
     if "address" in settings:
         if settings.get("build") or settings.get("requirements"):
             raise ArenaError(
@@ -45,7 +44,7 @@ def read_manifest(contents: Contents, label: str) -> Manifest:
                 "remove build and requirements."
             )
     elif "requirements" not in settings and (
-        listed := _find(REQUIREMENTS_FILE, contents.files, label)
+        listed := find_file(REQUIREMENTS_FILE, contents.files, label)
     ):
         settings["requirements"] = _read_requirements(listed, contents, label)
     return Manifest(**settings)
@@ -128,7 +127,7 @@ def _script(value: object, contents: Contents, label: str) -> str:
     script = _path(value)
     if not _is_python(script):
         raise ValueError(f"{script!r} is no Python file; start other programs with command.")
-    if found := _find(script, contents.files, label):
+    if found := find_file(script, contents.files, label):
         return found
     scripts = filter(_is_python, contents.files)
     raise ValueError(f"the bot's folder has no file {script!r}; {suggest(script, scripts)}")
@@ -164,7 +163,7 @@ def _address(value: object) -> str:
 
 def _requirements(value: object, contents: Contents, label: str) -> tuple[str, ...]:
     if isinstance(value, str) and value.lower().endswith(".txt"):
-        if found := _find(_path(value), contents.files, label):
+        if found := find_file(_path(value), contents.files, label):
             return _read_requirements(found, contents, label)
         raise ValueError(f"the bot's folder has no file {value!r}; add it, or list the packages.")
     return standard_order(map(standard_requirement, "\n".join(_texts(value)).split("\n")))
@@ -181,38 +180,9 @@ def _read_requirements(name: str, contents: Contents, label: str) -> tuple[str, 
     return standard_order(requirements)
 
 
-def _only_script(files: Collection[str], label: str) -> str:
-    scripts = sorted(name for name in files if _is_python(name) and "/" not in name)
-    if len(scripts) == 1:
-        return scripts[0]
-    for name in MAIN_SCRIPTS:
-        if found := _find(name, scripts, label):
-            return found
-    if scripts:
-        raise ArenaError(
-            f"{label} holds several Python files ({', '.join(map(repr, scripts[:5]))}); call the "
-            f'bot\'s own bot.py, or name it in a {MANIFEST_FILE} with script = "...". '
-            "If each is a bot, use `submit(each=...)`."
-        )
-    raise ArenaError(
-        f"{label} has no Python file at its top and nothing else to run; add one, "
-        f"or a {MANIFEST_FILE} with a script, a command or an address."
-    )
-
-
 def _path(value: object) -> str:
     return posixpath.normpath(_text(value).strip().replace("\\", "/"))
 
 
 def _is_python(name: str) -> bool:
     return name.lower().endswith(".py")
-
-
-def _find(name: str, files: Collection[str], label: str) -> str | None:
-    """The file of that name, or else the only one that differs from it in letter case."""
-    if name in files:
-        return name
-    alike = sorted(file for file in files if file.casefold() == name.casefold())
-    if len(alike) > 1:
-        raise ArenaError(f"{label} holds both {alike[0]!r} and {alike[1]!r}; keep one of them.")
-    return alike[0] if alike else None

@@ -4,7 +4,9 @@ Each result is kept in the file store, so nothing is built twice, and nothing on
 """
 
 import json
+import logging
 import os
+import shlex
 import shutil
 import sys
 import sysconfig
@@ -23,10 +25,21 @@ from arena.submissions.ignored import GIT_FILES
 from arena.submissions.intake import meant_by, open_submission
 from arena.submissions.names import bot_name
 
+log = logging.getLogger(__name__)
+
 BUILD_LIMITS = Limits(files=200_000, megabytes=8_000)
 BUILD_SECONDS = 900
+_OF_BINARIES, _OF_SOURCES = 1e9, 1.1e9  # file times, long past but new enough for a zip
 
-_PIP_INSTALL = ("-m", "pip", "install", "--target=.", "--quiet", "--no-input", "--no-compile")
+_PIP_INSTALL = (
+    "-m",
+    "pip",
+    "install",
+    "--target=.",
+    "--progress-bar=off",
+    "--no-input",
+    "--no-compile",
+)
 # A bot cannot write bytecode, and without it a large package takes many times as long to import.
 # The ordinary kind goes stale with a file's time, which the file store does not keep.
 _COMPILE = (
@@ -71,6 +84,7 @@ def default_name(path: Path) -> str:
 def _install(requirements: Sequence[str], file_store: FileStore, confinement: Confinement) -> str:
     def install(folder: Path) -> None:
         folder.mkdir()
+        log.info("Installing %s.", ", ".join(requirements))
         # -P keeps the folder off the import path: a package there could pass for pip's own.
         python = (sys.executable, "-P")
         try:
@@ -92,12 +106,15 @@ def _run(
 ) -> str:
     def run(folder: Path) -> None:
         file_store.verify(source)
+        log.info("Building with %s.", shlex.join(command))
         shutil.copytree(
             file_store.folder(source), folder, symlinks=True, copy_function=_writable_copy
         )
         run_tool(command, folder, confinement, BUILD_SECONDS)
 
-    return _once(("build", source, *command), run, "After its build, the bot's folder", file_store)
+    return _once(
+        ("dated build", source, *command), run, "After its build, the bot's folder", file_store
+    )
 
 
 def _once(
@@ -119,3 +136,7 @@ def _once(
 def _writable_copy(source: str, destination: str) -> None:
     shutil.copyfile(source, destination)
     Path(destination).chmod(0o755)
+    # The store keeps no times, so `make` could take a binary that was handed in for up to date.
+    with Path(source).open("rb") as file:
+        stamp = _OF_BINARIES if b"\0" in file.read(8192) else _OF_SOURCES
+    os.utime(destination, (stamp, stamp))

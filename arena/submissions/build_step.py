@@ -1,5 +1,6 @@
 """Runs a build step. It is a stranger's code too, but it may reach the network."""
 
+import logging
 import re
 import shutil
 import tempfile
@@ -8,13 +9,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.runtime.child import Child, Command
+from arena.runtime.child import Child, Command, Exit
 from arena.runtime.confinement import MB, Confinement
+from arena.runtime.hints import line_end_hints
 from arena.runtime.sandbox import sandboxed
 from arena.runtime.toolchains import python_runtime, search_path, toolchain
 from arena.submissions.contents import walk
 from arena.submissions.package_settings import named_paths, package_settings
 
+log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_LINES = 5.0
 _MEMORY = 4096 * MB
 _PROCESSES = 256
 _THREADS = 4096
@@ -52,14 +57,26 @@ def run_tool(
         )
     )
     try:
-        ended = child.wait(seconds)
+        ended = _wait_aloud(child, seconds)
     finally:
         child.stop()
     if ended is None or ended.code != 0:
         story = ended.story if ended else f"took more than {seconds:g} s"
-        raise ArenaError(f"The build {story}; its output ends:\n{child.tail()}")
+        output = "\n".join([child.tail(), *line_end_hints(command, folder)])
+        raise ArenaError(f"The build {story}; its output ends:\n{output}")
     if confinement.sandboxed:
         _carry_links_out(folder)
+
+
+def _wait_aloud(child: Child, seconds: float) -> Exit | None:
+    """Waits for a build, and tells of its last line at times."""
+    waited = 0.0
+    while (ended := child.wait(min(_SECONDS_BETWEEN_LINES, seconds))) is None:
+        if (waited := waited + _SECONDS_BETWEEN_LINES) >= seconds:
+            break
+        last = "".join(child.tail().splitlines()[-1:])[:200]
+        log.info("Still building, after %g s%s", waited, f": {last}" if last else ".")
+    return ended
 
 
 def _toolchains(command: Sequence[str]) -> list[Path]:

@@ -11,8 +11,9 @@ from unicodedata import normalize
 
 from arena.errors import ArenaError, suggest
 from arena.runtime.program import Manifest
+from arena.sdk.files import MANIFEST_FILE
 from arena.submissions.archive import open_zip, read_zip
-from arena.submissions.bot_toml import MANIFEST_FILE, read_manifest
+from arena.submissions.bot_toml import read_manifest
 from arena.submissions.contents import (
     Contents,
     Limits,

@@ -54,7 +54,9 @@ def test_a_method_has_the_flags_of_its_command(name):
     command = group.get_command(click.Context(group), name)
     flags = {each.opts[0] for each in command.params if isinstance(each, click.Option)}
     parameters = inspect.signature(getattr(Arena, name)).parameters.values()
-    keywords = {f"--{p.name}".replace("_", "-") for p in parameters if p.kind == p.KEYWORD_ONLY}
+    keywords = {
+        f"--{p.name.rstrip('_')}".replace("_", "-") for p in parameters if p.kind == p.KEYWORD_ONLY
+    }
 
     assert keywords - {"--progress"} == flags - {"--results", "--config", "--json", "--csv"}
 

@@ -34,6 +34,16 @@ def test_the_file_gives_the_defaults_and_flags_win(arena):
         ("tournament", "deels = 5", "unknown key 'deels'; did you mean 'deals'?"),
         ("check random", "move-time = 250", "the key move-time: '250' is not a duration"),
         ("submit bot.py", "move-time = 250ms", "my.toml, line 1: this is not TOML"),
+        (
+            "tournament",
+            "jobs = 1\ndeals =\xa05",
+            "line 2: this is not TOML (Invalid value); replace the no",
+        ),
+        (
+            "tournament",
+            '\n\njobs = 1\nseed = "a\xa0b"',
+            "line 2, the key seed: it holds the no-break space",
+        ),
         ("duel honest random", "bounds = 5", "it has 1 values; give 2"),
     ],
 )

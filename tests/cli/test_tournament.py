@@ -1,5 +1,6 @@
 """Whole tournaments between real bot processes."""
 
+import re
 import sqlite3
 from collections import Counter, defaultdict
 from contextlib import closing
@@ -91,7 +92,7 @@ def test_a_path_is_copied_and_new_content_makes_the_next_version(arena):
     done = arena("tournament", "Žofie B.py", "random", *flags)
     assert "Entered žofie-b@2, unchecked. It takes the place of žofie-b@1." in done.stderr
     assert "The option max_turns changes nothing, as it is not one of cobweb." in done.stderr
-    assert "only a bound" in done.stdout
+    assert "Too few games" in done.stdout and not re.search(r"\d{4}|more deals a", done.stdout)
     listed = [(row["bot"], row["version"]) for row in arena.json("ratings")]
     assert sorted(listed) == [("random", 1), ("žofie-b", 2)]
     assert len(arena.json("ratings", "--all-versions")) == 3

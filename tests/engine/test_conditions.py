@@ -1,11 +1,13 @@
 """Table sizes and options, as users give them."""
 
 from dataclasses import replace
+from types import MappingProxyType
 
 import pytest
 
 from arena.engine.conditions import Conditions
 from arena.errors import ArenaError
+from arena.games import Option
 from arena.games.hovnival import Hovnival
 
 
@@ -44,3 +46,11 @@ def test_stored_conditions_find_their_rules_or_say_why_not():
         replace(conditions, rules_version=0).rules()
     with pytest.raises(ArenaError, match="'gone', which is no longer installed"):
         replace(conditions, game="gone").rules()
+
+
+@pytest.mark.parametrize("spelling", ["maxDepth", "MAXDEPTH", "maxdepth"])
+def test_an_option_with_a_capital_letter_can_be_set(spelling):
+    class Deep(Hovnival):
+        options = MappingProxyType({"maxDepth": Option(1, "")})
+
+    assert Conditions.of(Deep(), 2, {spelling: "3"}).options == {"maxDepth": 3}

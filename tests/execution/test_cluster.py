@@ -91,6 +91,16 @@ def test_results_equal_a_local_run_while_workers_die_and_join(cluster, arena, pl
     wait_until(lambda: not still_running(bots) and not steady.children() and not late.children())
 
 
+def test_fresh_deals_are_the_same_on_a_cluster(cluster, arena):
+    cluster.join("only")
+    play = "tournament", "honest", "random", "--fresh-deals", "--deals", 3, "--seed", SEED
+    arena(*play, "--cluster", cluster.address)
+    arena(*play, "--jobs", 1)
+
+    games = [(game["deal_key"], game["moves"]) for game in arena.export()]
+    assert games[:6] == games[6:] and len(dict(games)) == 6
+
+
 def test_unfit_workers_are_refused_by_name(cluster, arena):
     older = cluster.folder / "older.py"
     older.write_text("import arena\narena.__version__ = '0.9'\n")

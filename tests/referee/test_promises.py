@@ -4,10 +4,13 @@ from collections import Counter
 from dataclasses import replace
 from random import Random
 
+import pytest
+
 from arena.engine.deals import deal_key, seat_numbers
 from arena.execution.workers import WorkerProcess
 from arena.referee.fault_log import STRIKES
 from arena.referee.window import MOST_GAMES, Window
+from arena.runtime.process import BotFailure
 from tests.bad_bots.catalogue import BAD_BOTS
 from tests.support.referee import forfeits_of, games_of, key_that_spoils, kinds_of
 
@@ -127,7 +130,7 @@ def test_a_bot_that_fails_once_in_fifty_games_plays_on(referee):
     assert kinds_of(result) == ["crash"] * 4
 
 
-def test_no_process_sees_a_deal_twice_even_after_a_retry(referee):
+def test_no_process_sees_a_deal_twice_even_after_a_failed_batch(referee):
     crashes = REMEMBERS + "    if len(begun) - len(ended) > 3: os._exit(1)"
     table = [
         referee.bot("crasher", crashes, COUNTS_ITS_GAMES + MARK),
@@ -136,12 +139,70 @@ def test_no_process_sees_a_deal_twice_even_after_a_retry(referee):
 
     result = referee.play(*table, deals=20)
 
-    for label in ("crasher", "watcher"):
+    deal_of = deals_by_first_number(referee.match(*table, deals=20))
+    for label, processes in ("crasher", 3), ("watcher", 2):
         sightings = [line.split() for line in result.output[label].splitlines()]
-        assert len(sightings) > 40, "some games began again"
-        deal_of = deals_by_first_number(referee.match(*table, deals=20))
         seen = [(process, deal_of[number]) for process, number in sightings]
-        assert len(seen) == len(set(seen))
+        assert len(seen) == len(set(seen)) >= 40
+        assert len({process for process, _ in seen}) == processes, "only the one is replaced"
+
+
+def test_a_bot_that_quits_in_a_batch_takes_no_move_back(referee):
+    """It plays its first legal move in a batch, and its last when it holds a single game."""
+    act = """
+        if len(begun) - len(ended) > 1 and turn.view.deck_size <= 1: os._exit(0)
+        return turn.legal[0 if len(begun) - len(ended) > 1 else -1]
+    """
+    quitter = referee.bot("quitter", act, COUNTS_ITS_GAMES)
+    steady = referee.bot("steady", "return turn.legal[0]")
+
+    result = referee.play(quitter, steady, deals=12)
+
+    assert result.retries["quitter"] > 1 and not kinds_of(result)
+    interrupted = [
+        result.deals[deal].games[0].moves for deal in range(1, result.retries["quitter"])
+    ]
+    assert all(moves.startswith(bytes(6)) and any(moves) for moves in interrupted)
+
+
+def test_a_failure_while_catching_up_forfeits_and_counts_towards_a_walkover(make_referee, tmp_path):
+    referee, note = make_referee(sandboxed=False), str(tmp_path / "failed")
+    act = f"""
+        if len(begun) - len(ended) > 5: open({note!r}, "w").close()
+        if os.path.exists({note!r}): os._exit(1)
+    """
+
+    result = referee.play(referee.bot("worn", act, COUNTS_ITS_GAMES), referee.random_bot(), deals=9)
+
+    assert Counter(kinds_of(result)) == {"crash": STRIKES, "walkover": 18 - STRIKES}
+    assert all(forfeits_of(result)[deal, 0].move for deal in range(STRIKES)), "their moves stand"
+
+
+@pytest.mark.parametrize("fresh_deals", [False, True])
+def test_at_a_larger_table_failed_batches_change_no_game(referee, fresh_deals):
+    def play(*acts):
+        table = [referee.bot(f"b{n}", act, COUNTS_ITS_GAMES) for n, act in enumerate(acts)]
+        return referee.play(*table, deals=6, fresh_deals=fresh_deals)
+
+    in_a_batch = "if len(begun) - len(ended) > 3 and len(turn.history) > 9: os._exit(1)"
+    later = "if len(begun) - len(ended) > 1 and len(ended) == 1: os._exit(1)"
+    result = play(in_a_batch, later, "")
+
+    assert set(result.retries) == {"b0", "b1"} and not kinds_of(result)
+    assert moves_of(result) == moves_of(play("", "", ""))
+
+
+def test_a_bot_whose_starts_were_slow_is_tried_again_in_the_next_match(make_referee, tmp_path):
+    referee, jam = make_referee(sandboxed=False, start_time=0.3), tmp_path / "jam"
+    bot = referee.bot("late", top=f"time.sleep(60 * os.path.exists({str(jam)!r}))")
+    jam.touch()
+    for _ in range(2):
+        with pytest.raises(BotFailure, match="did not listen"):
+            referee.pool.get(bot, 0, 2)
+    jam.unlink()
+    referee.pool.confinement = replace(referee.confinement, start_time=30)
+
+    assert not kinds_of(referee.play(bot, referee.random_bot()))
 
 
 def test_a_worker_given_the_same_deals_again_starts_new_processes(referee):

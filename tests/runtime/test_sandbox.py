@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -11,10 +13,11 @@ from contextlib import ExitStack
 import pytest
 
 from arena.errors import ArenaError, HostError
-from arena.runtime import sandbox
+from arena.runtime import launch, sandbox
 from arena.runtime.confinement import MB, TMP_BYTES
 from arena.runtime.process import BotFailure
 from arena.runtime.sandbox import use_sandbox
+from arena.runtime.toolchains import python_runtime
 from arena.shipped import PACKAGE
 from tests.support.command import Command
 from tests.support.referee import kinds_of
@@ -212,7 +215,7 @@ def break_bubblewrap(folder, monkeypatch, complaint):
     ("complaint", "cure"),
     [
         (None, "apt install bubblewrap"),
-        ("bwrap: Unknown option --disable-userns", "version 0.8 or later"),
+        ("bwrap: Unknown option --cap-drop", "version 0.4 or later"),
         ("bwrap: setting up uid map: Permission denied", "apparmor_restrict_unprivileged_userns"),
     ],
 )
@@ -233,3 +236,55 @@ def test_a_sandbox_that_stops_working_is_not_the_bots_fault(guarded, tmp_path, m
 
     with pytest.raises(HostError, match="No space left on device"):
         guarded.play(*table)
+
+
+def test_a_home_inside_the_environment_hides_no_part_of_it(guarded, monkeypatch):
+    monkeypatch.setenv("HOME", f"{sys.prefix}/src")
+    python_runtime.cache_clear()
+    try:
+        assert not kinds_of(guarded.play(guarded.random_bot("a"), guarded.random_bot("b")))
+    finally:
+        python_runtime.cache_clear()
+
+
+def test_a_sandbox_in_which_no_sdk_bot_starts_is_the_hosts_fault(guarded, monkeypatch):
+    monkeypatch.setattr(launch, "python_runtime", list)
+
+    with pytest.raises(HostError, match="Not even a house bot starts in this machine's sandbox"):
+        guarded.play(guarded.random_bot("a"), guarded.random_bot("b"))
+
+
+def test_an_old_bubblewrap_keeps_the_limit_on_tmp_and_says_what_is_weaker(
+    guarded, tmp_path, monkeypatch, caplog
+):
+    old = f"""#!/bin/sh
+        for word; do case $word in --size|--disable-userns)
+            echo "bwrap: Unknown option $word" >&2; exit 1
+        esac; done
+        exec {shutil.which("bwrap")} "$@"
+    """
+    write(tmp_path, "bin/bwrap", old).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    fills = f"head -c {TMP_BYTES + MB} /dev/zero > /dev/shm/full; sleep 60"
+
+    assert use_sandbox("on")
+    assert not kinds_of(guarded.play(guarded.random_bot("a"), guarded.random_bot("b")))
+    with pytest.raises(BotFailure, match="put more than 64 MB into /tmp or /dev/shm"):
+        guarded.pool.get(guarded.command("filler", "sh", "-c", fills), 0, 2)
+    assert "older than 0.8" in caplog.text and "mount a folder of its own" in caplog.text
+
+
+def test_what_c_prints_is_not_held_back(guarded):
+    """sed uses stdio, which fills a buffer first unless it writes to a terminal."""
+    killed = "(echo a line; sleep 0.3; kill -9 0) | sed s/a/one/"
+    with pytest.raises(BotFailure, match="one line"):
+        guarded.pool.get(guarded.command("native", "sh", "-c", killed), 0, 2)
+
+
+@pytest.mark.skipif(not shutil.which("java"), reason="java is not installed")
+def test_java_sizes_its_heap_from_the_limit(guarded):
+    flags = shell(guarded, "echo $ARENA_MEMORY; java -XX:+PrintFlagsFinal | grep -w MaxHeapSize")
+    limit = int(flags.split()[0])
+    assert (
+        limit == 1024 * MB and 0.5 < int(re.search(r"MaxHeapSize += (\d+)", flags)[1]) / limit < 0.7
+    )

@@ -2,16 +2,19 @@
 
 import shutil
 import sqlite3
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
+from arena import Arena
 from arena.engine.records import DealRecord, GameRecord
 from arena.errors import ArenaError
 from arena.standings.leaderboard import leaderboard, rated_pools
 from arena.store.database import open_store
 from arena.store.recording import record_deals
+from arena.store.running import running
 
 
 @pytest.fixture
@@ -71,12 +74,12 @@ def test_a_damaged_copy_of_a_bot_is_named_and_left_untouched(arena, results, dam
 
 def test_two_writers_and_a_reader_lose_nothing(results):
     def game(*bots):
-        return GameRecord(bots, (1, 2), None, (1, 1), (0.1, 0.1), b"", ())
+        return GameRecord(bots, (1, 2), None, (1, 1), (0.1, 0.1), b"", (), bytes(16))
 
     def write(table):
         with open_store(results, write=True) as store:
             for number in range(20, 320):
-                deal = DealRecord(number, bytes(16), (game(0, 1), game(1, 0)))
+                deal = DealRecord(number, (game(0, 1), game(1, 0)))
                 record_deals(store, table, [deal], {}, {})
 
     def games_by_three_counts():
@@ -115,3 +118,34 @@ def test_a_folder_that_cannot_be_written_is_refused_but_can_be_read(arena, resul
 
     assert "cannot be written; choose another with --results" in read_only.error("tournament")
     assert len(read_only.json("ratings")) == 6
+
+
+@pytest.mark.parametrize("write", [False, True])
+def test_an_empty_database_beside_stored_bots_is_damaged(results, write):
+    (results / "arena.db").write_bytes(b"")
+    with pytest.raises(ArenaError, match="is damaged"), open_store(results, write=write):
+        pass
+
+
+@pytest.mark.parametrize("release", ["1.0.0", None], ids=["of 1.0", "current"])
+def test_a_full_disk_can_still_be_read(arena, results, needs_sandbox, request, release):
+    if release:
+        shutil.rmtree(results)
+        archive = request.path.parents[1] / "releases" / f"{release}.tar.gz"
+        subprocess.run(["tar", "-xzf", archive], cwd=arena.folder, check=True)
+    (disk := arena.folder / "disk").mkdir()
+    fill = 'cp results/arena.db disk; cat /dev/zero > disk/ballast; exec "$@" --results disk'
+    small = "--dev-bind", "/", "/", "--size", str(2 << 20), "--tmpfs", disk
+
+    on_full_disk = arena.within("bwrap", *small, "sh", "-c", fill, "-").json("ratings")
+
+    assert on_full_disk == arena.json("ratings") != []
+
+
+def test_a_running_tournament_is_not_called_unfinished(results, caplog):
+    with open_store(results, write=True) as store, running(store, 1), caplog.at_level("INFO"):
+        store.sql("UPDATE tournaments SET finished_at = NULL WHERE id = 1")
+        with pytest.raises(ArenaError, match="Tournament 1 is running"):
+            Arena(results).tournament(extend=1, deals=30)
+        assert Arena(results).tournament(resume=True) == []
+    assert "Tournament 1 is running" in caplog.text

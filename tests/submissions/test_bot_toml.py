@@ -138,6 +138,8 @@ def test_requirements_have_one_spelling(read):
 Typing_Extensions >= 4, <5  # for old Pythons
 arena-referee @ file:///home/ann/arena
 -e git+https://example.org/arena@1a2b#egg=arena_referee
+-e git+https://example.org/arena.git#egg=arena
+numpy (>=1.26)
 grpcio==1.71.0
 grpcio-tools
 --extra-index-url https://example.org/cpu
@@ -147,6 +149,7 @@ grpcio-tools
     assert read({"bot.py": "", "requirements.txt": frozen.encode("utf-16")}).requirements == (
         "--extra-index-url=https://example.org/cpu",
         "grpcio-tools",
+        "numpy>=1.26",
         'torch[a,b]==2.1+cpu; sys_platform == "linux"',
         "typing-extensions<5,>=4",
     )
@@ -173,6 +176,7 @@ def test_bot_toml_overrides_requirements_txt(read, setting, requirements):
         "package @ https://example.org/package.zip",
         "numpy --hash=sha256:00",
         "numpy=2",
+        "numpy>=1;bogus",
     ],
 )
 def test_options_and_paths_are_no_requirements(read, line):

@@ -7,8 +7,8 @@ def deal_with(number, *places):
     """A deal whose games gave the table's bots these places, one tuple for each seating."""
     bots = tuple(range(len(places[0])))
     idle = (0,) * len(bots)
-    games = (GameRecord(bots, each, None, idle, idle, b"", ()) for each in places)
-    return DealRecord(number, b"", tuple(games))
+    games = (GameRecord(bots, each, None, idle, idle, b"", (), b"") for each in places)
+    return DealRecord(number, tuple(games))
 
 
 def play_out(form, decide, rng, workers=3):

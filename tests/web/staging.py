@@ -40,7 +40,7 @@ def _deal(conditions, table, number, choose):
     key = deals.deal_key(table.key, number)
     orders = [deals.seating_order(key, conditions.players, n) for n in range(conditions.players)]
     games = [_game(conditions, key, table.sums.bots, order, choose) for order in orders]
-    return DealRecord(number, key, tuple(games))
+    return DealRecord(number, tuple(games))
 
 
 def _game(conditions, key, bots, order, choose):
@@ -61,5 +61,5 @@ def _game(conditions, key, bots, order, choose):
         places, scores = state.outcome().places, state.outcome().scores
     seconds = tuple(0.002 * count for count in turns)
     return GameRecord(
-        tuple(order), places, scores, tuple(turns), seconds, pack_moves(moves), forfeits
+        tuple(order), places, scores, tuple(turns), seconds, pack_moves(moves), forfeits, key
     )

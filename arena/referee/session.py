@@ -1,0 +1,225 @@
+"""Plays games between one process of each bot, with as many in flight as is safe."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import product
+from time import perf_counter
+
+from arena.engine import deals
+from arena.engine.driver import FaultKind, table_message
+from arena.engine.records import GameRecord
+from arena.errors import HostError
+from arena.games.wire import bytes_field
+from arena.referee.fault_log import FaultLog
+from arena.referee.flight import Flight, Place
+from arena.referee.match import Match
+from arena.referee.window import Window
+from arena.runtime.confinement import MB, REQUEST_BYTES
+from arena.runtime.pool import Pool
+from arena.runtime.process import BotFailure, BotProcess
+from arena.v1 import bot_pb2
+
+_TABLE = bot_pb2.PlayRequest.TABLE_FIELD_NUMBER
+_TURN = bot_pb2.PlayRequest.TURNS_FIELD_NUMBER
+_ENDING = bot_pb2.PlayRequest.ENDINGS_FIELD_NUMBER
+
+
+class Session:
+    """Asks one bot at a time, so a worker and its bots together use one core.
+
+    Bots go by their index at the table.
+    """
+
+    def __init__(self, match: Match, slot: int, pool: Pool, faults: FaultLog) -> None:
+        """`slot` chooses which of each entrant's processes plays."""
+        self._match = match
+        self._slot = slot
+        self._pool = pool
+        self._faults = faults
+        self._rules = match.conditions.rules()
+        table = table_message(match.conditions, deals.table_id(match.table_key))
+        self._header = bytes_field(_TABLE, table.SerializeToString())
+        self._bots = range(len(match.entrants))
+        self._processes: dict[int, BotProcess] = {}
+        self._windows = [Window(match.conditions.move_time) for _ in self._bots]
+        self._waiting: list[list[Flight]] = [[] for _ in self._bots]
+        self._endings: list[list[bytes]] = [[] for _ in self._bots]
+        self._flights: dict[Place, Flight] = {}
+        self._parked: deque[Flight] = deque()
+        """Games of a failed batch, which go on one at a time."""
+        self._crowded: set[int] = set()
+        """The bots whose process has held several games, since the last time that it held none."""
+        self._records: dict[Place, GameRecord] = {}
+        self._steady_since = perf_counter()
+
+    def play(
+        self, numbers: range, seatings: Sequence[int], seconds: float | None
+    ) -> dict[Place, GameRecord]:
+        """Plays those deals. After so many seconds of steady play, it begins no new one."""
+        unopened = deque(product(numbers, seatings))
+        while unopened or self._parked or self._flights:
+            room = self._room()
+            while room > len(self._flights) and (self._parked or unopened):
+                self._take_up(self._parked.popleft() if self._parked else unopened.popleft())
+            for bot in self._bots:
+                if self._waiting[bot]:
+                    self._ask(bot)
+            if not self._flights:
+                self._send_endings()
+            overdue = seconds is not None and perf_counter() - self._steady_since > seconds
+            while overdue and not self._faults.walkovers and len(unopened) >= len(seatings):
+                for _ in seatings:
+                    unopened.pop()
+        return self._records
+
+    def _room(self) -> int:
+        if self._faults.one_at_a_time:
+            return 1
+        playing = [bot for bot in self._bots if bot not in self._faults.walkovers]
+        return min((self._windows[bot].size for bot in playing), default=1)
+
+    def _take_up(self, game: Flight | Place) -> None:
+        flight = game if isinstance(game, Flight) else Flight(self._match, self._rules, game)
+        if self._flights:
+            self._crowded.update(self._bots)
+        self._flights[flight.place] = flight
+        self._pass_on(flight)
+
+    def _ask(self, bot: int) -> None:
+        flights, self._waiting[bot] = self._waiting[bot], []
+        if reason := self._faults.walkovers.get(bot):
+            for flight in flights:
+                self._forfeit(flight, "walkover", reason)
+            return
+        try:
+            self._start(bot)
+        except BotFailure as failure:
+            self._faults.failed(bot, failure, starting=True)
+            self._waiting[bot] += flights[1:]
+            self._forfeit(flights[0], failure.kind, failure.detail)
+            return
+        try:
+            if bot in flights[0].behind:
+                turns = [self._catch_up(bot, flights[0])]
+            else:
+                turns = [bytes_field(_TURN, flight.game.turn()) for flight in flights]
+            self._exchange(bot, flights, turns)
+        except BotFailure as failure:
+            if not self._excuse(bot, failure):
+                self._forfeit(flights[0], failure.kind, failure.detail)
+
+    def _start(self, bot: int) -> None:
+        if bot not in self._processes:
+            entrant = self._match.entrants[bot]
+            self._processes[bot] = self._pool.get(entrant, self._slot, len(self._bots))
+            self._steady_since = perf_counter()
+
+    def _catch_up(self, bot: int, flight: Flight) -> bytes:
+        """Shows a new process the game so far, ignoring its answers, and gives the due turn."""
+        *past, due = (bytes_field(_TURN, turn) for turn in flight.game.turns_from_the_start())
+        for turn in past:
+            self._processes[bot].ask(self._header + turn, 1, self._match.conditions.move_time)
+        flight.behind.remove(bot)
+        return due
+
+    def _exchange(self, bot: int, flights: list[Flight], turns: list[bytes]) -> None:
+        """Sends the bot its endings and these games' turns, and makes the moves that it answers."""
+        endings, self._endings[bot] = self._endings[bot], []
+        fields, skipped = endings + turns, len(endings)
+        for start, stop in _requests(fields, self._match.conditions.game):
+            asked = flights[max(0, start - skipped) : max(0, stop - skipped)]
+            request, began = self._header + b"".join(fields[start:stop]), perf_counter()
+            response = self._processes[bot].ask(
+                request, len(asked), self._match.conditions.move_time
+            )
+            if asked:
+                self._windows[bot].observe(len(asked), seconds := perf_counter() - began)
+                self._apply(asked, response, seconds / len(asked))
+        if endings:
+            self._faults.saw_a_game_through(bot)
+
+    def _apply(self, flights: list[Flight], response: bot_pb2.PlayResponse, each: float) -> None:
+        problems = {flights[p.turn]: p for p in response.problems if p.turn < len(flights)}
+        for flight, index in zip(flights, response.actions[:], strict=True):
+            game = flight.game
+            seat = game.seat
+            assert seat is not None
+            flight.turns[seat] += 1
+            flight.seconds[seat] += each
+            if flight in problems:
+                problem = problems[flight]
+                self._forfeit(flight, "illegal" if problem.illegal else "error", problem.text)
+            elif 0 <= index < len(game.legal):
+                game.play(index)
+                self._pass_on(flight)
+            else:
+                legal = f"its legal actions go from 0 to {len(game.legal) - 1}"
+                self._forfeit(flight, "illegal", f"The bot chose action {index}, but {legal}.")
+
+    def _forfeit(self, flight: Flight, kind: FaultKind, detail: str) -> None:
+        flight.forfeit(kind, detail)
+        self._pass_on(flight)
+
+    def _pass_on(self, flight: Flight) -> None:
+        seat = flight.game.seat
+        if seat is None:
+            self._finish(flight)
+        else:
+            self._waiting[flight.bots[seat]].append(flight)
+
+    def _finish(self, flight: Flight) -> None:
+        outcome = flight.game.outcome()
+        for seat, bot in enumerate(flight.bots):
+            if flight.turns[seat] and bot not in flight.behind:
+                self._endings[bot].append(bytes_field(_ENDING, flight.game.ending(seat, outcome)))
+        del self._flights[flight.place]
+        self._records[flight.place] = flight.record(outcome)
+
+    def _send_endings(self) -> None:
+        """Sends the endings in a request of their own, so that a failure there loses no game."""
+        for bot in self._bots:
+            try:
+                if self._endings[bot]:
+                    self._exchange(bot, [], [])
+            except BotFailure as failure:
+                self._excuse(bot, failure)
+        if not self._parked:
+            self._crowded.clear()
+
+    def _excuse(self, bot: int, failure: BotFailure) -> bool:
+        """Drops a failed process, and returns whether batching may be to blame.
+
+        If so, nobody loses and no move is taken back: its games go on one at a time.
+        """
+        del self._processes[bot]
+        self._pool.discard(self._match.entrants[bot], self._slot)
+        self._endings[bot].clear()
+        self._windows[bot] = Window(self._match.conditions.move_time)
+        for flight in (*self._flights.values(), *self._parked):
+            flight.behind.add(bot)
+        if bot not in self._crowded:
+            self._faults.failed(bot, failure)
+            return False
+        self._crowded.remove(bot)
+        self._parked.extendleft(reversed(self._flights.values()))
+        self._faults.failed_in_batch(bot, len(self._parked))
+        self._flights.clear()
+        for waiting in self._waiting:
+            waiting.clear()
+        return True
+
+
+def _requests(fields: Sequence[bytes], game: str) -> Iterator[tuple[int, int]]:
+    """Cuts turns and endings into runs that a gRPC server takes without being told to."""
+    start = size = 0
+    if sum(map(len, fields)) > REQUEST_BYTES:
+        for position, field in enumerate(fields):
+            if len(field) > REQUEST_BYTES:
+                raise HostError(
+                    f"One turn of {game} takes {len(field) / MB:.1f} MB, and a request holds only "
+                    f"{REQUEST_BYTES / MB:g} MB; make its views smaller."
+                )
+            if (size := size + len(field)) > REQUEST_BYTES:
+                yield start, position
+                start, size = position, len(field)
+    yield start, len(fields)

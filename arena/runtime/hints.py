@@ -1,0 +1,48 @@
+"""Looks among a bot's files for the cause of a complaint."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from itertools import islice
+from pathlib import Path
+
+from arena.runtime.program import Manifest
+from arena.sdk.files import clash_hints
+
+_MISSING = re.compile(r"No such file or directory[:,] (?:open )?'([^'\n]{1,255})'", re.IGNORECASE)
+_MOST_FILES = 2000
+
+
+def hints_for(complaint: str, manifest: Manifest, folder: Path) -> list[str]:
+    """Gives a sentence for each likely cause."""
+    hints = [*line_end_hints(manifest.command or (), folder), *_missing_files(complaint, folder)]
+    if manifest.script and re.search("ImportError|AttributeError|no module", complaint):
+        script = folder / manifest.script
+        hints += clash_hints([path.name for path in script.parent.iterdir() if path != script])
+    return hints
+
+
+def line_end_hints(command: Sequence[str], folder: Path) -> Iterator[str]:
+    """Names the shell scripts of a command that were saved with Windows line ends."""
+    for word in dict.fromkeys(" ".join(command).split()):
+        if (name := word.removeprefix("./")) in _names(folder):
+            with (folder / name).open("rb") as file:
+                first = file.readline(1000)
+            for_a_shell = name.endswith(".sh") or (first.startswith(b"#!") and word != name)
+            if for_a_shell and first.endswith(b"\r\n"):
+                yield f"{name} has Windows line ends (CRLF); save it with Unix ones (LF)."
+
+
+def _missing_files(complaint: str, folder: Path) -> Iterator[str]:
+    for path in list(dict.fromkeys(_MISSING.findall(complaint)))[:3]:
+        name = re.sub(r"^(.*/bot/|\./)", "", path)
+        if not name.startswith("/") and name not in (names := _names(folder)):
+            by_folded = {each.casefold(): each for each in names}
+            nearest = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5)
+            cure = f"the nearest name there is {by_folded[nearest[0]]!r}" if nearest else "add it"
+            yield f"The bot's folder has no file {name!r}; {cure}."
+
+
+def _names(folder: Path) -> set[str]:
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix() for path in islice(files, _MOST_FILES)}

@@ -1,0 +1,80 @@
+"""Keeps a bot from taking another's processor time between its own turns."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from time import monotonic
+
+from arena.runtime.supervisor import descendants, total_time
+
+_TOLERATED_SHARE = 0.05
+"""Of a core, for what a runtime does unasked: timers, collecting garbage, compiling."""
+_MOST_CREDIT = 0.03
+"""In seconds. It covers the delay of a report, and is too little to be worth saving up."""
+
+
+class Pauser:
+    """Pauses a bot between its turns, once it has been seen using the processor there.
+
+    Signals cost as much as dozens of moves, so a bot that keeps still is never sent one.
+    """
+
+    def __init__(self, root: int, restless: bool) -> None:
+        self.restless = restless
+        self.escaped = False
+        """It ran on while it was paused, and has been killed."""
+        self._root = root
+        self._lock = threading.Lock()
+        self._credit = _MOST_CREDIT
+        self._used = total_time(root, descendants(root))
+        self._reported = monotonic()
+        self._turn_began: float | None = None
+        self._stopped: set[int] = set()
+        self._stopped_at_last_report = False
+
+    def begin_turn(self) -> None:
+        with self._lock:
+            self._turn_began = monotonic()
+            if self._stopped:
+                _signal(self._stopped, signal.SIGCONT)
+                self._stopped, self._stopped_at_last_report = set(), False
+
+    def end_turn(self) -> None:
+        with self._lock:
+            self._credit += monotonic() - (self._turn_began or 0)
+            self._turn_began = None
+            if self.restless:
+                self._pause()
+
+    def take_report(self, used: float) -> None:
+        """Takes in the bot's processor time so far, which its supervisor reports as it grows."""
+        with self._lock:
+            now = monotonic()
+            if self._turn_began is not None:
+                self._credit, self._turn_began = self._credit + now - self._turn_began, now
+            self._credit += (now - self._reported) * _TOLERATED_SHARE
+            self._credit -= max(0, used - self._used)
+            if self._credit < 0 and self._stopped_at_last_report:
+                self.escaped = True
+                _signal(descendants(self._root), signal.SIGKILL)
+            elif self._credit < 0:
+                self.restless = True
+            if self.restless and self._turn_began is None:
+                self._pause()
+                self._stopped_at_last_report = True
+            self._used, self._reported = max(used, self._used), now
+            self._credit = min(max(self._credit, 0), _MOST_CREDIT)
+
+    def _pause(self) -> None:
+        # Again and again, as one that is not yet stopped may start another.
+        while running := descendants(self._root).keys() - self._stopped:
+            _signal(running, signal.SIGSTOP)
+            self._stopped |= running
+
+
+def _signal(processes: Iterable[int], number: signal.Signals) -> None:
+    for pid in processes:
+        with suppress(ProcessLookupError, PermissionError):
+            os.kill(pid, number)
