@@ -19,6 +19,10 @@ class NotFoundError(ArenaError):
     """No stored thing has that name or id."""
 
 
+class RulesError(ArenaError):
+    """A game's own code has failed. The exception that it raised is the cause."""
+
+
 class HostError(ArenaError):
     """The machine is in trouble. No bot is blamed, and the run stops so that it can be resumed."""
 

@@ -72,6 +72,7 @@ def check(
     game: Games | None = None,
     players: int | None = None,
     option: RuleOptions | None = None,
+    opening_moves: int | None = None,
     move_time: float | str | None = None,
     memory: int | str | None = None,
     sandbox: SandboxMode | None = None,
@@ -79,16 +80,16 @@ def check(
 ) -> Checked:
     """Tries a bot out without entering it, and gives a row for each kind and size of game."""
     settings = read_settings(self, locals())
-    tables = settings.conditions(settings.players)
+    settings.check_games(usual=False)
     with open_store(self.folder) as store:
         confinement = settings.confinement(store)
         with open_staging(store, confinement, settings.allow_remote) as staging:
             candidate, opponent = staging.find(bot), staging.house_bot(OPPONENT)
-            report, inside = check_bot(candidate, opponent, tables, confinement), None
+            report, inside = check_bot(candidate, opponent, settings.conditions, confinement), None
             passed_outside = settings.sandbox == "off" and not report.fault
             if passed_outside and not candidate.entrant.remote and not sandbox_problem():
                 inside = check_bot(
-                    candidate, opponent, tables, replace(confinement, sandboxed=True)
+                    candidate, opponent, settings.conditions, replace(confinement, sandboxed=True)
                 )
             files = candidate.folders.folder(candidate.program.source)
             remarks = remarks_on(candidate.program.manifest, files)

@@ -18,6 +18,7 @@ READERS: Mapping[str, Callable[[Any], Any]] = {
     "deals": values.whole(1, 100_000_000),
     "move_time": values.duration,
     "option": values.rule_options,
+    "opening_moves": values.whole(0, 10_000),
     "seed": values.seed,
     "memory": values.size,
     "sandbox": values.one_of(get_args(SandboxMode)),

@@ -12,7 +12,7 @@ from arena.api.staging import Staging, open_staging
 from arena.engine.driver import Fault, Forfeit, Game
 from arena.engine.replay import Replay
 from arena.errors import ArenaError, NotFoundError
-from arena.games.contract import Action
+from arena.games.contract import Action, Outcome
 from arena.referee.seated import SeatedBot, seat_bot
 from arena.runtime.child import Pipes
 from arena.runtime.child import open_terminal as open_terminal
@@ -82,14 +82,11 @@ def rerun(
 
 def _seen_from(replay: Replay, seat: int) -> tuple[list[RecordedTurn], bot_pb2.Ending]:
     """Rebuilds every turn that the seat was asked, even one that it forfeited, and the ending."""
-    conditions = replay.conditions
     actions = [step.action for step in replay.steps()]
-    game = Game(
-        conditions.rules(), conditions.players, conditions.options, replay.deal_key, replay.deal()
-    )
+    game = Game.under(replay.conditions, replay.deal_key, replay.deal())
     forfeits = {forfeit.move: forfeit for forfeit in replay.forfeits}
     turns = []
-    for move, action in enumerate([*actions, None]):
+    for move, action in list(enumerate([*actions, None]))[len(game.moves) :]:
         then = forfeits.get(move, action)
         asked = game.seat == seat and all(each.seat != seat for each in game.forfeits)
         if asked and then is not None:
@@ -100,7 +97,8 @@ def _seen_from(replay: Replay, seat: int) -> tuple[list[RecordedTurn], bot_pb2.E
             game.forfeits.append(then)
         if action is not None:
             game.play(replay.moves[move])
-    return turns, bot_pb2.Ending.FromString(game.ending(seat, game.outcome()))
+    outcome = Outcome(replay.places, replay.scores or game.outcome().scores)
+    return turns, bot_pb2.Ending.FromString(game.ending(seat, outcome))
 
 
 def _bot_of_seat(staging: Staging, replay: Replay, seat: int) -> Candidate:

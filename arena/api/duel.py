@@ -1,6 +1,7 @@
 """Tests whether one bot is stronger than another."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from arena.api import field, planning
@@ -36,6 +37,7 @@ def duel(
     max_deals: int | None = None,
     move_time: float | str | None = None,
     option: RuleOptions | None = None,
+    opening_moves: int | None = None,
     seed: str | int | None = None,
     fresh_deals: bool | None = None,
     memory: int | str | None = None,
@@ -45,11 +47,11 @@ def duel(
     progress: OnProgress = silent,
 ) -> DuelRow:
     """Plays until it can tell whether `new` is stronger. It changes nobody's entry or rating."""
-    settings = read_settings(self, locals())
+    settings = replace(read_settings(self, locals()), players=2)
     from arena.execution.run import find_workers, play_tournaments
 
     test = SequentialTest(*settings.bounds, settings.error)
-    tables = settings.conditions_to_play(2)  # before anything is built
+    settings.check_games()  # before anything is built
     with open_store(self.folder, write=True) as store:
         workers = find_workers(store, settings.jobs, settings.cluster)
         confinement = settings.confinement(store)
@@ -58,6 +60,9 @@ def duel(
         if first.label == second.label:
             second = add_draft(store, f"{second.name}-copy", second.program, second.capabilities)
         verify_stored(store, [first, second])
+        tables = settings.conditions(
+            [*first.capabilities.games, *second.capabilities.games], usual=True
+        )
         conditions = _shared_game(tables, first, second)
         settings.warn_of_idle_options([conditions])
         plan = planning.new_plan("duel", conditions, settings, confinement, focus=first)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from arena.engine.registry import find_rules, game_entry_points
+from arena.engine.registry import family_games, find_rules, game_entry_points
 from arena.engine.replay import Replay
 from arena.engine.replay_file import from_json
 from arena.errors import ArenaError, NotFoundError
@@ -30,7 +30,7 @@ def find_bot(store: Store, bot: str | os.PathLike[str]) -> Version | Path:
     except NotFoundError:
         if bot and (os.path.lexists(bot) or bot.lower().endswith((".py", ".zip", ".toml"))):
             return Path(bot)
-        if bot.casefold() in game_entry_points():
+        if bot.casefold() in game_entry_points() or family_games([bot]):
             raise ArenaError(f"'{bot}' is a game, not a bot; write `game={bot!r}`.") from None
         raise
     if not versions:

@@ -58,15 +58,15 @@ def sit_down(
     """Starts the bots. House bots fill the seats for which none is named."""
     settings, rules = read_settings(arena, given), find_rules(game)
     players = settings.players or max(len(bots) + 1, rules.players[0])
-    conditions = Conditions.of(rules, players, settings.option, settings.move_time)
+    conditions = Conditions.of(
+        rules, players, settings.option, settings.move_time, settings.opening_moves
+    )
     seat = Random(settings.seed).randrange(players) if seat is None else seat
     if len(bots) >= players:
         raise ArenaError(f"A table of {players} has no room for you all; raise `players=`.")
     if seat >= players:
         raise ArenaError(f"There is no seat {seat}; give one from 0 to {players - 1}.")
-    played = Game(
-        rules, players, conditions.options, deals.table_key(settings.seed, rules.name, ())
-    )
+    played = Game.under(conditions, deals.table_key(settings.seed, rules.name, ()))
     choices = [[bot] for bot in bots] + [_house_bots_for(rules.name)] * (players - 1 - len(bots))
     with open_store(arena.folder) as store, ExitStack() as stack:
         confinement = settings.confinement(store)

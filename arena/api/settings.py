@@ -3,14 +3,15 @@
 import logging
 import os
 import secrets
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from arena.api.config import READERS
 from arena.api.values import checked
 from arena.engine.conditions import DEFAULT_MOVE_TIME, Conditions, find_option, table_sizes
-from arena.engine.registry import find_rules, installed_games
+from arena.engine.driver import Game
+from arena.engine.registry import family_games, find_rules, installed_games
 from arena.errors import ArenaError, suggest
 from arena.games.contract import Rules
 from arena.runtime.confinement import DEFAULT_MEMORY, Confinement
@@ -36,6 +37,8 @@ class Settings:
     move_time: float = DEFAULT_MOVE_TIME
     option: Mapping[str, object] = field(default_factory=dict)
     """Each applies to the games that have it."""
+    opening_moves: int | None = None
+    """None leaves it to the rules."""
     seed: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
     memory: int = DEFAULT_MEMORY
     sandbox: SandboxMode = "auto"
@@ -52,27 +55,40 @@ class Settings:
         """Settles the sandbox for this machine, and warns if there is none."""
         return store.confinement(use_sandbox(self.sandbox), self.memory)
 
-    def conditions(self, players: int | None) -> list[Conditions]:
-        """Lists the conditions of each game that has that table size, or with None of all."""
+    def conditions(
+        self, named_by_bots: Iterable[str] = (), usual: bool = False
+    ) -> list[Conditions]:
+        """Lists the conditions of each game at `players`, or else at each of its table sizes.
+
+        With `usual`, a game is by default played only at its smallest, and a named one must fit.
+        """
         games = list({rules.name: rules for rules in map(find_rules, self.game)}.values())
-        games = games or list(installed_games().values())
+        for rules in games if usual else ():
+            Conditions.of(rules, self.players or rules.players[0])
+        games = games or list((installed_games() | family_games(named_by_bots)).values())
         options = self._options_by_game(games)
         tables = [
-            Conditions.of(rules, size, options[rules.name], self.move_time)
+            Conditions.of(rules, size, options[rules.name], self.move_time, self.opening_moves)
             for rules in games
             for size in rules.players
-            if players in (None, size)
+            if size == (self.players or (rules.players[0] if usual else size))
         ]
         if not tables:
             sizes = ", ".join(f"{table_sizes(rules)} for {rules.name}" for rules in games)
-            raise ArenaError(f"There is no table of {players}; give `players=` {sizes}.")
+            raise ArenaError(f"There is no table of {self.players}; give `players=` {sizes}.")
+        for conditions in tables:
+            _try_to_begin(conditions)
         return tables
 
-    def conditions_to_play(self, players: int) -> list[Conditions]:
-        """Lists the same, and refuses a game that was named but lacks that size."""
-        for game in self.game:
-            Conditions.of(find_rules(game), players)
-        return self.conditions(players)
+    def check_games(self, usual: bool = True) -> None:
+        """Raises if the games, the table size or the options are wrong whatever the bots play."""
+        # An option that no installed game has may yet be of a game that a bot names.
+        known = {
+            key: value
+            for key, value in self.option.items()
+            if self.game or any(find_option(rules, key) for rules in installed_games().values())
+        }
+        replace(self, option=known).conditions(usual=usual)
 
     def warn_of_idle_options(self, played: Sequence[Conditions]) -> None:
         """Warns of options that no game has. It is no error: a config may serve several games."""
@@ -93,6 +109,16 @@ class Settings:
             }
             for rules in games
         }
+
+
+def _try_to_begin(conditions: Conditions) -> None:
+    """Lets the rules refuse their options now, by raising ArenaError, and not in mid-run."""
+    try:
+        Game.under(conditions, b"")
+    except ArenaError:
+        raise
+    except Exception:  # the referee reports it, with a replay
+        return
 
 
 def read_settings(arena: "Arena", arguments: Mapping[str, object]) -> Settings:

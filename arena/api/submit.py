@@ -13,9 +13,8 @@ from arena.api.progress import OnProgress, Progress, silent
 from arena.api.rows import SubmitRow
 from arena.api.settings import Games, PathLike, RuleOptions, read_settings
 from arena.api.staging import open_staging
-from arena.engine.conditions import Conditions
 from arena.errors import ArenaError, HostError, UsageError
-from arena.referee.check import OPPONENT, check_bot
+from arena.referee.check import OPPONENT, TablesFor, check_bot
 from arena.runtime.confinement import Confinement
 from arena.runtime.sandbox import SandboxMode
 from arena.sdk.files import MANIFEST_FILE
@@ -44,7 +43,7 @@ class Entry:
 class _Terms:
     """What the organiser asks of every entry."""
 
-    tables: Sequence[Conditions]
+    tables: TablesFor
     confinement: Confinement
     force: bool
     allow_remote: bool
@@ -59,6 +58,7 @@ def submit(
     game: Games | None = None,
     players: int | None = None,
     option: RuleOptions | None = None,
+    opening_moves: int | None = None,
     move_time: float | str | None = None,
     memory: int | str | None = None,
     sandbox: SandboxMode | None = None,
@@ -73,9 +73,12 @@ def submit(
         raise UsageError("`name=` names one bot; give it with a single path.")
     entries = [Entry(Path(path), None if name is None else bot_name(name)) for path in paths]
     entries += [] if each is None else entries_in(Path(each))
-    tables, rows = settings.conditions(settings.players), []
+    settings.check_games(usual=False)
+    rows = []
     with open_store(self.folder, write=True) as store:
-        terms = _Terms(tables, settings.confinement(store), force, settings.allow_remote)
+        terms = _Terms(
+            settings.conditions, settings.confinement(store), force, settings.allow_remote
+        )
         enter_house_bots(store)
         for row in _submit_all(store, entries, terms):
             rows.append(row)

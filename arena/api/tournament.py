@@ -12,7 +12,7 @@ from arena.api.results import result_rows
 from arena.api.rows import ResultRow, Standings
 from arena.api.settings import Games, PathLike, RuleOptions, Settings, read_settings
 from arena.api.values import checked, whole
-from arena.errors import ArenaError, HostError, UsageError
+from arena.errors import ArenaError, HostError, RulesError, UsageError
 from arena.referee.match import MatchResult
 from arena.runtime.sandbox import SandboxMode, use_sandbox
 from arena.standings.leaderboard import leaderboard
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _FIXED_ONCE_BEGUN: tuple[str, ...] = ("game", "players", "move_time", "option", "seed", "memory")
-_FIXED_ONCE_BEGUN += ("gauntlet", "no_house", "fresh_deals")
+_FIXED_ONCE_BEGUN += ("gauntlet", "no_house", "fresh_deals", "opening_moves")
 
 
 def tournament(
@@ -42,6 +42,7 @@ def tournament(
     deals: int | None = None,
     move_time: float | str | None = None,
     option: RuleOptions | None = None,
+    opening_moves: int | None = None,
     seed: str | int | None = None,
     fresh_deals: bool | None = None,
     no_house: bool | None = None,
@@ -88,7 +89,7 @@ def _refuse_changes(mode: str, given: Mapping[str, object]) -> None:
 def _begin(
     store: Store, settings: Settings, bots: Sequence[PathLike], gauntlet: PathLike | None
 ) -> list[int]:
-    tables = settings.conditions_to_play(settings.players or 2)  # a mistake should enter no bot
+    settings.check_games()  # a mistake should enter no bot
     confinement = settings.confinement(store)
     enter_house_bots(store)
     versions = field.enter_field(store, [*bots, *filter(None, [gauntlet])], confinement)
@@ -96,6 +97,7 @@ def _begin(
     if not bots:
         default = field.default_field(store, house=not settings.no_house)
         versions += [each for each in default if not focus or each.name != focus.name]
+    tables = settings.conditions((g for v in versions for g in v.capabilities.games), usual=True)
     fields = planning.fields_by_game(settings, tables, versions, focus)
     playing = {version.label: version for _, able in fields for version in able}
     verify_stored(store, playing.values())
@@ -185,7 +187,7 @@ def _play(
         if total:
             progress(Progress("starting the bots", 0, total))
         play_tournaments(store, ids, workers, advance)
-    except (KeyboardInterrupt, HostError) as error:
+    except (KeyboardInterrupt, HostError, RulesError) as error:
         resume = f"tournament(resume=True{f', cluster={cluster!r}' if cluster else ''})"
         error.add_note(f"Stopped, with {counted(done, 'game')} saved. Go on with `{resume}`.")
         raise

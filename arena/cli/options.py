@@ -85,9 +85,19 @@ games = setting(
     shell_complete=complete_game,
 )
 game_filter = setting("--game", "GAME", "Only this game.", shell_complete=complete_game)
-rule_options = setting(
-    *("--option", "KEY=VALUE", "Set a rule option; `arena rules` lists them. May be repeated."),
-    multiple=True,
+rule_options = together(
+    setting(
+        "--option",
+        "KEY=VALUE",
+        "Set a rule option; `arena rules` lists them. May be repeated.",
+        multiple=True,
+    ),
+    setting(
+        "--opening-moves",
+        "N",
+        "Let the referee make the first moves at random.",
+        "as the rules say",
+    ),
 )
 move_time = setting("--move-time", "DURATION", "The time for one move.", f"{DEFAULTS.move_time:g}s")
 seed = setting("--seed", "TEXT", "Decides every deal. Keep it long and secret.", "128 random bits")

@@ -52,11 +52,7 @@ def _show_story(played: Replay, seat: int | None) -> None:
     show()
     for number, step in enumerate(played.steps()):
         _show_forfeits(played, number, seat)
-        seen = [event if seat is None else event.seen_by(seat) for event in step.events]
-        sentences = [event.tell(played.bots) for event in seen if event]
-        if not sentences and seat in (None, step.seat):
-            sentences = [f"{played.bots[step.seat]} chooses {step.action}."]
-        _show_move(number, sentences)
+        _show_move(number, played.tell(number, step, seat, played.bots))
         state = step.state
     _show_forfeits(played, len(played.moves), seat)
     _show_view(played, state, seat)

@@ -5,12 +5,13 @@ import logging
 import re
 import sys
 import textwrap
+import traceback
 from collections.abc import Iterable, Sequence
 
 import click
 
 from arena.cli.respelling import respell
-from arena.errors import ArenaError
+from arena.errors import ArenaError, RulesError
 
 # Control characters but tab and newline, lone surrogates, and the marks that reorder text.
 _UNSAFE = re.compile(
@@ -69,6 +70,8 @@ def tell_error(error: BaseException) -> None:
     """Tells how to go on, if the library noted that, and then what went wrong."""
     for note in getattr(error, "__notes__", ()):
         tell(respell(note))
+    if isinstance(error, RulesError) and error.__cause__:
+        tell("".join(traceback.format_exception(error.__cause__)).rstrip())
     if isinstance(error, ArenaError):
         tell(f"Error: {respell(str(error))}")
 

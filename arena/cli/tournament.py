@@ -15,7 +15,7 @@ from arena.cli.progress import shown_progress
 @click.command()
 @click.argument("bots", nargs=-1, metavar="[BOT]...", shell_complete=complete_bot)
 @options.games
-@setting("--players", "N", "Seats at a table.", 2)
+@setting("--players", "N", "Seats at a table.", "the fewest that the game allows")
 @setting("--deals", "N", "Deals at each table. Each is a game from every seat.", DEFAULTS.deals)
 @options.move_time
 @options.rule_options

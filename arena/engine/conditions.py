@@ -6,7 +6,7 @@ from typing import Self
 
 from arena.engine.registry import find_rules
 from arena.errors import ArenaError, suggest
-from arena.games.contract import Option, Options, OptionValue, Rules
+from arena.games.contract import Option, Options, OptionValue, RatedBy, Rules
 
 DEFAULT_MOVE_TIME = 1.0
 FLAGS = {"true": True, "yes": True, "on": True, "1": True}
@@ -24,6 +24,9 @@ class Conditions:
     """Every option, defaults included."""
     move_time: float
     """In seconds."""
+    opening_moves: int = 0
+    """How many first moves the referee makes at random."""
+    rated_by: RatedBy = "places"
 
     @classmethod
     def of(
@@ -32,6 +35,7 @@ class Conditions:
         players: int = 2,
         options: Mapping[str, object] | None = None,
         move_time: float = DEFAULT_MOVE_TIME,
+        opening_moves: int | None = None,
     ) -> Self:
         """Checks a user's choices and fills in the defaults. An option's value may be text."""
         if players not in rules.players:
@@ -45,7 +49,8 @@ class Conditions:
                 cure = suggest(spelling, settings)
                 raise ArenaError(f"{rules.name} has no option '{spelling}'; {cure}")
             settings[name] = _read_option(name, rules.options[name], value)
-        return cls(rules.name, rules.version, players, settings, move_time)
+        opening = rules.opening_moves if opening_moves is None else opening_moves
+        return cls(rules.name, rules.version, players, settings, move_time, opening, rules.rated_by)
 
     def rules(self) -> Rules:
         """The installed rules, provided that they are still the same."""

@@ -10,6 +10,8 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b, shake_256
 from typing import TypeVar
 
+from arena.games.luck import Luck
+
 T = TypeVar("T")
 
 
@@ -56,6 +58,11 @@ def seat_numbers(deal: bytes, seat: int) -> tuple[int, int]:
     """
     digest = _derive(deal, f"seat {seat}")
     return int.from_bytes(digest[:8]), int.from_bytes(digest[8:])
+
+
+def opening_luck(deal: bytes) -> Luck:
+    """The luck of the moves that the referee makes to open a game."""
+    return Luck(_derive(deal, "opening"))
 
 
 def stand_in_seed(deal: bytes) -> int:

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from math import isfinite
 from random import Random
-from typing import Literal
+from typing import Literal, Self
 
 from arena.engine import deals
 from arena.engine.conditions import Conditions
-from arena.games.contract import Action, Event, Options, Outcome, Rules
+from arena.engine.registry import overrides
+from arena.games.contract import Action, Event, Options, Outcome, Rules, State
+from arena.games.luck import Luck
 from arena.games.wire import bytes_field
 from arena.v1 import bot_pb2
 
@@ -36,6 +39,31 @@ class Forfeit:
     detail: str
 
 
+class EndlessGameError(Exception):
+    """A game has reached its rules' `max_moves`."""
+
+
+class Envelope:
+    """Holds a game's events back while a choice is sealed."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._held: list[Event] = []
+
+    def release(self, events: Sequence[Event]) -> Sequence[Event]:
+        """Takes in a move's events, and gives those that the seats may now be told."""
+        self._held += events
+        if self._state.seat is not None and self._state.sealed():
+            return ()
+        released, self._held = self._held, []
+        return released
+
+
+def envelope_for(state: State) -> Envelope | None:
+    """Makes one, unless the game seals nothing and so need not pay for it."""
+    return Envelope(state) if overrides(state, State, "sealed") else None
+
+
 class Game:
     """One deal at one seating."""
 
@@ -46,18 +74,21 @@ class Game:
         options: Options,
         key: bytes,
         deal: Sequence[str] | None = None,
+        opening_moves: int = 0,
     ) -> None:
-        """Deals. The key decides the seats' seeds, and the cards unless `deal` gives them."""
+        """Begins a game. The key decides all luck and seeds, but `deal` may give the cards."""
         self.players = players
         self.key = key
-        self._setup = rules, players, options, key, deal
-        self.state = rules.start(deal or deals.shuffled(key, rules.deck), players, options)
+        self._rules = rules
+        self._setup = rules, players, options, key, deal, opening_moves
+        self._luck = Luck(key, deal or deals.shuffled(key, rules.deck))
+        self.state = rules.begin(self._luck, players, options)
         self.moves: list[int] = []
         """Each move as an index into the actions that were legal."""
         self.forfeits: list[Forfeit] = []
         self.seat = self.state.seat
         """The seat to ask next, or None once the game is over."""
-        self.legal = self.state.legal()
+        self.legal = () if self.seat is None else self.state.legal()
         self._numbers = [deals.seat_numbers(key, seat) for seat in range(players)]
         self._headers = [
             bot_pb2.Turn(game_id=game_id, seat=seat, seed=seed).SerializeToString()
@@ -65,6 +96,21 @@ class Game:
         ]
         self._unsent_events = [b""] * players
         self._stand_in: Random | None = None
+        self._envelope = envelope_for(self.state)
+        self._forfeit_scores: dict[int, Sequence[float]] = {}
+        while len(self.moves) < opening_moves and self.seat is not None:
+            self._apply(deals.opening_luck(key).roll(len(self.legal), len(self.moves)) - 1)
+
+    @classmethod
+    def under(cls, conditions: Conditions, key: bytes, deal: Sequence[str] | None = None) -> Self:
+        """Begins a game under those conditions."""
+        table = conditions.players, conditions.options
+        return cls(conditions.rules(), *table, key, deal, conditions.opening_moves)
+
+    @property
+    def lucky(self) -> bool:
+        """Whether cards or dice have had a part in it."""
+        return bool(self._luck.deal) or self._luck._asked
 
     def turn(self) -> bytes:
         """The serialized Turn for the seat to move. Each event goes into one Turn only."""
@@ -98,6 +144,8 @@ class Game:
         """Makes the seat to move lose. If others remain, it moves at random from now on."""
         assert self.seat is not None
         self.forfeits.append(Forfeit(self.seat, len(self.moves), kind, detail))
+        if self._rules.rated_by == "scores":
+            self._forfeit_scores[self.seat] = self._rules.forfeit_scores(self.state, self.seat)
         if self.players == 2:
             self.seat = None
             return
@@ -108,13 +156,21 @@ class Game:
         """The result. Those who forfeited share the last place, and the rest close up."""
         played_out = self.state.seat is None
         outcome = self.state.outcome() if played_out else Outcome((1,) * self.players)
+        if played_out and self._rules.rated_by == "scores":
+            _require_scores(outcome, self.players)
         if not self.forfeits:
             return outcome
         standing = list(outcome.places)
         for forfeit in self.forfeits:
             standing[forfeit.seat] = self.players + 1
         places = tuple(1 + sum(other < own for other in standing) for own in standing)
-        return Outcome(places, outcome.scores)
+        scores = outcome.scores
+        for seat, imposed in self._forfeit_scores.items():
+            # Where the others have played on, they keep what they got.
+            scores = tuple(
+                imposed[n] if n == seat else own for n, own in enumerate(scores or imposed)
+            )
+        return Outcome(places, scores)
 
     def ending(self, seat: int, outcome: Outcome) -> bytes:
         """The serialized Ending for a seat."""
@@ -130,12 +186,18 @@ class Game:
 
     def _apply(self, index: int) -> None:
         state, unsent = self.state, self._unsent_events
-        self.moves.append(index)
-        for event in state.apply(self.legal[index]):
+        moves = self.moves
+        moves.append(index)
+        events = state.apply(self.legal[index])
+        for event in self._envelope.release(events) if self._envelope else events:
             for seat, field in _event_fields(event, self.players):
                 unsent[seat] += field
-        self.seat = state.seat
-        self.legal = () if self.seat is None else state.legal()
+        self.seat = seat_to_move = state.seat
+        self.legal = () if seat_to_move is None else state.legal()
+        if seat_to_move is not None and (not self.legal or len(moves) >= self._rules.max_moves):
+            if self.legal:
+                raise EndlessGameError(f"the game has not ended after {len(moves):,} moves")
+            raise ValueError(f"seat {seat_to_move} is to move, but has no legal action")
 
     def _move_for_forfeited(self, rng: Random) -> None:
         forfeited = {forfeit.seat for forfeit in self.forfeits}
@@ -143,13 +205,21 @@ class Game:
             self._apply(rng.randrange(len(self.legal)))
 
 
+def _require_scores(outcome: Outcome, players: int) -> None:
+    if len(outcome.scores or ()) != players or not all(map(isfinite, outcome.scores or ())):
+        raise ValueError(f"a game that is rated by scores needs one for each seat, not {outcome}")
+
+
 def table_message(conditions: Conditions, table_id: int) -> bot_pb2.Table:
     """What every request tells a bot about its table."""
+    in_protobuf = overrides(conditions.rules(), Rules, "decode_view")
+    encoding = bot_pb2.ENCODING_UNSPECIFIED if in_protobuf else bot_pb2.ENCODING_JSON
     table = bot_pb2.Table(
         id=table_id,
         game=conditions.game,
         players=conditions.players,
         move_time_ms=round(conditions.move_time * 1000),
+        encoding=encoding,
     )
     for name, value in conditions.options.items():
         if isinstance(value, bool):

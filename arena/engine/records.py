@@ -23,6 +23,8 @@ class GameRecord:
     forfeits: tuple[Forfeit, ...]
     key: bytes
     """It decides the luck and the seats' seeds."""
+    lucky: bool = True
+    """Whether cards or dice had a part in it. If not, the same moves make the same game."""
 
     def places_by_bot(self) -> list[int]:
         return [place for _, place in sorted(zip(self.bots, self.places, strict=True))]

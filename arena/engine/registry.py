@@ -1,15 +1,19 @@
 """Finds the installed games through the entry point `arena.games`."""
 
 import logging
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from typing import get_args
 
 from arena.errors import ArenaError, suggest
-from arena.games.contract import Option, Rules
+from arena.games.contract import Option, RatedBy, Rules
 
 log = logging.getLogger(__name__)
 
 _ATTRIBUTES = {"name": str, "title": str, "version": int, "players": range, "deck": tuple}
+_ATTRIBUTES |= {"opening_moves": int, "max_moves": int}
 
 
 @cache
@@ -43,7 +47,12 @@ def installed_games() -> dict[str, Rules]:
 
 @cache
 def find_rules(name: str) -> Rules:
-    """The rules of one game, in any letter case."""
+    """Finds a game in any letter case. FAMILY:NAME asks an adapter, which may know many."""
+    family, colon, member = name.partition(":")
+    if colon and (found := entry_points(group="arena.game_families", name=family.casefold())):
+        spelled = f"{family}:{member}".casefold()
+        rules: Rules = next(iter(found)).load()(member) if name == spelled else find_rules(spelled)
+        return rules
     entries = {known.casefold(): entry for known, entry in game_entry_points().items()}
     entry = entries.get(name.casefold())
     if entry is None:
@@ -57,6 +66,21 @@ def find_rules(name: str) -> Rules:
             f"The game '{entry.name}' of the package {_package(entry)} does not load "
             f"({type(error).__name__}: {error}); repair or uninstall that package."
         ) from error
+
+
+def family_games(names: Iterable[str]) -> dict[str, Rules]:
+    """Loads those of these names that are FAMILY:NAME, which no list of installed games holds."""
+    games: dict[str, Rules] = {}
+    for name in sorted(names):
+        with suppress(ArenaError):
+            games |= {name: find_rules(name)} if ":" in name else {}
+    return games
+
+
+def overrides(value: object, base: type, method: str) -> bool:
+    """Whether its class has its own form of one of the contract's methods."""
+    own = getattr(type(value), method)
+    return callable(own) and own is not getattr(base, method)
 
 
 def _precedence(entry: EntryPoint) -> tuple[str, bool, str]:
@@ -80,6 +104,12 @@ def _load(entry: EntryPoint) -> Rules:
         raise TypeError("its `deck` must hold text")
     if not all(isinstance(option, Option) for option in rules.options.values()):
         raise TypeError("its `options` must hold arena.games.Option values")
+    if not (overrides(rules, Rules, "begin") or overrides(rules, Rules, "start")):
+        raise TypeError("it has no method `begin`")
+    if rules.rated_by not in get_args(RatedBy):
+        raise ValueError('its `rated_by` must be "places" or "scores"')
+    if rules.rated_by == "scores" and not overrides(rules, Rules, "forfeit_scores"):
+        raise TypeError("it is rated by scores, and so needs a method `forfeit_scores`")
     if rules.name != entry.name:
         raise ValueError(f"its rules call it '{rules.name}'")
     return rules

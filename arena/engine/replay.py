@@ -1,14 +1,16 @@
 """A recorded game that can be played out again."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Self
 
 from arena.engine import deals
 from arena.engine.conditions import Conditions
-from arena.engine.driver import Forfeit
-from arena.errors import ArenaError
+from arena.engine.driver import Forfeit, envelope_for
+from arena.errors import ArenaError, RulesError
 from arena.games.contract import Action, Event, State
+from arena.games.luck import Luck
 
 
 @dataclass(frozen=True)
@@ -18,8 +20,16 @@ class Step:
     seat: int
     action: Action
     events: Sequence[Event]
+    released: Sequence[Event]
+    """Those that the seats are told now. A sealed choice's wait for the last of its round."""
     state: State
     """After the move. It is the same object in every step, so read it before taking the next."""
+
+    def seen_by(self, viewer: int | None) -> list[Event]:
+        """Lists what a seat learns at this move, or with None all that happens."""
+        if viewer is None:
+            return list(self.events)
+        return [seen for event in self.released if (seen := event.seen_by(viewer)) is not None]
 
 
 @dataclass(frozen=True)
@@ -56,15 +66,38 @@ class Replay:
         return self.given_deal or deals.shuffled(self.deal_key, self.conditions.rules().deck)
 
     def start(self) -> State:
-        conditions = self.conditions
-        return conditions.rules().start(self.deal(), conditions.players, conditions.options)
+        conditions, luck = self.conditions, Luck(self.deal_key, self.deal())
+        with self._blaming_the_rules("as it begins"):
+            return conditions.rules().begin(luck, conditions.players, conditions.options)
 
     def steps(self) -> Iterator[Step]:
         state = self.start()
+        envelope = envelope_for(state)
         for number, index in enumerate(self.moves):
-            if (seat := state.seat) is None or index >= len(legal := state.legal()):
-                raise ArenaError(
-                    f"Move {number} of game {self.id} does not fit the installed rules of "
-                    f"{self.conditions.game}; use the release that it was played with."
-                )
-            yield Step(seat, legal[index], state.apply(legal[index]), state)
+            with self._blaming_the_rules(f"at move {number}"):
+                if (seat := state.seat) is None or index >= len(legal := state.legal()):
+                    raise ArenaError(
+                        f"Move {number} of game {self.id} does not fit the installed rules of "
+                        f"{self.conditions.game}; use the release that it was played with."
+                    )
+                events = state.apply(legal[index])
+                released = envelope.release(events) if envelope else events
+            yield Step(seat, legal[index], events, released, state)
+
+    def tell(self, number: int, step: Step, viewer: int | None, names: Sequence[str]) -> list[str]:
+        """Words a move as that seat learnt of it, or with None as it was."""
+        sentences = [event.tell(names) for event in step.seen_by(viewer)]
+        if not sentences and viewer in (None, step.seat):
+            sentences = [f"{names[step.seat]} chooses {step.action}."]
+        if number < self.conditions.opening_moves:
+            return ["The referee makes this move at random.", *sentences]
+        return sentences
+
+    @contextmanager
+    def _blaming_the_rules(self, when: str) -> Iterator[None]:
+        try:
+            yield
+        except ArenaError:
+            raise
+        except Exception as error:
+            raise RulesError(f"The rules of {self.conditions.game} fail {when}.") from error

@@ -32,7 +32,7 @@ class ExportRow:
     deal: tuple[str, ...] | None = None
     moves: tuple[Move, ...] | None = None
     move_indexes: tuple[Annotated[int, msgspec.Meta(ge=0)], ...] | None = None
-    """In place of the deal and the moves, where the game's rules are not installed."""
+    """In place of the deal and the moves, where the installed rules cannot play it out."""
     unplayable: str | None = None
     places: tuple[int, ...]
     forfeits: tuple[Forfeit, ...]
@@ -44,6 +44,7 @@ class ExportRow:
     deal_key: str = ""
     deal_number: int = 0
     seating: int = 0
+    opening_moves: int = 0
 
 
 def export_row(replay: Replay) -> ExportRow:
@@ -71,6 +72,7 @@ def export_row(replay: Replay) -> ExportRow:
         deal_key=replay.deal_key.hex(),
         deal_number=replay.deal_number,
         seating=replay.seating,
+        opening_moves=conditions.opening_moves,
         **played_out,
     )
 
@@ -106,7 +108,7 @@ def _replay(row: ExportRow) -> Replay:
     replay = Replay(
         id=row.id,
         tournament=row.tournament,
-        conditions=Conditions.of(rules, players, row.options, row.move_time),
+        conditions=Conditions.of(rules, players, row.options, row.move_time, row.opening_moves),
         bots=row.bots,
         places=row.places,
         moves=row.move_indexes or (),

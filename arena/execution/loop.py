@@ -35,7 +35,7 @@ class Source(Protocol):
 
 
 def run_matches(source: Source, workers: Workers) -> None:
-    """Plays until the source is done. No worker is left running."""
+    """Plays until the source is done, or has nothing more to give. No worker is left running."""
     if source.done:
         return
     try:
@@ -86,7 +86,8 @@ class _Loop:
             if not self._backlog.waiting:
                 self._backlog.add(self._source.next_matches())
             if self._backlog.idle:
-                raise RuntimeError("a format waits for results, but no match is being played")
+                self._end.cancel()
+                break
             if (match := self._backlog.take(worker)) is None:
                 await self._reported.wait()
                 continue

@@ -1,15 +1,18 @@
 """Plays stored tournaments: turns their formats' pairings into matches, and records the results."""
 
+import json
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from importlib.util import find_spec
 
-from arena.errors import ArenaError
+from arena.engine.replay_file import export_row, to_json
+from arena.errors import ArenaError, RulesError
 from arena.execution.loop import run_matches
 from arena.execution.workers import LocalWorkers, Workers
 from arena.formats.contract import Format
 from arena.formats.round_robin import RoundRobin
-from arena.referee.match import Match, MatchResult
+from arena.referee.match import BrokenGame, Match, MatchResult
 from arena.standings.leaderboard import save_ratings
 from arena.store import tournaments
 from arena.store.bots import verify_stored
@@ -59,6 +62,8 @@ def play_tournaments(
         for run in runs:
             run.finish_if_done()
         run_matches(_Together(runs, on_result), workers)
+    for run in runs:
+        run.raise_if_broken()
 
 
 class _Run:
@@ -69,6 +74,7 @@ class _Run:
         versions = tournaments.entrants_of(store, tournament.id)
         verify_stored(store, versions)
         self.format = form
+        self._broken: BrokenGame | None = None
         self._store = store
         self._tournament = tournament
         self._entrants = {version.label: version.entrant for version in versions}
@@ -78,7 +84,7 @@ class _Run:
         plan = self._tournament.plan
         confinement = self._store.confinement(plan.sandboxed, plan.memory)
         matches = []
-        for pairing in self.format.next_pairings():
+        for pairing in () if self._broken else self.format.next_pairings():
             table, bots = (
                 self._tables[pairing.table],
                 map(self._entrants.__getitem__, pairing.table),
@@ -92,6 +98,24 @@ class _Run:
         deals = self.format.take_result(labels, result.deals)
         record_deals(self._store, match.table, deals, result.retries, result.output)
         self.finish_if_done()
+        self._broken = self._broken or result.broken
+        if result.broken and result.broken.endless:
+            self._broken = result.broken
+            self.raise_if_broken()
+
+    def raise_if_broken(self) -> None:
+        """Writes the game whose rules failed to a file, and raises an error that names it."""
+        if not self._broken or self.format.done:
+            return
+        number = self._tournament.id
+        path = self._store.folder / f"broken-game-{number}.jsonl"
+        row = export_row(replace(self._broken.replay, tournament=number))
+        path.write_text(json.dumps(to_json(row)) + "\n", "utf-8")
+        raise RulesError(
+            f"The rules of {row.game} failed, so tournament {number} is unfinished. No bot is "
+            f"blamed, and the other deals that were played are saved. `replay({str(path)!r})` "
+            f"leads to the failure.\n{self._broken.story}"
+        )
 
     def finish_if_done(self) -> None:
         if self.format.done:

@@ -38,7 +38,9 @@ class _Referee:
             self.close()
             self._pool = Pool(self._file_store, match.confinement)
         result = play_match(match, self._pool)
-        self._dealt[match.table_key].append(match.deals[: len(result.deals)])
+        self._dealt[match.table_key].append(
+            match.deals[: len(match.deals) - (len(result.rest.deals) if result.rest else 0)]
+        )
         return result
 
     def close(self) -> None:
@@ -71,8 +73,7 @@ def _answer(referee: _Referee, match: Match) -> MatchResult | ArenaError:
     except (OSError, MemoryError) as error:
         return HostError(f"This machine has run short ({error}); free that or use fewer `jobs=`.")
     except Exception:
-        game = match.conditions.game
-        return HostError(f"The referee or the rules of {game} failed:\n{traceback.format_exc()}")
+        return HostError(f"The referee failed:\n{traceback.format_exc()}")
 
 
 def main() -> None:

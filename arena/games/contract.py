@@ -1,14 +1,18 @@
-"""What a game must provide. Rules do no I/O and hold no randomness: the deal decides all luck."""
+"""What a game must provide. Rules do no I/O and hold no randomness: arena brings all luck."""
 
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self, cast
+
+from arena.games import json_messages
+from arena.games.luck import Luck
 
 OptionValue = bool | int | str
 Options = Mapping[str, OptionValue]
+RatedBy = Literal["places", "scores"]
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,9 @@ class Outcome:
 class Action(ABC):
     """One move. Subclasses are frozen dataclasses."""
 
-    @abstractmethod
     def encode(self) -> bytes:
-        """The action as the game's protobuf message."""
+        """Encodes the action as JSON, unless this is overridden to give a protobuf message."""
+        return json_messages.encode(self)
 
     @abstractmethod
     def __str__(self) -> str:
@@ -44,7 +48,7 @@ class Action(ABC):
 
 
 class Event(ABC):
-    """Something that happened, hidden cards included. Subclasses are frozen dataclasses."""
+    """Something that happened, secrets included. Subclasses are frozen dataclasses."""
 
     def seen_by(self, seat: int) -> "Event | None":
         """What that seat learns: the event, a copy without its secrets, or nothing.
@@ -53,9 +57,9 @@ class Event(ABC):
         """
         return self
 
-    @abstractmethod
     def encode(self) -> bytes:
-        """The event as the game's protobuf message."""
+        """Encodes the event as JSON, unless this is overridden to give a protobuf message."""
+        return json_messages.encode(self)
 
     @abstractmethod
     def tell(self, names: Sequence[str]) -> str:
@@ -65,13 +69,17 @@ class Event(ABC):
 class View(ABC):
     """The table as one seat sees it. Subclasses are frozen dataclasses."""
 
+    def encode(self) -> bytes:
+        """Encodes the view as JSON, for `State.encode_view` to return."""
+        return json_messages.encode(self)
+
     @abstractmethod
     def describe(self, names: Sequence[str]) -> str:
         """A few lines of plain text that are enough to play from."""
 
 
 class State(ABC):
-    """One game in progress, hidden cards included."""
+    """One game in progress, secrets included."""
 
     seat: int | None
     """The seat to move, or None once the game is over."""
@@ -86,7 +94,7 @@ class State(ABC):
 
     @abstractmethod
     def encode_view(self, seat: int | None) -> bytes:
-        """What a seat sees now, as the game's protobuf message. None sees all, for replays.
+        """What a seat sees now, as `View.encode()` or a protobuf message. None sees all.
 
         It is asked of any seat at any time, also once the game is over.
         """
@@ -94,6 +102,13 @@ class State(ABC):
     @abstractmethod
     def outcome(self) -> Outcome:
         """The result, once the game is over."""
+
+    def sealed(self) -> bool:
+        """Whether a choice is waiting for other seats' choices, as in a simultaneous move.
+
+        Until then arena holds back all events, and no view or legal action may show the choice.
+        """
+        return False
 
     def copy(self) -> Self:
         """A game that goes on independently. Override it to make searches faster."""
@@ -110,34 +125,48 @@ class Rules(ABC):
     """The name on the command line and of the entry point."""
     title: ClassVar[str]
     version: ClassVar[int]
-    """Raise it whenever a deal and its moves would play out differently."""
+    """Raise it whenever the same luck and moves would play out differently."""
     players: ClassVar[range]
     """The table sizes. A game for exactly two has `range(2, 3)`."""
-    deck: ClassVar[tuple[str, ...]]
-    """Every card, as replays spell it. A deal is a shuffle of this."""
+    deck: ClassVar[tuple[str, ...]] = ()
+    """Every card, as replays spell it, in a game that has cards. A deal is a shuffle of this."""
     options: ClassVar[Mapping[str, Option]] = {}
+    rated_by: ClassVar[RatedBy] = "places"
+    """With "scores", bots are ranked by their mean score, and `forfeit_scores` is required."""
+    opening_moves: ClassVar[int] = 0
+    """How many first moves the referee makes at random, to vary a game that has no luck."""
+    max_moves: ClassVar[int] = 100_000
+    """A game that has not ended after so many is stopped, as a fault of the rules."""
 
-    @abstractmethod
+    def begin(self, luck: Luck, players: int, options: Options) -> State:
+        """Makes the position before the first move. `options` holds every option."""
+        return self.start(luck.deal, players, options)
+
     def start(self, deal: Sequence[str], players: int, options: Options) -> State:
-        """The position before the first move. `options` holds every option."""
+        """Does the same, for a game whose only luck is its shuffled deck. Write this or `begin`."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method begin")
 
-    @abstractmethod
+    def forfeit_scores(self, state: State, seat: int) -> Sequence[float]:
+        """Gives every seat's score if that seat forfeits now. Its own is the worst it could get."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method forfeit_scores")
+
     def decode_view(self, data: bytes) -> View:
-        """Reads what `State.encode_view` wrote."""
+        """Reads what `State.encode_view` wrote. Override all three decoders for protobuf."""
+        return cast(View, json_messages.decode(data, View, type(self)))
 
-    @abstractmethod
     def decode_event(self, data: bytes) -> Event:
         """Reads what `Event.encode` wrote."""
+        return cast(Event, json_messages.decode(data, Event, type(self)))
 
-    @abstractmethod
     def decode_action(self, data: bytes) -> Action:
         """Reads what `Action.encode` wrote."""
+        return cast(Action, json_messages.decode(data, Action, type(self)))
 
     def sample_state(
         self, view: View, events: Sequence[Event], options: Options, rng: Random
     ) -> State:
         """A state that fits the view of the seat to move and all the events that it has seen.
 
-        Optional: only bots that search need it.
+        Optional: only bots that search need it. Give it other luck: `Luck(rng.randbytes(16))`.
         """
         raise NotImplementedError(f"{self.title} cannot sample states")

@@ -1,15 +1,19 @@
 """Finds out whether a bot can play: short games of each kind and size that it claims."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from time import perf_counter
 
 from arena.engine.conditions import Conditions
-from arena.engine.driver import Fault
+from arena.engine.driver import Fault, table_message
 from arena.referee.trial import Trial, TrialGame
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Candidate, Capabilities
 from arena.runtime.process import BotFailure
+from arena.v1 import bot_pb2
+
+TablesFor = Callable[[Sequence[str]], Sequence[Conditions]]
+"""Gives the tables to try, from the games that a bot names."""
 
 OPPONENT = "random"
 _GAMES_A_TABLE = 2
@@ -52,7 +56,7 @@ class Report:
 
 
 def check_bot(
-    bot: Candidate, opponent: Candidate, tables: Sequence[Conditions], confinement: Confinement
+    bot: Candidate, opponent: Candidate, tables_for: TablesFor, confinement: Confinement
 ) -> Report:
     """Tries the bot at those of the tables that it claims."""
     with Trial(bot, opponent, confinement) as trial:
@@ -62,6 +66,7 @@ def check_bot(
         except BotFailure as failure:
             return Report(Capabilities(bot.program.manifest.games), None, failure.fault)
         start_seconds = perf_counter() - began
+        tables = tables_for(capabilities.games)
         claimed = [each for each in tables if capabilities.cover(each.game, each.players)]
         if not claimed:
             return Report(
@@ -93,6 +98,8 @@ def _repeats(trial: Trial, games: Sequence[TrialGame]) -> bool:
         process = trial.start()
         for game in games:
             process.begin_game(float("inf"))
+            table = bot_pb2.PlayRequest(table=table_message(game.conditions, 0))
+            process.prepare(game.conditions.game, table.SerializeToString())
             for exchange in game.exchanges:
                 turns, limit = len(exchange.actions), game.conditions.move_time
                 if tuple(process.ask(exchange.request, turns, limit).actions) != exchange.actions:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from arena.referee.match import BrokenGame
 from arena.runtime.process import BotFailure
 
 STRIKES = 3
@@ -15,7 +16,13 @@ class FaultLog:
         self.retries: Counter[int] = Counter()
         self.walkovers: dict[int, str] = {}
         """The bots that lose the rest of the match, each with the reason."""
+        self.broken: list[BrokenGame] = []
         self._strikes: Counter[int] = Counter()
+
+    @property
+    def endless(self) -> bool:
+        """Whether a game had to be stopped. The others might take as long, so the match ends."""
+        return any(game.endless for game in self.broken)
 
     def failed(self, bot: int, failure: BotFailure, starting: bool = False) -> None:
         """Counts a failed process towards a walkover."""

@@ -1,10 +1,14 @@
 """One game of a match while it is played."""
 
+import traceback
+from collections.abc import Sequence
+
 from arena.engine import deals
-from arena.engine.driver import FaultKind, Game
+from arena.engine.driver import EndlessGameError, FaultKind, Game
 from arena.engine.records import GameRecord, pack_moves
-from arena.games.contract import Outcome, Rules
-from arena.referee.match import Match
+from arena.engine.replay import Replay
+from arena.games.contract import Outcome
+from arena.referee.match import BrokenGame, Match
 
 _LONGEST_DETAIL = 4000
 
@@ -17,13 +21,11 @@ class Flight:
 
     __slots__ = ("behind", "bots", "game", "place", "seconds", "turns")
 
-    def __init__(self, match: Match, rules: Rules, place: Place) -> None:
-        (deal, seating), players = place, match.conditions.players
-        key = deals.deal_key(match.table_key, deal)
+    def __init__(self, match: Match, place: Place) -> None:
         self.place = place
-        self.bots = deals.seating_order(key, players, seating)
-        key = deals.fresh_key(key, seating) if match.fresh_deals else key
-        self.game = Game(rules, players, match.conditions.options, key)
+        key, self.bots = _dealt(match, place)
+        self.game = Game.under(match.conditions, key)
+        players = match.conditions.players
         self.turns = [0] * players
         self.seconds = [0.0] * players
         self.behind: set[int] = set()
@@ -44,4 +46,32 @@ class Flight:
             pack_moves(self.game.moves),
             tuple(self.game.forfeits),
             self.game.key,
+            self.game.lucky,
         )
+
+
+def broken_game(match: Match, place: Place, moves: Sequence[int], error: Exception) -> BrokenGame:
+    """Keeps what it takes to find a fault of the rules again."""
+    key, bots = _dealt(match, place)
+    replay = Replay(
+        id=0,
+        tournament=0,
+        conditions=match.conditions,
+        bots=tuple(match.entrants[bot].label for bot in bots),
+        places=(1,) * len(bots),
+        moves=tuple(moves),
+        forfeits=(),
+        deal_key=key,
+        deal_number=place[0],
+        seating=place[1],
+    )
+    if endless := isinstance(error, EndlessGameError):
+        return BrokenGame(replay, f"It was stopped, as {error}, its `max_moves`.", endless)
+    return BrokenGame(replay, "".join(traceback.format_exception(error)).rstrip(), endless)
+
+
+def _dealt(match: Match, place: Place) -> tuple[bytes, list[int]]:
+    """Derives a game's key, and the bot in each seat."""
+    key = deals.deal_key(match.table_key, place[0])
+    bots = deals.seating_order(key, match.conditions.players, place[1])
+    return deals.fresh_key(key, place[1]) if match.fresh_deals else key, bots

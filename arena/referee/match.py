@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from arena.engine.conditions import Conditions
 from arena.engine.records import DealRecord
+from arena.engine.replay import Replay
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Entrant
 
@@ -26,9 +27,19 @@ class Match:
 
 
 @dataclass(frozen=True)
+class BrokenGame:
+    """A game in which the rules themselves failed."""
+
+    replay: Replay
+    story: str
+    """A traceback, or why it was stopped."""
+    endless: bool
+
+
+@dataclass(frozen=True)
 class MatchResult:
     deals: tuple[DealRecord, ...]
-    """The first deals of the match, at least one."""
+    """The first deals of the match, but for those with a broken game."""
     rest: Match | None
     """What a slow table left unplayed, so that results come often and idle workers can help."""
     retries: Mapping[str, int]
@@ -38,3 +49,5 @@ class MatchResult:
     starts: int
     """How many processes were started."""
     seconds_starting: float
+    broken: BrokenGame | None = None
+    """The first, or one that did not end."""

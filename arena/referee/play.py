@@ -1,5 +1,6 @@
 """Plays a match: each seating with processes of its own, or with fresh deals all together."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from arena.engine.records import DealRecord, GameRecord
@@ -20,7 +21,7 @@ def play_match(
     faults = FaultLog(match.one_at_a_time or bool(remote))
     starts_before, starting_before = pool.starts, pool.seconds_starting
     seatings, numbers = range(match.conditions.players), match.deals
-    games: dict[Place, GameRecord] = {}
+    games: dict[Place, GameRecord | None] = {}
     for slot, together in enumerate([seatings] if match.fresh_deals else [[n] for n in seatings]):
         played = Session(match, slot, pool, faults).play(
             numbers, together, None if slot else seconds
@@ -31,10 +32,20 @@ def play_match(
             pool.discard(entrant, slot)
     rest = replace(match, deals=match.deals[len(numbers) :], one_at_a_time=faults.one_at_a_time)
     return MatchResult(
-        deals=tuple(DealRecord(n, tuple(games[n, s] for s in seatings)) for n in numbers),
-        rest=rest if rest.deals else None,
+        deals=tuple(_whole_deals(games, numbers, seatings)),
+        rest=rest if rest.deals and not faults.endless else None,
         retries={match.entrants[bot].label: games for bot, games in faults.retries.items()},
         output=pool.take_output(),
         starts=pool.starts - starts_before,
         seconds_starting=pool.seconds_starting - starting_before,
+        broken=max(faults.broken, key=lambda game: game.endless, default=None),
     )
+
+
+def _whole_deals(
+    games: Mapping[Place, GameRecord | None], numbers: range, seatings: range
+) -> Iterator[DealRecord]:
+    for number in numbers:
+        played = tuple(filter(None, (games.get((number, seating)) for seating in seatings)))
+        if len(played) == len(seatings):
+            yield DealRecord(number, played)

@@ -55,8 +55,10 @@ def seat_bot(
     """Starts it. It is told the move time, and held to `limit` instead if that is given."""
     process = BotProcess(bot.program, bot.folders, confinement, pipes)
     try:
+        table = table_message(conditions, table_id)
         try:
             process.greet()
+            process.prepare(conditions.game, bot_pb2.PlayRequest(table=table).SerializeToString())
         except BotFailure as failure:
             raise ArenaError(f"{bot.label} does not start. {failure.detail}") from failure
         if not process.capabilities.cover(conditions.game, conditions.players):
@@ -64,7 +66,6 @@ def seat_bot(
                 f"{bot.label} does not play {conditions.game} at a table of {conditions.players}; "
                 "choose another bot."
             )
-        table = table_message(conditions, table_id)
         yield SeatedBot(process, table, limit or conditions.move_time)
     finally:
         process.stop()

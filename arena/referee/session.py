@@ -11,7 +11,7 @@ from arena.engine.records import GameRecord
 from arena.errors import HostError
 from arena.games.wire import bytes_field
 from arena.referee.fault_log import FaultLog
-from arena.referee.flight import Flight, Place
+from arena.referee.flight import Flight, Place, broken_game
 from arena.referee.match import Match
 from arena.referee.window import Window
 from arena.runtime.confinement import MB, REQUEST_BYTES
@@ -36,7 +36,6 @@ class Session:
         self._slot = slot
         self._pool = pool
         self._faults = faults
-        self._rules = match.conditions.rules()
         table = table_message(match.conditions, deals.table_id(match.table_key))
         self._header = bytes_field(_TABLE, table.SerializeToString())
         self._bots = range(len(match.entrants))
@@ -49,15 +48,18 @@ class Session:
         """Games of a failed batch, which go on one at a time."""
         self._crowded: set[int] = set()
         """The bots whose process has held several games, since the last time that it held none."""
-        self._records: dict[Place, GameRecord] = {}
+        self._records: dict[Place, GameRecord | None] = {}
         self._steady_since = perf_counter()
 
     def play(
         self, numbers: range, seatings: Sequence[int], seconds: float | None
-    ) -> dict[Place, GameRecord]:
-        """Plays those deals. After so many seconds of steady play, it begins no new one."""
+    ) -> dict[Place, GameRecord | None]:
+        """Plays those deals. After so many seconds of steady play, it begins no new one.
+
+        A game in which the rules fail has None for its record.
+        """
         unopened = deque(product(numbers, seatings))
-        while unopened or self._parked or self._flights:
+        while (unopened or self._parked or self._flights) and not self._faults.endless:
             room = self._room()
             while room > len(self._flights) and (self._parked or unopened):
                 self._take_up(self._parked.popleft() if self._parked else unopened.popleft())
@@ -79,7 +81,14 @@ class Session:
         return min((self._windows[bot].size for bot in playing), default=1)
 
     def _take_up(self, game: Flight | Place) -> None:
-        flight = game if isinstance(game, Flight) else Flight(self._match, self._rules, game)
+        if isinstance(game, Flight):
+            flight = game
+        else:
+            try:
+                flight = Flight(self._match, game)
+            except Exception as error:
+                self._break_off(game, error)
+                return
         if self._flights:
             self._crowded.update(self._bots)
         self._flights[flight.place] = flight
@@ -99,11 +108,9 @@ class Session:
             self._forfeit(flights[0], failure.kind, failure.detail)
             return
         try:
-            if bot in flights[0].behind:
-                turns = [self._catch_up(bot, flights[0])]
-            else:
-                turns = [bytes_field(_TURN, flight.game.turn()) for flight in flights]
-            self._exchange(bot, flights, turns)
+            flights, turns = self._turns(bot, flights)
+            if flights:
+                self._exchange(bot, flights, turns)
         except BotFailure as failure:
             if not self._excuse(bot, failure):
                 self._forfeit(flights[0], failure.kind, failure.detail)
@@ -111,8 +118,28 @@ class Session:
     def _start(self, bot: int) -> None:
         if bot not in self._processes:
             entrant = self._match.entrants[bot]
-            self._processes[bot] = self._pool.get(entrant, self._slot, len(self._bots))
+            process = self._pool.get(entrant, self._slot, len(self._bots))
+            try:
+                process.prepare(self._match.conditions.game, self._header)
+            except BotFailure:
+                self._pool.discard(entrant, self._slot)
+                raise
+            self._processes[bot] = process
             self._steady_since = perf_counter()
+
+    def _turns(self, bot: int, flights: list[Flight]) -> tuple[list[Flight], list[bytes]]:
+        """Gives those of the games whose rules can write their turn, and those turns."""
+        if bot in flights[0].behind:
+            return flights, [self._catch_up(bot, flights[0])]
+        turns = []
+        for flight in flights:
+            try:
+                turns.append(bytes_field(_TURN, flight.game.turn()))
+            except Exception as error:
+                self._break_off(flight.place, error)
+        if len(turns) < len(flights):
+            flights = [flight for flight in flights if flight.place in self._flights]
+        return flights, turns
 
     def _catch_up(self, bot: int, flight: Flight) -> bytes:
         """Shows a new process the game so far, ignoring its answers, and gives the due turn."""
@@ -150,15 +177,23 @@ class Session:
                 problem = problems[flight]
                 self._forfeit(flight, "illegal" if problem.illegal else "error", problem.text)
             elif 0 <= index < len(game.legal):
-                game.play(index)
-                self._pass_on(flight)
+                try:
+                    game.play(index)
+                except Exception as error:
+                    self._break_off(flight.place, error)
+                else:
+                    self._pass_on(flight)
             else:
                 legal = f"its legal actions go from 0 to {len(game.legal) - 1}"
                 self._forfeit(flight, "illegal", f"The bot chose action {index}, but {legal}.")
 
     def _forfeit(self, flight: Flight, kind: FaultKind, detail: str) -> None:
-        flight.forfeit(kind, detail)
-        self._pass_on(flight)
+        try:
+            flight.forfeit(kind, detail)
+        except Exception as error:
+            self._break_off(flight.place, error)
+        else:
+            self._pass_on(flight)
 
     def _pass_on(self, flight: Flight) -> None:
         seat = flight.game.seat
@@ -168,12 +203,24 @@ class Session:
             self._waiting[flight.bots[seat]].append(flight)
 
     def _finish(self, flight: Flight) -> None:
-        outcome = flight.game.outcome()
-        for seat, bot in enumerate(flight.bots):
-            if flight.turns[seat] and bot not in flight.behind:
-                self._endings[bot].append(bytes_field(_ENDING, flight.game.ending(seat, outcome)))
-        del self._flights[flight.place]
-        self._records[flight.place] = flight.record(outcome)
+        try:
+            outcome = flight.game.outcome()
+            for seat, bot in enumerate(flight.bots):
+                if flight.turns[seat] and bot not in flight.behind:
+                    ending = flight.game.ending(seat, outcome)
+                    self._endings[bot].append(bytes_field(_ENDING, ending))
+        except Exception as error:
+            self._break_off(flight.place, error)
+        else:
+            del self._flights[flight.place]
+            self._records[flight.place] = flight.record(outcome)
+
+    def _break_off(self, place: Place, error: Exception) -> None:
+        """Drops a game whose rules have raised. The others go on."""
+        flight = self._flights.pop(place, None)
+        moves = flight.game.moves if flight else ()
+        self._faults.broken.append(broken_game(self._match, place, moves, error))
+        self._records[place] = None
 
     def _send_endings(self) -> None:
         """Sends the endings in a request of their own, so that a failure there loses no game."""

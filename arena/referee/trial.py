@@ -6,6 +6,7 @@ from time import perf_counter
 from arena.engine import deals
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Fault
+from arena.errors import HostError
 from arena.referee.fault_log import FaultLog
 from arena.referee.match import Match
 from arena.referee.session import Session
@@ -132,7 +133,11 @@ class Trial(Pool):
         entrants = (self._bot.entrant, *[self._opponent] * (players - 1))
         key = deals.table_key(_SEED, conditions.game, [str(players)])
         match = Match(conditions, entrants, key, range(number, number + 1), self.confinement)
-        session, seating = Session(match, 0, self, FaultLog(one_at_a_time=True)), number % players
+        faults, seating = FaultLog(one_at_a_time=True), number % players
         seat = deals.seating_order(deals.deal_key(key, number), players, seating).index(0)
-        forfeits = session.play(match.deals, [seating], None)[number, seating].forfeits
+        played = Session(match, 0, self, faults).play(match.deals, [seating], None)
+        if not (record := played[number, seating]):
+            story = faults.broken[0].story
+            raise HostError(f"The rules of {conditions.game} failed, so no bot is blamed.\n{story}")
+        forfeits = record.forfeits
         return next((Fault(f.kind, f.detail) for f in forfeits if f.seat == seat), None)

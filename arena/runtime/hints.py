@@ -1,5 +1,6 @@
 """Looks among a bot's files for the cause of a complaint."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
@@ -25,7 +26,8 @@ def hints_for(complaint: str, manifest: Manifest, folder: Path) -> list[str]:
 def line_end_hints(command: Sequence[str], folder: Path) -> Iterator[str]:
     """Names the shell scripts of a command that were saved with Windows line ends."""
     for word in dict.fromkeys(" ".join(command).split()):
-        if (name := word.removeprefix("./")) in _names(folder):
+        name = word.removeprefix("./")
+        if not os.path.isabs(name) and os.path.isfile(folder / name):  # noqa: PTH113, PTH117
             with (folder / name).open("rb") as file:
                 first = file.readline(1000)
             for_a_shell = name.endswith(".sh") or (first.startswith(b"#!") and word != name)
@@ -44,5 +46,5 @@ def _missing_files(complaint: str, folder: Path) -> Iterator[str]:
 
 
 def _names(folder: Path) -> set[str]:
-    files = (path for path in folder.rglob("*") if path.is_file())
+    files = (Path(top, name) for top, _, names in os.walk(folder) for name in names)
     return {path.relative_to(folder).as_posix() for path in islice(files, _MOST_FILES)}

@@ -68,6 +68,7 @@ class BotProcess:
         self._pauser: Pauser | None = None
         self.capabilities = Capabilities()
         self._sequence = 0
+        self._games: set[str] = set()
         self._connection: Connection | None = None
         self._carriers: set[int] = set()
         try:
@@ -118,6 +119,12 @@ class BotProcess:
         self.capabilities = Capabilities(
             self._manifest.games or tuple(hello.games), tuple(hello.players)
         )
+
+    def prepare(self, game: str, request: bytes) -> None:
+        """Lets an SDK bot load a game's rules off the clock, with a request that has no turn."""
+        if self._manifest.script and game not in self._games:
+            self._games.add(game)
+            BotProcess.ask(self, request, 0, self._confinement.start_time)
 
     def ask(self, request: bytes, turns: int, limit: float) -> bot_pb2.PlayResponse:
         """Sends a serialized PlayRequest that lacks only its sequence."""

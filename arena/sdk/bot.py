@@ -102,7 +102,7 @@ class Turn(_Moment):
         return self._memory.table.move_time
 
     def sample_state(self) -> State:
-        """A whole game that fits all this seat has seen, with the unknown cards dealt at random."""
+        """Makes up a whole game that fits all that this seat has seen, with luck of its own."""
         table = self._memory.table
         return table.rules.sample_state(self.view, self.history, table.options, self.rng)
 

@@ -25,7 +25,7 @@ class PlayedGame:
     scores: tuple[float, ...] | None
     """By seat. None where the rules keep no score."""
     moves: tuple[tuple[int, Action], ...]
-    """Each move's seat and action."""
+    """Each move's seat and action, after any that the referee made to open the game."""
 
 
 def play_game(
@@ -35,15 +35,16 @@ def play_game(
     seed: int | str | None = None,
     deal_key: str | None = None,
     options: Mapping[str, object] | None = None,
+    opening_moves: int | None = None,
 ) -> PlayedGame:
     """Plays one game between Bot classes, functions that make a Bot, or what `load_bot` takes.
 
-    They go by seat. The same `seed` gives the same cards and the same `turn.rng`. The `deal_key` of
+    They go by seat. The same `seed` gives the same luck and the same `turn.rng`. The `deal_key` of
     an exported replay gives those of that game. A bot's exception or illegal move is raised.
     """
     rules = find_rules(game)
-    conditions = Conditions.of(rules, len(bots), options)
-    played = Game(rules, len(bots), conditions.options, _key(rules.name, seed, deal_key))
+    conditions = Conditions.of(rules, len(bots), options, opening_moves=opening_moves)
+    played = Game.under(conditions, _key(rules.name, seed, deal_key))
     table = TableMemory(table_message(conditions, table_id=0))
     players = [Player(bot if callable(bot) else load_bot(bot)) for bot in bots]
     moves = []

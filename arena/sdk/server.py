@@ -2,14 +2,15 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from queue import SimpleQueue
+from threading import Lock
 from typing import Any
 
 import grpc
 
-from arena.engine.registry import installed_games
 from arena.errors import ArenaError
 from arena.sdk.bot import Bot
 from arena.sdk.loading import claimed_games
@@ -21,24 +22,45 @@ from arena.v1 import PROTOCOL_VERSION, SERVICE, bot_pb2
 _MOST_STREAMS = 512
 
 
+class _MainThreadFirst(ThreadPoolExecutor):
+    """Runs a stream on the thread that loaded the bot's file, as SQLite and signals need.
+
+    Only a bot that a person started has several streams at once, and the others get threads.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(_MOST_STREAMS)
+        self._busy = Lock()
+        self._calls: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
+
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        if not self._busy.acquire(blocking=False):
+            return super().submit(function, *args, **kwargs)
+        self._calls.put((future := Future[Any](), partial(function, *args, **kwargs)))
+        return future
+
+    def lend_this_thread(self) -> None:
+        for future, call in iter(self._calls.get, None):
+            future.set_result(call())
+            self._busy.release()
+
+
 def serve(bot_class: type[Bot], address: str) -> None:
-    """Listens until the process is ended. The bot runs on this thread, which loaded its file."""
+    """Listens until the process is ended."""
     games = claimed_games(bot_class)
-    if not games:
-        installed_games()  # now, while it is off the clock
     sizes = [bot_class.players] if isinstance(bot_class.players, int) else bot_class.players
     hello = bot_pb2.HelloResponse(protocol_version=PROTOCOL_VERSION, games=games, players=sizes)
 
-    jobs: SimpleQueue[tuple[Player, bot_pb2.PlayRequest, SimpleQueue[bot_pb2.PlayResponse]]]
-    jobs = SimpleQueue()
-
     def play(requests: Iterator[bot_pb2.PlayRequest], _: Any) -> Iterator[bot_pb2.PlayResponse]:
         player = Player(bot_class)
-        responses: SimpleQueue[bot_pb2.PlayResponse] = SimpleQueue()
         for request in requests:
-            jobs.put((player, request, responses))
-            yield responses.get()
+            try:
+                response = player.answer(request)
+            except BaseException as error:
+                _exit_for(error)
+            yield response
 
+    play.experimental_thread_pool = streams = _MainThreadFirst()  # type: ignore[attr-defined]
     handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
         "Hello": grpc.unary_unary_rpc_method_handler(lambda *_: hello.SerializeToString()),
         "Play": grpc.stream_stream_rpc_method_handler(
@@ -46,7 +68,7 @@ def serve(bot_class: type[Bot], address: str) -> None:
         ),
     }
     server = grpc.server(
-        ThreadPoolExecutor(_MOST_STREAMS),
+        ThreadPoolExecutor(1),
         handlers=[grpc.method_handlers_generic_handler(SERVICE, handlers)],
         # By default a second server would share a busy port, and get half of the calls.
         options=[("grpc.so_reuseport", 0), ("grpc.http2.bdp_probe", 0)],
@@ -58,12 +80,7 @@ def serve(bot_class: type[Bot], address: str) -> None:
             f"Cannot listen at {address}; stop what is using it, or set another ARENA_ADDRESS."
         ) from None
     server.start()
-    while True:
-        player, request, responses = jobs.get()
-        try:
-            responses.put(player.answer(request))
-        except BaseException as error:
-            _exit_for(error)
+    streams.lend_this_thread()
 
 
 def _exit_for(error: BaseException) -> None:

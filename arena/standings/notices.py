@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil, floor, log10
 
 from arena.engine.conditions import Conditions, spell_option
-from arena.engine.registry import installed_games
+from arena.engine.registry import family_games, installed_games
 from arena.ratings.fit import Estimate, Group
 from arena.standings.leaderboard import Leaderboard
 from arena.store.tournaments import Tournament
@@ -16,7 +16,7 @@ _SMALL_GAP = 10
 
 def describe(conditions: Conditions) -> str:
     """Words the conditions, such as "Kuhn poker, 2 players, 1 s a move", and unusual options."""
-    rules = installed_games().get(conditions.game)
+    rules = (installed_games() | family_games([conditions.game])).get(conditions.game)
     move_time = conditions.move_time
     parts = [
         rules.title if rules else conditions.game,
@@ -27,6 +27,8 @@ def describe(conditions: Conditions) -> str:
     for name, value in conditions.options.items():
         if name not in defaults or defaults[name] != value:
             parts.append(f"{name}={spell_option(value)}")
+    if conditions.opening_moves:
+        parts.append(counted(conditions.opening_moves, "random opening move"))
     if rules is None or rules.version != conditions.rules_version:
         parts.append(f"rules version {conditions.rules_version}, which is not installed")
     return ", ".join(parts)

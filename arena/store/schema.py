@@ -155,6 +155,8 @@ MIGRATIONS["002_contests"] = """
 ALTER TABLE versions ADD COLUMN checked INTEGER NOT NULL DEFAULT 0;
 -- Whether every game has a key of its own, or the seatings of a deal share one.
 ALTER TABLE tournaments ADD COLUMN fresh_deals INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tournaments ADD COLUMN opening_moves INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tournaments ADD COLUMN rated_by TEXT NOT NULL DEFAULT 'places';
 """
 
 

@@ -175,7 +175,15 @@ def bot_outputs(store: Store, version_id: int) -> dict[int, str]:
 
 def conditions_from(row: sqlite3.Row) -> Conditions:
     options = json.loads(row["options"])
-    return Conditions(row["game"], row["rules_version"], row["players"], options, row["move_time"])
+    return Conditions(
+        row["game"],
+        row["rules_version"],
+        row["players"],
+        options,
+        row["move_time"],
+        row["opening_moves"],
+        row["rated_by"],
+    )
 
 
 def _tournament(store: Store, row: sqlite3.Row) -> Tournament:

@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import Any
 from unicodedata import combining, normalize
 
-from arena.engine.registry import game_entry_points
+from arena.engine.registry import family_games, game_entry_points
 from arena.errors import ArenaError, suggest
 from arena.runtime.program import Manifest
 from arena.sdk.files import MANIFEST_FILE, find_file, main_script
@@ -112,6 +112,7 @@ def _games(value: object) -> tuple[str, ...]:
     installed = {_bare(name): name for name in game_entry_points()}
     games = set()
     for game in " ".join(_texts(value)).replace(",", " ").split():
+        installed |= {_bare(game): rules.name for rules in family_games([game]).values()}
         if _bare(game) not in installed:
             raise ValueError(f"no game {game!r} is installed; {suggest(game, installed.values())}")
         games.add(installed[_bare(game)])

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x12\x61rena/v1/bot.proto\x12\x08\x61rena.v1\"(\n\x0cHelloRequest\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\"I\n\rHelloResponse\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05games\x18\x02 \x03(\t\x12\x0f\n\x07players\x18\x03 \x03(\r\"\x81\x01\n\x0bPlayRequest\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x1e\n\x05table\x18\x02 \x01(\x0b\x32\x0f.arena.v1.Table\x12\x1d\n\x05turns\x18\x03 \x03(\x0b\x32\x0e.arena.v1.Turn\x12!\n\x07\x65ndings\x18\x04 \x03(\x0b\x32\x10.arena.v1.Ending\"V\n\x0cPlayResponse\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x0f\n\x07\x61\x63tions\x18\x02 \x03(\x05\x12#\n\x08problems\x18\x03 \x03(\x0b\x32\x11.arena.v1.Problem\"\xbe\x01\n\x05Table\x12\n\n\x02id\x18\x01 \x01(\x06\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0f\n\x07players\x18\x03 \x01(\r\x12-\n\x07options\x18\x04 \x03(\x0b\x32\x1c.arena.v1.Table.OptionsEntry\x12\x14\n\x0cmove_time_ms\x18\x05 \x01(\r\x1a\x45\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.arena.v1.OptionValue:\x02\x38\x01\"H\n\x0bOptionValue\x12\x0e\n\x04\x66lag\x18\x01 \x01(\x08H\x00\x12\x10\n\x06number\x18\x02 \x01(\x03H\x00\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x42\x07\n\x05value\"`\n\x04Turn\x12\x0f\n\x07game_id\x18\x01 \x01(\x06\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04seed\x18\x03 \x01(\x06\x12\x0c\n\x04view\x18\x04 \x01(\x0c\x12\x0e\n\x06\x65vents\x18\x05 \x03(\x0c\x12\r\n\x05legal\x18\x06 \x03(\x0c\"x\n\x06\x45nding\x12\x0f\n\x07game_id\x18\x01 \x01(\x06\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04view\x18\x03 \x01(\x0c\x12\x0e\n\x06\x65vents\x18\x04 \x03(\x0c\x12\x0e\n\x06places\x18\x05 \x03(\r\x12\x0e\n\x06scores\x18\x06 \x03(\x01\x12\x11\n\tforfeited\x18\x07 \x03(\r\"6\n\x07Problem\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07illegal\x18\x03 \x01(\x08\x32\x81\x01\n\nBotService\x12\x38\n\x05Hello\x12\x16.arena.v1.HelloRequest\x1a\x17.arena.v1.HelloResponse\x12\x39\n\x04Play\x12\x15.arena.v1.PlayRequest\x1a\x16.arena.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x12\x61rena/v1/bot.proto\x12\x08\x61rena.v1\"(\n\x0cHelloRequest\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\"I\n\rHelloResponse\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05games\x18\x02 \x03(\t\x12\x0f\n\x07players\x18\x03 \x03(\r\"\x81\x01\n\x0bPlayRequest\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x1e\n\x05table\x18\x02 \x01(\x0b\x32\x0f.arena.v1.Table\x12\x1d\n\x05turns\x18\x03 \x03(\x0b\x32\x0e.arena.v1.Turn\x12!\n\x07\x65ndings\x18\x04 \x03(\x0b\x32\x10.arena.v1.Ending\"V\n\x0cPlayResponse\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x0f\n\x07\x61\x63tions\x18\x02 \x03(\x05\x12#\n\x08problems\x18\x03 \x03(\x0b\x32\x11.arena.v1.Problem\"\xe4\x01\n\x05Table\x12\n\n\x02id\x18\x01 \x01(\x06\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0f\n\x07players\x18\x03 \x01(\r\x12-\n\x07options\x18\x04 \x03(\x0b\x32\x1c.arena.v1.Table.OptionsEntry\x12\x14\n\x0cmove_time_ms\x18\x05 \x01(\r\x12$\n\x08\x65ncoding\x18\x06 \x01(\x0e\x32\x12.arena.v1.Encoding\x1a\x45\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.arena.v1.OptionValue:\x02\x38\x01\"H\n\x0bOptionValue\x12\x0e\n\x04\x66lag\x18\x01 \x01(\x08H\x00\x12\x10\n\x06number\x18\x02 \x01(\x03H\x00\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x42\x07\n\x05value\"`\n\x04Turn\x12\x0f\n\x07game_id\x18\x01 \x01(\x06\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04seed\x18\x03 \x01(\x06\x12\x0c\n\x04view\x18\x04 \x01(\x0c\x12\x0e\n\x06\x65vents\x18\x05 \x03(\x0c\x12\r\n\x05legal\x18\x06 \x03(\x0c\"x\n\x06\x45nding\x12\x0f\n\x07game_id\x18\x01 \x01(\x06\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04view\x18\x03 \x01(\x0c\x12\x0e\n\x06\x65vents\x18\x04 \x03(\x0c\x12\x0e\n\x06places\x18\x05 \x03(\r\x12\x0e\n\x06scores\x18\x06 \x03(\x01\x12\x11\n\tforfeited\x18\x07 \x03(\r\"6\n\x07Problem\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07illegal\x18\x03 \x01(\x08*7\n\x08\x45ncoding\x12\x18\n\x14\x45NCODING_UNSPECIFIED\x10\x00\x12\x11\n\rENCODING_JSON\x10\x01\x32\x81\x01\n\nBotService\x12\x38\n\x05Hello\x12\x16.arena.v1.HelloRequest\x1a\x17.arena.v1.HelloResponse\x12\x39\n\x04Play\x12\x15.arena.v1.PlayRequest\x1a\x16.arena.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,6 +33,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_TABLE_OPTIONSENTRY']._loaded_options = None
   _globals['_TABLE_OPTIONSENTRY']._serialized_options = b'8\001'
+  _globals['_ENCODING']._serialized_start=950
+  _globals['_ENCODING']._serialized_end=1005
   _globals['_HELLOREQUEST']._serialized_start=32
   _globals['_HELLOREQUEST']._serialized_end=72
   _globals['_HELLORESPONSE']._serialized_start=74
@@ -42,17 +44,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAYRESPONSE']._serialized_start=281
   _globals['_PLAYRESPONSE']._serialized_end=367
   _globals['_TABLE']._serialized_start=370
-  _globals['_TABLE']._serialized_end=560
-  _globals['_TABLE_OPTIONSENTRY']._serialized_start=491
-  _globals['_TABLE_OPTIONSENTRY']._serialized_end=560
-  _globals['_OPTIONVALUE']._serialized_start=562
-  _globals['_OPTIONVALUE']._serialized_end=634
-  _globals['_TURN']._serialized_start=636
-  _globals['_TURN']._serialized_end=732
-  _globals['_ENDING']._serialized_start=734
-  _globals['_ENDING']._serialized_end=854
-  _globals['_PROBLEM']._serialized_start=856
-  _globals['_PROBLEM']._serialized_end=910
-  _globals['_BOTSERVICE']._serialized_start=913
-  _globals['_BOTSERVICE']._serialized_end=1042
+  _globals['_TABLE']._serialized_end=598
+  _globals['_TABLE_OPTIONSENTRY']._serialized_start=529
+  _globals['_TABLE_OPTIONSENTRY']._serialized_end=598
+  _globals['_OPTIONVALUE']._serialized_start=600
+  _globals['_OPTIONVALUE']._serialized_end=672
+  _globals['_TURN']._serialized_start=674
+  _globals['_TURN']._serialized_end=770
+  _globals['_ENDING']._serialized_start=772
+  _globals['_ENDING']._serialized_end=892
+  _globals['_PROBLEM']._serialized_start=894
+  _globals['_PROBLEM']._serialized_end=948
+  _globals['_BOTSERVICE']._serialized_start=1008
+  _globals['_BOTSERVICE']._serialized_end=1137
 # @@protoc_insertion_point(module_scope)

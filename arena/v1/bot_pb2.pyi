@@ -1,9 +1,17 @@
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class Encoding(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ENCODING_UNSPECIFIED: _ClassVar[Encoding]
+    ENCODING_JSON: _ClassVar[Encoding]
+ENCODING_UNSPECIFIED: Encoding
+ENCODING_JSON: Encoding
 
 class HelloRequest(_message.Message):
     __slots__ = ("protocol_version",)
@@ -44,7 +52,7 @@ class PlayResponse(_message.Message):
     def __init__(self, sequence: _Optional[int] = ..., actions: _Optional[_Iterable[int]] = ..., problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ...) -> None: ...
 
 class Table(_message.Message):
-    __slots__ = ("id", "game", "players", "options", "move_time_ms")
+    __slots__ = ("id", "game", "players", "options", "move_time_ms", "encoding")
     class OptionsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -57,12 +65,14 @@ class Table(_message.Message):
     PLAYERS_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     MOVE_TIME_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
     id: int
     game: str
     players: int
     options: _containers.MessageMap[str, OptionValue]
     move_time_ms: int
-    def __init__(self, id: _Optional[int] = ..., game: _Optional[str] = ..., players: _Optional[int] = ..., options: _Optional[_Mapping[str, OptionValue]] = ..., move_time_ms: _Optional[int] = ...) -> None: ...
+    encoding: Encoding
+    def __init__(self, id: _Optional[int] = ..., game: _Optional[str] = ..., players: _Optional[int] = ..., options: _Optional[_Mapping[str, OptionValue]] = ..., move_time_ms: _Optional[int] = ..., encoding: _Optional[_Union[Encoding, str]] = ...) -> None: ...
 
 class OptionValue(_message.Message):
     __slots__ = ("flag", "number", "text")

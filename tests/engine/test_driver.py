@@ -101,7 +101,7 @@ def test_when_all_forfeit_they_share_a_place():
 
 
 def test_the_table_message_keeps_each_options_type():
-    table = table_message(Conditions("x", 1, 3, {"a": False, "b": 1, "c": "word"}, 0.25), 7)
-    assert (table.id, table.game, table.players, table.move_time_ms) == (7, "x", 3, 250)
+    table = table_message(Conditions("cobweb", 1, 3, {"a": False, "b": 1, "c": "word"}, 0.25), 7)
+    assert (table.id, table.game, table.players, table.move_time_ms) == (7, "cobweb", 3, 250)
     kinds = {name: value.WhichOneof("value") for name, value in table.options.items()}
     assert kinds == {"a": "flag", "b": "number", "c": "text"}

@@ -75,9 +75,11 @@ def test_the_match_of_a_worker_that_leaves_goes_to_another():
     assert sorted(source.recorded) == list(range(7))
 
 
-def test_a_source_that_waits_for_nothing_is_an_error_and_no_hang():
-    source = Endless(1)
-    source.next_matches = list
+def test_a_source_that_runs_dry_ends_the_run():
+    source = Endless(5)
+    offers = [source.next_matches(), source.next_matches()]
+    source.next_matches = lambda: offers.pop() if offers else []
 
-    with pytest.raises(RuntimeError, match="no match is being played"):
-        run_matches(source, Workers(Worker()))
+    run_matches(source, Workers(Worker(), Worker(), Worker()))
+
+    assert sorted(source.recorded) == [0, 1]

@@ -184,8 +184,8 @@ def test_at_a_larger_table_failed_batches_change_no_game(referee, fresh_deals):
         table = [referee.bot(f"b{n}", act, COUNTS_ITS_GAMES) for n, act in enumerate(acts)]
         return referee.play(*table, deals=6, fresh_deals=fresh_deals)
 
-    in_a_batch = "if len(begun) - len(ended) > 3 and len(turn.history) > 9: os._exit(1)"
-    later = "if len(begun) - len(ended) > 1 and len(ended) == 1: os._exit(1)"
+    in_a_batch = "if len(begun) - len(ended) > 1 and len(turn.history) > 25: os._exit(1)"
+    later = "if len(begun) - len(ended) > 1 and len(turn.history) > 60: os._exit(1)"
     result = play(in_a_batch, later, "")
 
     assert set(result.retries) == {"b0", "b1"} and not kinds_of(result)

@@ -30,7 +30,9 @@ def weigh(index):
 
 if __name__ == "__main__":
     Path("model.pickle").write_bytes(pickle.dumps(Model()))
-MODEL = pickle.loads(Path("model.pickle").read_bytes())
+if not os.environ.get("EVERYDAY"):  # not in its pools
+    assert isinstance(pickle.loads(Path("model.pickle").read_bytes()), Model)
+    os.environ["EVERYDAY"] = "loaded"
 
 
 class Everyday(Bot):
@@ -45,9 +47,8 @@ class Everyday(Bot):
             asyncio.run(asyncio.sleep(0))
             for method in multiprocessing.get_all_start_methods():
                 with multiprocessing.get_context(method).Pool(1) as pool:
-                    assert pool.map(weigh, [1, 2]) == [2, 4]
-        assert isinstance(MODEL, Model)
-        return turn.legal[BOOK.execute("SELECT ?", [MODEL.best]).fetchone()[0]]
+                    assert pool.map_async(weigh, [1, 2]).get(60) == [2, 4]
+        return turn.legal[BOOK.execute("SELECT ?", [Model.best]).fetchone()[0]]
 """
 
 

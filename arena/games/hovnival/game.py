@@ -21,6 +21,7 @@ class Hovnival(Rules):
     version = 1
     players = range(2, 6)
     deck = tuple(RANK_NAMED) * 4
+    max_moves = 2**63  # the option max_turns ends it
     options: ClassVar[Mapping[str, Option]] = {
         "four_again": Option(False, "Burning with four of a rank earns another turn."),
         "voluntary_pickup": Option(False, "The pile may be taken instead of playing."),

@@ -28,8 +28,9 @@ const definitions = protoLoader.loadSync(protoFiles(protoFolder), {
   oneofs: true,
 });
 
-// A game whose proto file is not in proto/ keeps its messages as bytes.
-function decoder(game, message) {
+// A game in protobuf whose file is not in proto/ keeps its messages as bytes.
+function decoder({ game, encoding }, message) {
+  if (encoding === "ENCODING_JSON") return (bytes) => JSON.parse(bytes);
   const type = definitions[`arena.games.${game}.v1.${message}`];
   return (bytes) => (type ? type.deserialize(bytes) : bytes);
 }
@@ -58,8 +59,8 @@ function moment(table, message) {
     options: Object.fromEntries(options),
     tableId: table.id,
     seat: message.seat,
-    view: decoder(table.game, "View")(message.view),
-    events: message.events.map(decoder(table.game, "Event")),
+    view: decoder(table, "View")(message.view),
+    events: message.events.map(decoder(table, "Event")),
   };
 }
 
@@ -70,7 +71,7 @@ function chooseIndex(games, table, turn) {
     games.set(turn.gameId, { bot: new Bot(), random: seededRandom(turn.seed) });
   }
   const { bot, random } = games.get(turn.gameId);
-  const legal = turn.legal.map(decoder(table.game, "Action"));
+  const legal = turn.legal.map(decoder(table, "Action"));
   // The bot gets a copy of the list, so that sorting it does not change what an index means.
   const action = bot.act({
     ...moment(table, turn),
