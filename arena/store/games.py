@@ -13,7 +13,7 @@ from arena.engine.replay import Replay
 from arena.errors import NotFoundError
 from arena.store.bots import versions_named
 from arena.store.database import Store
-from arena.store.tournaments import conditions_from, find_tournament
+from arena.store.tournaments import all_tournaments, conditions_from, find_tournament
 
 GameOutcome = Literal["win", "draw", "loss"]
 
@@ -28,6 +28,7 @@ _OUTCOMES: dict[GameOutcome, str] = {
     "draw": f"place = 1 AND {_SHARED}",
     "loss": "place > 1",
 }
+_AGAINST: dict[GameOutcome, str] = {"win": "<", "draw": "=", "loss": ">"}
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class GameFilter:
     """For `bot`. A draw is a shared first place, and any lower place is a loss."""
     fault: FaultKind | Literal["any"] | None = None
     """By `bot` if one is given, else by anyone."""
+    players: int | None = None
+    board: int | None = None
+    """A tournament's id. It stands for all rated tournaments under the same conditions."""
+    head_to_head: bool = False
+    """Whether, given an opponent, the outcome is the bot's place against that opponent's."""
 
 
 def find_replay(store: Store, game_id: int) -> Replay:
@@ -112,15 +118,27 @@ def _tables(store: Store, wanted: GameFilter) -> dict[int, int]:
     if wanted.tournament is not None:
         find_tournament(store, wanted.tournament)
     rows = store.sql(
-        """SELECT tables.id, bots, tables.deals
+        """SELECT tables.id, tournament_id, bots, tables.deals
         FROM tables JOIN tournaments ON tournaments.id = tournament_id
         WHERE game = coalesce(?, game) AND tournament_id = coalesce(?, tournament_id)
+            AND players = coalesce(?, players)
         ORDER BY tournament_id, tables.id""",
-        *(wanted.game, wanted.tournament),
+        *(wanted.game, wanted.tournament, wanted.players),
     )
+    board = None if wanted.board is None else _rated_with(store, wanted.board)
     named = [bot for bot in (wanted.bot, wanted.opponent) if bot]
     sides = [{version.label for version in versions_named(store, bot)} for bot in named]
-    return {table: deals for table, bots, deals in rows if _seats_both(json.loads(bots), sides)}
+    return {
+        table: deals
+        for table, tournament, bots, deals in rows
+        if (board is None or tournament in board) and _seats_both(json.loads(bots), sides)
+    }
+
+
+def _rated_with(store: Store, tournament_id: int) -> set[int]:
+    """The ids of the rated tournaments that have this one's conditions."""
+    conditions = find_tournament(store, tournament_id).conditions
+    return {t.id for t in all_tournaments(store) if t.rated and t.conditions == conditions}
 
 
 def _seats_both(bots: list[str], sides: list[set[str]]) -> bool:
@@ -133,8 +151,16 @@ def _condition(store: Store, wanted: GameFilter) -> tuple[str, list[Any]]:
     own, own_ids = "1", []
     if wanted.bot:
         own = f"version_id {_IN_LIST}"
-        own_ids = [json.dumps([version.id for version in versions_named(store, wanted.bot)])]
-    if wanted.outcome:
+        own_ids = [_version_ids(store, wanted.bot)]
+    if wanted.outcome and wanted.opponent and wanted.head_to_head:
+        parts.append(
+            f"""EXISTS (SELECT 1 FROM seats AS own JOIN seats AS other USING (game_id)
+            WHERE game_id = games.id AND own.seat != other.seat
+                AND own.version_id {_IN_LIST} AND other.version_id {_IN_LIST}
+                AND own.place {_AGAINST[wanted.outcome]} other.place)"""
+        )
+        values += [*own_ids, _version_ids(store, wanted.opponent)]
+    elif wanted.outcome:
         test = f"own.game_id = games.id AND {own} AND {_OUTCOMES[wanted.outcome]}"
         parts.append(f"EXISTS (SELECT 1 FROM seats AS own WHERE {test})")
         values += own_ids
@@ -143,6 +169,10 @@ def _condition(store: Store, wanted: GameFilter) -> tuple[str, list[Any]]:
         parts.append(f"EXISTS (SELECT 1 FROM forfeits WHERE {test})")
         values += [*own_ids, wanted.fault]
     return " AND ".join(parts), values
+
+
+def _version_ids(store: Store, bot: str) -> str:
+    return json.dumps([version.id for version in versions_named(store, bot)])
 
 
 def _replay(store: Store, row: sqlite3.Row) -> Replay:

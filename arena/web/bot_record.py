@@ -22,6 +22,12 @@ class Record:
     """The newest version's, by opponent, strongest first."""
     labels: Set[str]
 
+    @property
+    def games(self) -> int:
+        """Counts the games of all its versions. One in which two of them met counts once."""
+        tables = [table.sums for table in self.board.tables]
+        return sum(t.deals * len(t.bots) for t in tables if not self.labels.isdisjoint(t.bots))
+
 
 def records_of(site: Site, name: str) -> list[Record]:
     records = []

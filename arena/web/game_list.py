@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
@@ -13,7 +13,8 @@ from arena.web import addresses
 from arena.web.site import Site
 
 PAGE_SIZE = 50
-PARAMETERS = ("game", "tournament", "bot", "opponent", "outcome", "fault", "before")
+FILTERS = ("game", "players", "board", "tournament", "bot", "opponent", "outcome", "fault")
+PARAMETERS = (*FILTERS, "before")
 
 
 class BadParameterError(ArenaError):
@@ -39,7 +40,7 @@ def list_games(site: Site, query: Mapping[str, str]) -> GameList:
         wanted, found = site.results.games(_read_filter(site, query), PAGE_SIZE + 1, before)
     except NotFoundError as error:
         raise BadParameterError(str(error)) from error
-    games, fields = found[:PAGE_SIZE], asdict(wanted)
+    games, fields = found[:PAGE_SIZE], {name: getattr(wanted, name) for name in FILTERS}
     return GameList(
         wanted,
         games,
@@ -48,13 +49,15 @@ def list_games(site: Site, query: Mapping[str, str]) -> GameList:
     )
 
 
-def facts(game: Replay) -> dict[str, Any]:
+def facts(game: Replay, site: Site) -> dict[str, Any]:
     """Gives what games.js filters a report's games by."""
     return {
         "id": game.id,
         "game": game.conditions.game,
         "tournament": game.tournament,
+        "board": site.board_ids.get(game.tournament),
         "bots": game.bots,
+        "names": site.names_in(game),
         "places": game.places,
         "forfeits": [{"seat": each.seat, "kind": each.kind} for each in game.forfeits],
     }
@@ -67,6 +70,9 @@ def _read_filter(site: Site, query: Mapping[str, str]) -> GameFilter:
             raise BadParameterError(f"There is no filter '{name}'; {suggest(name, PARAMETERS)}")
     if query.get("outcome") and not query.get("bot"):
         raise BadParameterError("An outcome is some bot's; choose a bot too.")
+    board = _number(query, "board")
+    if board is not None and board not in site.boards:
+        raise BadParameterError(f"There is no leaderboard {board}; choose one on the games page.")
     return GameFilter(
         game=_choice(query, "game", list(site.game_titles)),
         tournament=_number(query, "tournament"),
@@ -74,6 +80,9 @@ def _read_filter(site: Site, query: Mapping[str, str]) -> GameFilter:
         opponent=query.get("opponent"),
         outcome=_choice(query, "outcome", OUTCOMES),
         fault=_choice(query, "fault", FAULTS),
+        players=_number(query, "players"),
+        board=board,
+        head_to_head=True,
     )
 
 
@@ -87,5 +96,5 @@ def _choice(query: Mapping[str, str], name: str, known: Sequence[str]) -> Any:
 def _number(query: Mapping[str, str], name: str) -> int | None:
     value = query.get(name)
     if value and not re.fullmatch("[0-9]{1,18}", value):
-        raise BadParameterError(f"'{value}' is no id; give {name} a whole number.")
+        raise BadParameterError(f"'{value}' will not do; give {name} a whole number.")
     return int(value) if value else None

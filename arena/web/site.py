@@ -1,12 +1,18 @@
 """What the pages are made from: one moment of the results, and which replays are on offer."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
+from typing import Any
 
+from arena.api.games import GameFilter
 from arena.api.snapshot import Snapshot
+from arena.engine.conditions import Conditions
 from arena.engine.registry import installed_games
 from arena.engine.replay import Replay
+from arena.standings.leaderboard import pools
 
 
 class Site:
@@ -25,16 +31,49 @@ class Site:
         played = sorted({each.conditions.game for each in self.results.tournaments})
         return {game: installed[game].title if game in installed else game for game in played}
 
+    @cached_property
+    def board_ids(self) -> dict[int, int]:
+        """The id of each rated tournament's leaderboard, by the tournament's id.
+
+        It is that of the first tournament under the same conditions, rated or not, so that a link
+        to a leaderboard's games stays short and outlives the voiding of a tournament.
+        """
+        found = pools(self.results.tournaments[::-1])
+        return {each.id: pool[0].id for pool in found for each in pool if each.rated}
+
+    @cached_property
+    def boards(self) -> dict[int, Conditions]:
+        """The conditions of each leaderboard, by its id."""
+        conditions = {each.id: each.conditions for each in self.results.tournaments}
+        return {board: conditions[board] for board in self.board_ids.values()}
+
+    def names_in(self, game: Replay) -> list[str | None]:
+        """Gives the name of each seat's bot, or None for a draft, which is no version of a bot."""
+        versions = [self.results.versions[label] for label in game.bots]
+        return [version.name if version.number else None for version in versions]
+
     def has_replay(self, game_id: int) -> bool:
         return self.live or game_id in self.held
 
-    def has_meeting(self, tournament_id: int, bot: str, opponent: str) -> bool:
-        return self.live or (tournament_id, bot, opponent) in self._meetings
+    def count_held(self, **wanted: Any) -> int:
+        """Counts a report's games behind a link from a leaderboard, a tournament or a bot."""
+        return self._held_counts[GameFilter(**wanted)]
 
     @cached_property
-    def _meetings(self) -> set[tuple[int, str, str]]:
-        return {
-            (replay.tournament, bot, opponent)
-            for replay in self.held.values()
-            for bot, opponent in permutations(replay.bots, 2)
-        }
+    def _held_counts(self) -> Counter[GameFilter]:
+        return Counter(link for game in self.held.values() for link in set(self._links_to(game)))
+
+    def _links_to(self, game: Replay) -> Iterator[GameFilter]:
+        """Yields each filter that the pages link to and that finds this game."""
+        scopes = [GameFilter(tournament=game.tournament)]
+        if game.tournament in self.board_ids:
+            scopes.append(GameFilter(board=self.board_ids[game.tournament]))
+        for scope in scopes:
+            yield scope
+            for bot in *game.bots, *self.names_in(game):
+                yield replace(scope, bot=bot)
+            for bot, opponent in permutations(game.bots, 2):
+                yield replace(scope, bot=bot, opponent=opponent)
+            for forfeit in game.forfeits:
+                yield replace(scope, bot=game.bots[forfeit.seat], fault=forfeit.kind)
+                yield replace(scope, bot=game.bots[forfeit.seat], fault="any")

@@ -9,13 +9,14 @@
   }
 
   function seatsOf(game, bot) {
-    const isBot = (label) => !bot || label === bot || label.split("@")[0] === bot;
-    return [...game.bots.keys()].filter((seat) => isBot(game.bots[seat]));
+    return [...game.bots.keys()].filter((seat) => !bot || [game.bots[seat], game.names[seat]].includes(bot));
   }
 
-  function outcomeOf(game, seat) {
-    if (game.places[seat] > 1) return "loss";
-    return game.places.filter((place) => place === 1).length > 1 ? "draw" : "win";
+  // Against each of the opponent's seats, or without one, against the best of the others.
+  function outcomesOf(game, seat, opponent) {
+    const places = seatsOf(game, opponent).filter((other) => other !== seat).map((other) => game.places[other]);
+    const own = game.places[seat];
+    return (opponent ? places : [Math.min(...places)]).map((place) => (own < place ? "win" : own > place ? "loss" : "draw"));
   }
 
   function fits(game, wanted) {
@@ -23,9 +24,11 @@
     const faulted = ({ seat, kind }) => own.includes(seat) && [kind, "any"].includes(wanted.fault);
     return (
       (!wanted.game || wanted.game === game.game) &&
+      (!wanted.players || Number(wanted.players) === game.bots.length) &&
+      (!wanted.board || Number(wanted.board) === game.board) &&
       (!wanted.tournament || Number(wanted.tournament) === game.tournament) &&
       own.some((seat) => seatsOf(game, wanted.opponent).some((other) => other !== seat)) &&
-      (!wanted.outcome || own.some((seat) => outcomeOf(game, seat) === wanted.outcome)) &&
+      (!wanted.outcome || own.some((seat) => outcomesOf(game, seat, wanted.opponent).includes(wanted.outcome))) &&
       (!wanted.fault || game.forfeits.some(faulted))
     );
   }
