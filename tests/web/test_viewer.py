@@ -177,6 +177,21 @@ def test_hovnival_shows_the_pile_the_stock_and_three_rows(page, server, first_ga
     assert longest >= 30 or name != "hoard"
 
 
+@pytest.mark.parametrize(
+    ("name", "width", "height"),
+    [("hovnival for 5", 390, 720), ("cobweb for 4", 1280, 800), ("hovnival for 4", 720, 390)],
+)
+def test_the_controls_cover_no_seat_that_matters(page, server, first_game, name, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    seats = ".place" if height > 700 else ".place.moved"
+    covered = f"""[...document.querySelectorAll("{seats}")]
+      .map((seat) => [seat, told.parentNode].map((each) => each.getBoundingClientRect()))
+      .some(([seat, controls]) => seat.top < -1 || seat.bottom > controls.top + 1)"""
+    watch(page, server.url, first_game(name))
+    assert not page.evaluate(covered)
+    assert not any(read_each_move(page, covered))
+
+
 def test_a_game_of_five_thousand_turns(page, server, first_game):
     watch(page, server.url, first_game("endless"), "#move=4990")
     expect(page.locator("#story [aria-current]")).to_have_attribute("data-move", "4990")

@@ -19,6 +19,7 @@
   let listed = null; // the frames in the story, and the first and last of their moves there
   let player = null;
   let addressTimer = null;
+  let scrolledTo = null; // where the viewer left the page; elsewhere, the visitor has scrolled
 
   async function unpack(packed) {
     const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
@@ -46,6 +47,20 @@
     byId("told").textContent = shown[move + 1].told;
     showPosition();
     showStory();
+    if (scrolledTo === null || scrolledTo === scrollY) uncoverSeats();
+  }
+
+  // Scrolls the table out from under the controls, or if it is too tall, the seat that moved.
+  function uncoverSeats() {
+    const controls = document.querySelector(".console").getBoundingClientRect();
+    const fits = byId("table").offsetHeight + controls.height <= innerHeight;
+    const wanted = fits ? byId("table") : document.querySelector(".place.moved");
+    const docked = controls.bottom > innerHeight - 2; // if not, the visitor is reading further down
+    if (wanted && docked) {
+      const { top, bottom } = wanted.getBoundingClientRect();
+      scrollBy(0, Math.min(top, Math.max(0, bottom - controls.top)));
+    }
+    scrolledTo = scrollY;
   }
 
   function showPosition() {
@@ -97,9 +112,14 @@
     go(move === end ? -1 : move + 1);
   }
 
+  function resume() {
+    scrolledTo = null;
+    play();
+  }
+
   function pause() {
     clearTimeout(player);
-    player = null;
+    player = scrolledTo = null;
     showPlaying(false);
   }
 
@@ -127,7 +147,7 @@
   const commands = {
     first: () => jump(-1),
     back: () => jump(move - 1),
-    play: () => (player ? pause() : play()),
+    play: () => (player ? pause() : resume()),
     forward: () => jump(move + 1),
     last: () => jump(end),
   };
