@@ -22,8 +22,10 @@ class Axis:
 
     @classmethod
     def around(cls, standings: Sequence[Standing]) -> Self:
-        """Fits a scale to these intervals. An open end runs off the edge, and takes no room."""
-        ratings = [standing.rating for standing in standings]
+        """Fits a scale to these intervals. An open end or a vague rating takes no room."""
+        ratings = [standing.rating for standing in standings if not standing.rating.vague]
+        if not ratings:
+            return cls(0, 1, range(0))
         ends = [rating.low for rating in ratings if rating.bound != "at_most"]
         ends += [rating.high for rating in ratings if rating.bound != "at_least"]
         margin = max(10.0, (max(ends) - min(ends)) * 0.08)

@@ -12,7 +12,7 @@ from arena.api.snapshot import Snapshot
 from arena.engine.conditions import Conditions
 from arena.engine.registry import installed_games
 from arena.engine.replay import Replay
-from arena.standings.leaderboard import pools
+from arena.standings.leaderboard import Leaderboard, Standing, pools
 
 
 class Site:
@@ -46,6 +46,11 @@ class Site:
         """The conditions of each leaderboard, by its id."""
         conditions = {each.id: each.conditions for each in self.results.tournaments}
         return {board: conditions[board] for board in self.board_ids.values()}
+
+    def ranks_of(self, label: str) -> list[tuple[Leaderboard, Standing]]:
+        """Finds one version's row on each leaderboard that lists it."""
+        boards = self.results.rankings
+        return [(b, row) for b in boards for row in b.standings if row.version.label == label]
 
     def names_in(self, game: Replay) -> list[str | None]:
         """Gives the name of each seat's bot, or None for a draft, which is no version of a bot."""

@@ -71,6 +71,7 @@ _environment.filters.update(
     table_sizes=table_sizes,
     describe=notices.describe,
     caveats=notices.caveats,
+    restarts=notices.restarts,
     close_call=notices.close_call,
 )
 _environment.globals.update(

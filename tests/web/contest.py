@@ -7,6 +7,7 @@ from pathlib import Path
 from arena.runtime.entrant import Capabilities
 from arena.store.bots import add_version
 from arena.store.database import open_store
+from arena.store.tournaments import reopen, set_void
 from arena.submissions.build import take_in
 from tests.support.command import SEED
 from tests.web.staging import at_random, stage
@@ -15,6 +16,9 @@ HOSTILE = "<script>alert(1)<img-src=x>\"'&amp;"
 HOSTILE_AUTHOR = "</script><script>alert(2)</script>"
 LONG = "w" * 64
 SECRETS = {"source": "hush-source", "output": "hush-output", "detail": "hush-detail"}
+
+# Each is staged like the rematch, but must stay off its leaderboard.
+_VARIANTS = {"duel": "kind = 'duel'", "fresh": "fresh_deals = 1, move_time = 2"}
 
 _PLUGIN = """
 from arena.games.cobweb import Cobweb
@@ -70,6 +74,17 @@ def _stage_the_rest(arena, store):
     pair = {"bots": field[:2], "voluntary_pickup": True}
     staged["hoard"] = stage(store, "hovnival", choose=_ada_hoards, max_turns=200, **pair)
     staged["endless"] = stage(store, "hovnival", choose=_pick_up_every_third(), **pair)
+    for name, change in _VARIANTS.items():
+        staged[name] = stage(store, "cobweb", field[:2])
+        with store.writing():
+            store.sql(f"UPDATE tournaments SET {change} WHERE id = ?", staged[name])
+    staged["void"] = stage(store, "cobweb", ["ada", "kite"], choose=lambda *_: "crash")
+    staged["stopped"] = stage(store, "cobweb", field[1:4], players=3)
+    with store.writing():
+        set_void(store, staged["void"], True)
+        reopen(store, staged["stopped"], deals=4)
+        store.sql("UPDATE entrants SET retries = 3 WHERE tournament_id = ?", staged["stopped"])
+    enter("kite", "# two, which never plays")
     return staged
 
 

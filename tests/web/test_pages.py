@@ -9,7 +9,9 @@ from playwright.sync_api import expect
 
 from arena.standings.leaderboard import leaderboard, rated_pools
 from arena.store.games import GameFilter, newest_games
+from arena.store.tournaments import find_tournament
 from arena.web import addresses
+from arena.web.plots import Axis
 from tests.web.contest import HOSTILE, HOSTILE_AUTHOR
 from tests.web.visiting import games_listed, serving
 
@@ -35,9 +37,12 @@ def test_the_leaderboard_plots_each_game_and_table_size(page, server, store):
     for cells, row in zip(rows_of(table), standings, strict=True):
         rating = row.rating
         assert cells[1].startswith(row.version.label)
-        assert cells[2] == f"{rating.elo:.0f}"
-        assert cells[4] == f"{rating.low:.0f} to {rating.high:.0f}"
-        assert cells[7] == str(row.tally.forfeits)
+        if rating.vague:
+            assert cells[2:4] == ["Too few games", ""]
+        else:
+            assert cells[2] == f"{rating.elo:.0f}"
+            assert cells[4] == f"{rating.low:.0f} to {rating.high:.0f}"
+        assert cells[-1] == str(row.tally.forfeits)
     assert any(row.tally.forfeits for row in standings)
 
     ticks = table.locator("thead text")
@@ -45,7 +50,8 @@ def test_the_leaderboard_plots_each_game_and_table_size(page, server, store):
         (int(tick.text_content()), (box := tick.bounding_box())["x"] + box["width"] / 2)
         for tick in (ticks.first, ticks.last)
     )
-    for bar, row in zip(table.locator(".interval").all(), standings, strict=True):
+    plotted = [row for row in standings if not row.rating.vague]
+    for bar, row in zip(table.locator(".interval").all(), plotted, strict=True):
         box = bar.bounding_box()
         middle = (row.rating.low + row.rating.high) / 2
         expected = x_0 + (middle - elo_0) / (elo_1 - elo_0) * (x_1 - x_0)
@@ -80,7 +86,8 @@ def test_a_bot_across_its_versions(page, server, store):
     own = {row.version.label: row for row in usual_cobweb(store).standings}
     versions, opponents, seats = (rows_of(panel.locator("table").nth(n)) for n in range(3))
     assert [row[:2] for row in versions] == [
-        [label, f"{own[label].rating.elo:.0f}"] for label in ("ada@2", "ada@1")
+        [label, "Too few games" if own[label].rating.vague else f"{own[label].rating.elo:.0f}"]
+        for label in ("ada@2", "ada@1")
     ]
     tally = own["ada@2"].tally
     assert opponents == [["žofka@1", f"{tally.score:.1%}", "", "6"]]
@@ -89,6 +96,59 @@ def test_a_bot_across_its_versions(page, server, store):
     page.goto(f"{server.url}bot-kite.html")
     faults = rows_of(page.locator("table", has_text="timeout"))
     assert [row[:3] for row in faults] == [["kite@1", "timeout", str(own["kite@1"].tally.forfeits)]]
+
+
+def test_a_new_version_has_no_rank_until_it_plays(page, server):
+    page.goto(f"{server.url}bots.html")
+    ranks = page.locator(".bots li", has_text="kite@2").locator(".chips")
+    expect(ranks).to_have_text("Not yet played in a rated tournament")
+    expect(page.locator(".bots li", has_text="ada@2").locator(".chip").first).to_be_visible()
+    assert "Version 2 has not yet played here" in server.read("bot-kite.html")
+
+
+def test_a_rating_from_too_few_games_has_no_figures(page, server, contest, store):
+    board = leaderboard(store, [find_tournament(store, contest.staged["fresh"])])
+    assert all(row.rating.vague for row in board.standings)
+    page.goto(f"{server.url}tournament-{contest.staged['fresh']}.html")
+    expect(page.locator(".standings .vague")).to_have_text(["Too few games"] * 2)
+    expect(page.locator(".standings :is(.elo, .interval, text)")).to_have_count(0)
+    sure = usual_cobweb(store).standings
+    assert Axis.around([*sure, *board.standings]) == Axis.around(sure)
+    page.goto(f"{server.url}bot-ada.html")
+    figures = page.locator("section", has_text="2 s a move").locator(".figures")
+    expect(figures).to_contain_text("Too few games")
+
+
+def test_a_stopped_tournament_says_how_to_finish_or_drop_it(page, site, contest):
+    stopped = contest.staged["stopped"]
+    for address in "index.html", addresses.tournament(stopped):
+        page.goto(site + address)
+        notice = page.locator(".stopped")
+        expect(notice).to_contain_text(f"Tournament {stopped} stopped after 3 of 12 games.")
+        commands = ["arena tournament --resume", f"arena void {stopped}"]
+        expect(notice.locator("code")).to_have_text(commands)
+    expect(page.locator("main")).to_contain_text("žofka@1 got a new process with 3 games under way")
+
+
+def test_fresh_deals_are_not_said_to_repeat(server, contest, first_game):
+    for name, fresh in ("fresh", True), ("rematch", False):
+        settings = server.read(addresses.tournament(contest.staged[name]))
+        assert ("every game has its own cards" in settings) == fresh
+        assert ("each at 2 seatings" in settings) != fresh
+        assert ("same deal" in server.read(addresses.replay(first_game(name).id))) != fresh
+
+
+def test_a_phone_shows_intervals_as_numbers_and_names_whole(page, server, contest, store):
+    page.set_viewport_size({"width": 390, "height": 720})
+    page.goto(server.url)
+    ratings = [row.rating for row in usual_cobweb(store, latest_only=True).standings]
+    expect(page.locator(".standings").first.locator(".elo small:visible")).to_have_text(
+        [f"{rating.low:.0f} to {rating.high:.0f}" for rating in ratings if not rating.vague]
+    )
+    page.goto(server.url + addresses.tournament(contest.staged["hovnival for 5"]))
+    names = page.get_by_role("region", name="Score by seat").locator("bdi")
+    assert names.evaluate_all("names => names.map(n => n.getClientRects().length)") == [1] * 5
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def test_the_filters_and_their_pages(page, site, server, store, report):
@@ -114,6 +174,7 @@ def test_the_filters_and_their_pages(page, site, server, store, report):
         {"bot": "ada", "outcome": "draw"},
         {"bot": "kite", "fault": "any", "outcome": "loss"},
         {"fault": "error"},
+        {"players": 3},
     ):
         address = f"games.html?{urlencode(wanted)}"
         assert fitting(**wanted)

@@ -52,8 +52,8 @@ def test_the_choice_is_bounded_and_of_whole_deals_with_faults_first(store, most)
 
 
 def test_a_large_tournament_crowds_out_no_other(store):
-    held = {find_replay(store, game).tournament for game in sample_games(store, 50)}
-    assert held == {tournament.id for tournament in all_tournaments(store)}
+    held = {find_replay(store, game).tournament for game in sample_games(store, 55)}
+    assert held == {tournament.id for tournament in all_tournaments(store) if not tournament.void}
 
 
 def test_a_new_report_replaces_only_the_old_ones_files(results, tmp_path):

@@ -81,6 +81,8 @@ def test_the_fault_filter_finds_just_the_forfeits(server, store):
         ("../results/arena.db", 404, 'href="../../page.css"'),
         ("games.html?before=soon", 400, "give before a whole number"),
         ("games.html?tournament=99", 400, "There is no tournament 99"),
+        ("games.html?board=99", 400, "There is no leaderboard 99"),
+        ("games.html?players=two", 400, "give players a whole number"),
         ("games.html?bot=adda", 400, "ada"),
         ("games.html?bot=%3Cb%3E%00", 400, "&lt;b&gt;"),
         ("games.html?outcome=win", 400, "choose a bot too"),
