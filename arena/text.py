@@ -5,6 +5,7 @@ import json
 import re
 import tomllib
 import unicodedata
+from collections.abc import Sequence
 from itertools import filterfalse
 from typing import Any
 
@@ -63,6 +64,20 @@ def invisible_character(text: str) -> str | None:
 def counted(number: int, noun: str) -> str:
     """Words an amount, such as "1,200 games"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    """Joins names, and only counts those beyond so many."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
+
+
+def chance(probability: float | None) -> str:
+    """Words a probability in percent, but never as certain."""
+    if probability is None:
+        return ""
+    return (
+        ">99%" if probability >= 0.995 else "<1%" if probability < 0.005 else f"{probability:.0%}"
+    )
 
 
 def _cure(line: str, reason: str) -> str:

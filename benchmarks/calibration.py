@@ -10,6 +10,7 @@ seat through all seatings of a deal.
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from math import comb, log10
 from statistics import NormalDist, fmean
@@ -18,10 +19,11 @@ import numpy as np
 from numpy.random import Generator, default_rng
 
 from arena.engine.deals import deal_key, fresh_key, table_key
-from arena.ratings.fit import ELO_PER_LOG_ODDS, MEAN_ELO, Group, rate
-from arena.ratings.sequential import SequentialTest
-from arena.ratings.sums import TableSums
-from arena.sdk import load_bot, play_game
+from arena.ratings.fit import ELO_PER_LOG_ODDS, MEAN_ELO, rate
+from arena.ratings.group import Group
+from arena.ratings.sequential import ScoreTest, SequentialTest
+from arena.ratings.sums import ScoreSums, TableSums
+from arena.sdk import Action, Bot, Turn, load_bot, play_game
 
 SEED = 1
 LEAST_COVERAGE, MOST_COVERAGE = 0.93, 0.97
@@ -183,13 +185,102 @@ def coverage_in_cobweb(deals: int, runs: int) -> float:
         rate([TableSums.of("ab", part)])[0].difference("a", "b")
         for part in [played, *(played[run::runs] for run in range(runs))]
     )
-    return fmean(gap.low <= truth.elo <= gap.high for gap in gaps)
+    return fmean(gap.low <= truth.value <= gap.high for gap in gaps)
 
 
 def report_fresh_deals() -> Iterator[bool]:
     share = coverage_in_cobweb(deals=20, runs=500)
     print(f"\nCoverage in real games of Cobweb, at 20 fresh deals: {share:.1%}")
     yield share >= LEAST_COVERAGE
+
+
+def coverage_of_ranks(field: Field, bots: int, players: int, deals: int, runs: int) -> float:
+    """The share of ranges of ranks that hold the true rank."""
+    rng, truth = default_rng(SEED), true_elos(field, bots)
+    best_first = sorted(truth, reverse=True)
+    hits = []
+    for _ in range(runs):
+        (group,) = rate(round_robin(rng, field, truth, players, deals))
+        hits += [r.low <= rank <= r.high for rank, r in enumerate(group.ranks(best_first), 1)]
+    return fmean(hits)
+
+
+def report_ranks() -> Iterator[bool]:
+    print("\nCoverage of the ranges of ranks, at 20 deals: 6 bots / 30 bots / 6 at tables of four")
+    for field in FIELDS:
+        sizes = (6, 2, 20, 300), (30, 2, 20, 60), (6, 4, 20, 300)
+        shares = [coverage_of_ranks(field, *size) for size in sizes]
+        print(f"{field.name:20}", " / ".join(f"{share:6.1%}" for share in shares), flush=True)
+        yield min(shares) >= LEAST_COVERAGE
+
+
+class Habit(Bot):
+    """Takes the last legal action, which in poker is the boldest, so often; else any."""
+
+    def __init__(self, boldness: float) -> None:
+        self.boldness = boldness
+
+    def act(self, turn: Turn) -> Action:
+        any_action: Action = turn.rng.choice(turn.legal)
+        return turn.legal[-1] if turn.rng.random() < self.boldness else any_action
+
+
+def real_scores(game: str, boldness: tuple[float, float], fresh: bool, deals: int) -> np.ndarray:
+    """Scores by deal, seating and bot."""
+    bots, scores = [partial(Habit, each) for each in boldness], []
+    for number in range(deals):
+        first = play_game(game, bots, seed=number).scores or ()
+        second = play_game(game, bots[::-1], seed=-1 - number if fresh else number).scores or ()
+        scores.append([first, second[::-1]])
+    return np.array(scores, float)
+
+
+def made_up_scores(kind: str, deals: int) -> np.ndarray:
+    """General-sum scores: bell-shaped, or with a long tail."""
+    rng = default_rng(SEED)
+    return (
+        rng.normal(100, 10, (deals, 2, 2))
+        if kind == "normal"
+        else rng.exponential(1, (deals, 2, 2))
+    )
+
+
+def coverage_of_scores(pool: np.ndarray, deals: int, runs: int) -> tuple[float, float]:
+    """Draws deals from a pool, whose mean is the truth. Gives a mean's coverage, and a lead's."""
+    rng, truth, hits = default_rng(SEED), pool.mean(axis=(0, 1)), []
+    for _ in range(runs):
+        scores = ScoreSums.of(2, rng.choice(pool, deals).tolist())
+        (group,) = rate([TableSums(("a", "b"), deals, (0,), (0,), scores)])
+        own, lead = next(r for r in group.ratings if r.bot == "a"), group.difference("a", "b")
+        hits.append((own.low <= truth[0] <= own.high, lead.low <= truth[0] - truth[1] <= lead.high))
+    return fmean(own for own, _ in hits), fmean(lead for _, lead in hits)
+
+
+def false_verdicts_on_scores(pool: np.ndarray, runs: int) -> float:
+    """The share of duels that find a gain, with the pool's leads moved to a mean of 0."""
+    rng, leads, found = default_rng(SEED), pool[..., 0] - pool[..., 1], 0
+    for _ in range(runs):
+        test = ScoreTest()
+        for deal in rng.choice(leads - leads.mean(), 10_000).tolist():
+            test.add(deal)
+            if test.verdict:
+                break
+        found += test.verdict == "stronger"
+    return found / runs
+
+
+def report_scores() -> Iterator[bool]:
+    print("\nMean scores: coverage of a mean / of a lead at 20 deals, and at 100; false duels")
+    pools = {kind: made_up_scores(kind, 4000) for kind in ("normal", "long tail")}
+    for game in "kuhn_poker", "leduc_poker":
+        for boldness, fresh in ((0, 0.8), False), ((0, 0.8), True), ((0.5, 0.55), False):
+            name = f"{game} {boldness}{', fresh' * fresh}"
+            pools[name] = real_scores(f"openspiel:{game}", boldness, fresh, 2000)
+    for name, pool in pools.items():
+        shares = [share for deals in (20, 100) for share in coverage_of_scores(pool, deals, 1500)]
+        false = false_verdicts_on_scores(pool, runs=500)
+        print(f"{name:30}", *(f"{share:6.1%}" for share in [*shares, false]), flush=True)
+        yield min(shares) >= LEAST_COVERAGE
 
 
 def report_coverage() -> Iterator[bool]:
@@ -227,6 +318,7 @@ def report_duels() -> Iterator[bool]:
 
 
 PARTS = {"elo": report_coverage, "duels": report_duels, "fresh": report_fresh_deals}
+PARTS |= {"ranks": report_ranks, "scores": report_scores}  # the last needs the extra openspiel
 
 if __name__ == "__main__":
     missed = [met for part in sys.argv[1:] or PARTS for met in PARTS[part]()].count(False)

@@ -40,7 +40,7 @@ def thinking() -> None:
 def field() -> None:
     starting = 0.0
 
-    def add_up(result: MatchResult) -> None:
+    def add_up(result: MatchResult, *_: object) -> None:
         nonlocal starting
         starting += result.seconds_starting
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from arena.api import field, planning
 from arena.api.bots import enter_house_bots
 from arena.api.progress import OnProgress, Progress, silent
-from arena.api.rows import DuelRow
+from arena.api.rows import DuelRow, figures
 from arena.api.settings import Games, PathLike, RuleOptions, read_settings
 from arena.engine.conditions import Conditions
 from arena.errors import ArenaError
 from arena.formats.duel import Duel
-from arena.ratings.sequential import SequentialTest
+from arena.ratings.sequential import ELO_BOUNDS, ScoreTest, SequentialTest, Test
 from arena.runtime.sandbox import SandboxMode
 from arena.standings.notices import describe, describe_gain
 from arena.store.bots import Version, add_draft, verify_stored
@@ -50,7 +50,7 @@ def duel(
     settings = replace(read_settings(self, locals()), players=2)
     from arena.execution.run import find_workers, play_tournaments
 
-    test = SequentialTest(*settings.bounds, settings.error)
+    ScoreTest(settings.bounds, settings.error)  # refuses what no game could test
     settings.check_games()  # before anything is built
     with open_store(self.folder, write=True) as store:
         workers = find_workers(store, settings.jobs, settings.cluster)
@@ -65,13 +65,18 @@ def duel(
         )
         conditions = _shared_game(tables, first, second)
         settings.warn_of_idle_options([conditions])
+        test: Test = (
+            ScoreTest(settings.bounds, settings.error)
+            if conditions.rated_by == "scores"
+            else SequentialTest(*settings.bounds or ELO_BOUNDS, settings.error)
+        )
         plan = planning.new_plan("duel", conditions, settings, confinement, focus=first)
         played = planning.plan_tournament(store, plan, [first, second])
         progress(Progress(f"{first.label} against {second.label}: {describe(conditions)}."))
         progress(Progress("starting the bots", 0, 1))
         form = Duel(first.label, second.label, test, settings.max_deals)
         play_tournaments(
-            store, [played], workers, lambda _: progress(_evidence(test)), lambda *_: form
+            store, [played], workers, lambda *_: progress(_evidence(test)), lambda *_: form
         )
         return _row(store, played, form, first, second)
 
@@ -90,7 +95,7 @@ def _shared_game(tables: Sequence[Conditions], new: Version, old: Version) -> Co
     return shared[0]
 
 
-def _evidence(test: SequentialTest) -> Progress:
+def _evidence(test: Test) -> Progress:
     """Says how far the evidence has come towards either verdict."""
     gain, leaning = test.estimate(), "stronger" if test.llr > 0 else "no gain"
     text = f"{counted(test.deals, 'deal')}: {describe_gain(gain)}, leaning to {leaning}"
@@ -100,10 +105,9 @@ def _evidence(test: SequentialTest) -> Progress:
 def _row(store: Store, played: int, form: Duel, new: Version, old: Version) -> DuelRow:
     tournament, test = find_tournament(store, played), form.test
     (table,), tallies = tables_of(store, played), tallies_of(store, [tournament])
-    gain = test.estimate()
     return DuelRow(
         *(played, tournament.conditions.game, new.label, old.label, test.verdict or "undecided"),
-        *(round(gain.elo, 1), round(gain.low, 1), round(gain.high, 1)),
+        **figures(test.estimate(), isinstance(test, ScoreTest)),
         deals=test.deals,
         games=2 * test.deals,
         llr=round(test.llr, 3),

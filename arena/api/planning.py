@@ -69,7 +69,9 @@ def plan_tournament(store: Store, plan: Plan, field: Sequence[Version]) -> int:
     schedule = choose_tables(labels, plan.conditions.players, focus)
     with store.writing():
         tournament_id = tournaments.create_tournament(store, plan)
-        tournaments.add_tables(store, tournament_id, schedule.tables, schedule.complete)
+        tournaments.add_entrants(store, tournament_id, field)
+        if not plan.seeding:  # a knockout's tables come as its rounds do
+            tournaments.add_tables(store, tournament_id, schedule.tables, schedule.complete)
     return tournament_id
 
 
@@ -77,6 +79,10 @@ def check_extensible(tournament: Tournament) -> None:
     name = f"Tournament {tournament.id}"
     if tournament.plan.kind == "duel":
         raise ArenaError(f"{name} is a duel, which cannot be extended; run `duel()` again.")
+    if tournament.plan.kind in ("settling", "knockout"):
+        raise ArenaError(
+            f"{name} is a {tournament.plan.kind}, which cannot be extended; play anew."
+        )
     if tournament.void:
         raise ArenaError(f"{name} is void; restore it with `void({tournament.id}, undo=True)`.")
     if tournament.status == "running":

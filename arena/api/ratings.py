@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from arena.api.lookup import find_game
-from arena.api.rows import RatingRow, Standings, rounded
+from arena.api.rows import RatingRow, Standings, figures, rounded
 from arena.api.values import checked, several, whole
 from arena.engine.conditions import spell_options
 from arena.errors import ArenaError, UsageError
@@ -74,7 +74,9 @@ def anchored_boards(
 
 def rating_row(board: Leaderboard, version: Version, standing: Standing | None) -> RatingRow:
     """Gives a bot's row. One that has no game yet has no standing."""
-    conditions, rating = board.conditions, standing.rating if standing else None
+    conditions, knockout = board.conditions, bool(board.bracket)
+    # A knockout's games say who went through, but too little about strength.
+    rating, ranks = (standing.rating, standing.ranks) if standing and not knockout else (None, None)
     return RatingRow(
         game=conditions.game,
         players=conditions.players,
@@ -84,9 +86,7 @@ def rating_row(board: Leaderboard, version: Version, standing: Standing | None) 
         author=version.author,
         house=version.house,
         score=rounded(standing.tally.score, 4) if standing else None,
-        elo=round(rating.elo, 1) if rating else None,
-        low=round(rating.low, 1) if rating else None,
-        high=round(rating.high, 1) if rating else None,
+        **figures(rating, board.scored),
         bound=rating.bound if rating else None,
         games=standing.tally.games if standing else 0,
         forfeits=standing.tally.forfeits if standing else 0,
@@ -95,6 +95,10 @@ def rating_row(board: Leaderboard, version: Version, standing: Standing | None) 
         rules_version=conditions.rules_version,
         options=spell_options(conditions.options),
         move_time=conditions.move_time,
+        opening_moves=conditions.opening_moves,
+        rank_low=ranks.low if ranks else None,
+        rank_high=ranks.high if ranks else None,
+        chance_first=round(ranks.chance_first, 4) if ranks else None,
     )
 
 
@@ -103,8 +107,9 @@ def _choose(
 ) -> list[Tournament]:
     for each in (find_tournament(store, tournament_id) for tournament_id in ids):
         if not each.rated:
+            what = "void" if each.void else f"a {each.plan.kind}"
             raise ArenaError(
-                f"Tournament {each.id} is {'void' if each.void else 'a duel'} and is not rated; "
+                f"Tournament {each.id} is {what} and is not rated; "
                 f"see it with `results({each.id})`."
             )
     name = find_game(store, game) if game else None
@@ -121,6 +126,8 @@ def _choose(
 
 def _classic(store: Store, board: Leaderboard) -> list[RatingRow]:
     """Ranks by the running Elo, with the games in the order of the export."""
+    if board.scored:
+        return [rating_row(board, each.version, each) for each in board.standings]
     elos = classic_elo(game for table in board.tables for game in finishing_orders(store, table.id))
     ranked = sorted(board.standings, key=lambda standing: -elos[standing.version.label])
     return [
@@ -132,6 +139,9 @@ def _classic(store: Store, board: Leaderboard) -> list[RatingRow]:
             high=None,
             bound=None,
             stronger_than_next=None,
+            rank_low=None,
+            rank_high=None,
+            chance_first=None,
         )
         for rank, each in enumerate(ranked, 1)
     ]

@@ -17,7 +17,8 @@ from arena.api.rows import (
 from arena.api.values import checked, one_of, whole
 from arena.engine.conditions import spell_options
 from arena.errors import ArenaError
-from arena.standings.leaderboard import Leaderboard, save_ratings
+from arena.standings.leaderboard import Leaderboard, leaderboard, save_ratings
+from arena.standings.notices import verdict
 from arena.store.database import Store, open_store
 from arena.store.tournaments import Tournament, all_tournaments, find_tournament, set_void
 
@@ -68,7 +69,7 @@ def results(
     with open_store(self.folder) as store, store.reading():
         chosen = _choose(store, tournament, game, latest_only=show != "tournaments")
         if show == "tournaments":
-            return Standings(map(_tournament_row, chosen), boards=[])
+            return Standings((_tournament_row(store, each) for each in chosen), boards=[])
         boards = anchored_boards(store, [[each] for each in chosen], anchor, latest_only=False)
     if show == "standings":
         return result_rows(boards)
@@ -84,7 +85,7 @@ def void(self: "Arena", tournament: int, *, undo: bool = False) -> TournamentRow
         with store.writing():
             set_void(store, tournament, not undo)
         save_ratings(store)
-        return _tournament_row(find_tournament(store, tournament))
+        return _tournament_row(store, find_tournament(store, tournament))
 
 
 def result_rows(boards: Sequence[Leaderboard]) -> Standings[ResultRow]:
@@ -98,6 +99,8 @@ def result_rows(boards: Sequence[Leaderboard]) -> Standings[ResultRow]:
                 **vars(rating_row(board, version, standing)),
                 seconds_per_move=rounded(standing.tally.seconds_a_move, 7) if standing else None,
                 retries=standing.tally.retries if standing else None,
+                side=board.cut.sides.get(version.label) if board.cut else None,
+                round=standing.round if standing else None,
             )
             rows.append(row)
     return Standings(rows, boards)
@@ -115,7 +118,7 @@ def _choose(
             )
         return [named]
     chosen = [each for each in all_tournaments(store) if name in (None, each.conditions.game)]
-    latest = {each.conditions.game: each for each in chosen if each.rated}
+    latest = {each.conditions.game: each for each in chosen if each.official}
     return [latest[name] for name in sorted(latest)] if latest_only else chosen
 
 
@@ -124,18 +127,22 @@ def _part(board: Leaderboard, show: str) -> Iterator[CrosstableRow | SeatRow | F
     bots = {s.version.label: (s.version.name, s.version.number) for s in board.standings}
     if show == "crosstable":
         for (bot, opponent), met in sorted(board.crosstable().items()):
-            yield CrosstableRow(*where, *bots[bot], *bots[opponent], met.games, round(met.score, 4))
+            scores = round(met.score, 4), rounded(met.mean_score, 6)
+            yield CrosstableRow(*where, *bots[bot], *bots[opponent], met.games, *scores)
     elif show == "seats":
         for each in board.standings:
             for seat, score in enumerate(each.tally.seat_scores):
                 games = each.tally.seat_games[seat]
-                yield SeatRow(*where, *bots[each.version.label], seat, games, rounded(score, 4))
+                mean = rounded(each.tally.seat_means[seat], 6) if board.scored else None
+                yield SeatRow(
+                    *where, *bots[each.version.label], seat, games, rounded(score, 4), mean
+                )
     else:
         for fault in board.faults:
             yield FaultRow(*where, *bots[fault.bot], fault.kind, fault.games, fault.example)
 
 
-def _tournament_row(tournament: Tournament) -> TournamentRow:
+def _tournament_row(store: Store, tournament: Tournament) -> TournamentRow:
     plan, conditions = tournament.plan, tournament.conditions
     return TournamentRow(
         *(tournament.id, plan.kind, tournament.status, conditions.game, conditions.players),
@@ -148,4 +155,8 @@ def _tournament_row(tournament: Tournament) -> TournamentRow:
         started_at=tournament.started_at,
         finished_at=tournament.finished_at,
         fresh_deals=plan.fresh_deals,
+        opening_moves=conditions.opening_moves,
+        distinct_games=tournament.distinct_games,
+        settle=plan.settle,
+        verdict=verdict(leaderboard(store, [tournament])) if plan.settle else None,
     )

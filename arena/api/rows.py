@@ -5,12 +5,13 @@ A key may be added after the others, but never removed.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from arena.engine.driver import FaultKind
-from arena.ratings.fit import Bound
+from arena.ratings.cut import Side
+from arena.ratings.group import Bound, Estimate
 from arena.standings.leaderboard import Leaderboard
-from arena.standings.notices import caveats
+from arena.standings.notices import Verdict, caveats
 from arena.store.bots import Change
 from arena.store.tournaments import Kind, Status
 
@@ -26,7 +27,7 @@ class Standings(list[Row]):
 
     @property
     def notices(self) -> list[str]:
-        """What may have let a bot know more than the rules show it."""
+        """What may make the standings unfair or misleading."""
         return [caveat for board in self.boards for caveat in caveats(board)]
 
 
@@ -91,9 +92,7 @@ class _OfTournament:
 
 
 @dataclass(frozen=True)
-class RatingRow:
-    """A bot's standing under one set of conditions."""
-
+class _Standing:
     game: str
     players: int
     rank: int | None
@@ -117,11 +116,43 @@ class RatingRow:
 
 
 @dataclass(frozen=True)
-class ResultRow(RatingRow, _OfTournament):
-    """A bot's standing in one tournament."""
+class _MeanScore:
+    """In a game that is rated by scores, these stand in place of `elo`, `low` and `high`."""
 
+    mean_score: float | None
+    mean_score_low: float | None
+    mean_score_high: float | None
+
+
+@dataclass(frozen=True)
+class _Prospects(_MeanScore):
+    rank_low: int | None
+    """The best rank that the bot may truly hold."""
+    rank_high: int | None
+    chance_first: float | None
+    opening_moves: int
+
+
+@dataclass(frozen=True)
+class _Effort:
     seconds_per_move: float | None
     retries: int | None
+
+
+# A dataclass takes its last base's fields first, which keeps the order of the CSV's columns.
+@dataclass(frozen=True)
+class RatingRow(_Prospects, _Standing):
+    """A bot's standing under one set of conditions."""
+
+
+@dataclass(frozen=True)
+class ResultRow(_Prospects, _Effort, _Standing, _OfTournament):
+    """A bot's standing in one tournament."""
+
+    side: Side | None
+    """Of the cut, in a tournament that settles its top."""
+    round: int | None
+    """The last that it reached in a knockout, from 1. The champion's is one beyond the final."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +170,7 @@ class CrosstableRow(_OfEntrant):
     opponent_version: int | None
     games: int
     score: float
+    mean_score: float | None
 
 
 @dataclass(frozen=True)
@@ -148,6 +180,7 @@ class SeatRow(_OfEntrant):
     seat: int
     games: int
     score: float | None
+    mean_score: float | None
 
 
 @dataclass(frozen=True)
@@ -176,6 +209,10 @@ class TournamentRow(_OfTournament):
     started_at: str
     finished_at: str | None
     fresh_deals: bool
+    opening_moves: int
+    distinct_games: int
+    settle: int | None
+    verdict: Verdict | None
 
 
 @dataclass(frozen=True)
@@ -186,9 +223,9 @@ class DuelRow(_OfTournament):
     new: str
     old: str
     verdict: Literal["stronger", "no_gain", "undecided"]
-    elo: float
-    low: float
-    high: float
+    elo: float | None
+    low: float | None
+    high: float | None
     deals: int
     games: int
     llr: float
@@ -196,6 +233,10 @@ class DuelRow(_OfTournament):
     old_forfeits: int
     lost_games: tuple[int, ...]
     """The games of a few deals that the new bot lost from both seats."""
+    mean_score: float | None
+    """The new bot's lead in points, in place of `elo` in a game that is rated by scores."""
+    mean_score_low: float | None
+    mean_score_high: float | None
 
 
 @dataclass(frozen=True)
@@ -216,3 +257,11 @@ class GameRow:
 
 def rounded(number: float | None, decimals: int) -> float | None:
     return None if number is None else round(number, decimals)
+
+
+def figures(estimate: Estimate | None, scored: bool) -> dict[str, Any]:
+    """Puts an estimate under the keys of Elo or of mean scores, and None under the others."""
+    elo, score = ["elo", "low", "high"], ["mean_score", "mean_score_low", "mean_score_high"]
+    found = [estimate.value, estimate.low, estimate.high] if estimate else []
+    keys = zip(score if scored else elo, found, strict=False)
+    return dict.fromkeys(elo + score) | {key: round(x, 6 if scored else 1) for key, x in keys}

@@ -47,7 +47,7 @@ class Settings:
     jobs: int | None = None
     cluster: str | None = None
     allow_remote: bool = False
-    bounds: tuple[float, float] = (0, 20)
+    bounds: tuple[float, float] | None = None
     error: float = 0.05
     max_deals: int = 10_000
 

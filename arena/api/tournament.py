@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from arena.api import field, planning
@@ -11,6 +12,7 @@ from arena.api.progress import OnProgress, Progress, silent
 from arena.api.results import result_rows
 from arena.api.rows import ResultRow, Standings
 from arena.api.settings import Games, PathLike, RuleOptions, Settings, read_settings
+from arena.api.shape import MOST_DEALS_TO_SETTLE, Shape
 from arena.api.values import checked, whole
 from arena.errors import ArenaError, HostError, RulesError, UsageError
 from arena.referee.match import MatchResult
@@ -31,6 +33,7 @@ log = logging.getLogger(__name__)
 
 _FIXED_ONCE_BEGUN: tuple[str, ...] = ("game", "players", "move_time", "option", "seed", "memory")
 _FIXED_ONCE_BEGUN += ("gauntlet", "no_house", "fresh_deals", "opening_moves")
+_FIXED_ONCE_BEGUN += ("top", "settle", "knockout")
 
 
 def tournament(
@@ -47,6 +50,9 @@ def tournament(
     fresh_deals: bool | None = None,
     no_house: bool | None = None,
     gauntlet: PathLike | None = None,
+    top: int | None = None,
+    settle: int | None = None,
+    knockout: bool = False,
     resume: bool = False,
     extend: int | None = None,
     memory: int | str | None = None,
@@ -57,11 +63,15 @@ def tournament(
 ) -> Standings[ResultRow]:
     """Plays a round robin of each game, and gives the standings, the best first.
 
-    Without `bots`, the field is every submitted bot and the quick house bots.
+    With `settle` or `knockout` it plays that format instead. Without `bots`, the field is every
+    submitted bot and the quick house bots.
     """
     given = dict(locals())
     settings, extend = read_settings(self, given), checked("extend", whole(1), extend)
     bots = [bots] if isinstance(bots, str | os.PathLike) else list(bots)
+    shape = Shape.of(top, settle, knockout, gauntlet, bots)
+    if shape.settle and deals is None:  # a config's deals are meant for a round robin
+        settings = replace(settings, deals=MOST_DEALS_TO_SETTLE)
     if resume or extend:
         _refuse_changes("resume" if resume else "extend", given)
     from arena.execution.run import find_workers
@@ -73,7 +83,7 @@ def tournament(
         elif extend:
             ids = _extend(store, settings, extend, bots, settings.deals if deals else None)
         else:
-            ids = _begin(store, settings, bots, gauntlet)
+            ids = _begin(store, settings, bots, gauntlet, shape)
         _play(store, ids, workers, settings.cluster, progress)
         played = [tournaments.find_tournament(store, each) for each in ids]
         return result_rows([leaderboard(store, [each]) for each in played])
@@ -87,18 +97,25 @@ def _refuse_changes(mode: str, given: Mapping[str, object]) -> None:
 
 
 def _begin(
-    store: Store, settings: Settings, bots: Sequence[PathLike], gauntlet: PathLike | None
+    store: Store,
+    settings: Settings,
+    bots: Sequence[PathLike],
+    gauntlet: PathLike | None,
+    shape: Shape,
 ) -> list[int]:
+    if shape.knockout and not settings.players:
+        settings = replace(settings, players=2)
     settings.check_games()  # a mistake should enter no bot
     confinement = settings.confinement(store)
     enter_house_bots(store)
     versions = field.enter_field(store, [*bots, *filter(None, [gauntlet])], confinement)
     focus = versions[-1] if gauntlet else None
     if not bots:
-        default = field.default_field(store, house=not settings.no_house)
+        default = field.default_field(store, house=not (settings.no_house or shape.top))
         versions += [each for each in default if not focus or each.name != focus.name]
     tables = settings.conditions((g for v in versions for g in v.capabilities.games), usual=True)
     fields = planning.fields_by_game(settings, tables, versions, focus)
+    fields = [(each, shape.choose(store, each, able)) for each, able in fields]
     playing = {version.label: version for _, able in fields for version in able}
     verify_stored(store, playing.values())
     for label in sorted({version.label for version in versions if bots} - playing.keys()):
@@ -109,19 +126,20 @@ def _begin(
             "or drop it with `void(%d)`.",
             *(earlier.id, earlier.id),
         )
-    kind: tournaments.Kind = "gauntlet" if focus else "round_robin"
     with store.writing():
-        return [
-            planning.plan_tournament(
-                store, planning.new_plan(kind, conditions, settings, confinement, focus), able
+        ids = []
+        for conditions, able in fields:
+            kind: tournaments.Kind = "gauntlet" if focus else "round_robin"
+            plan = shape.apply(
+                planning.new_plan(kind, conditions, settings, confinement, focus), able
             )
-            for conditions, able in fields
-        ]
+            ids.append(planning.plan_tournament(store, plan, able))
+        return ids
 
 
 def _resume(store: Store, settings: Settings) -> list[int]:
     for each in tournaments.all_tournaments(store):
-        if each.rated and each.status == "running":
+        if each.official and each.status == "running":
             log.info("Tournament %d is running, and needs no resuming.", each.id)
     if not (unfinished := _unfinished(store)):
         log.info("There is no unfinished tournament to resume.")
@@ -160,7 +178,9 @@ def _keep_sandbox_setting(begun: Tournament, settings: Settings) -> None:
 
 
 def _unfinished(store: Store) -> list[Tournament]:
-    return [t for t in tournaments.all_tournaments(store) if t.rated and t.status == "unfinished"]
+    return [
+        t for t in tournaments.all_tournaments(store) if t.official and t.status == "unfinished"
+    ]
 
 
 def _play(
@@ -168,26 +188,36 @@ def _play(
 ) -> None:
     from arena.execution.run import play_tournaments
 
-    total = done = 0
+    done = 0
     for each in (tournaments.find_tournament(store, tournament_id) for tournament_id in ids):
-        total += (games := each.games_planned - each.games_played)
         bots = counted(len(tournaments.entrants_of(store, each.id)), "bot")
-        tables = ("" if each.all_tables else "a balanced choice of ") + counted(
-            each.tables, "table"
+        progress(
+            Progress(f"Tournament {each.id}: {describe(each.conditions)}. {_ahead(each, bots)}")
         )
-        to_play = f"{counted(games, 'game')} to play, between {bots} at {tables}."
-        progress(Progress(f"Tournament {each.id}: {describe(each.conditions)}. {to_play}"))
 
-    def advance(result: MatchResult) -> None:
+    def advance(result: MatchResult, total: int, remark: str) -> None:
         nonlocal done
         done += sum(len(deal.games) for deal in result.deals)
-        progress(Progress(f"{done:,} of {total:,} games", done, total))
+        progress(Progress(f"{done:,} of {total:,} games{remark and '; '}{remark}", done, total))
 
     try:
-        if total:
-            progress(Progress("starting the bots", 0, total))
+        if ids:
+            progress(Progress("starting the bots", 0, 1))
         play_tournaments(store, ids, workers, advance)
     except (KeyboardInterrupt, HostError, RulesError) as error:
         resume = f"tournament(resume=True{f', cluster={cluster!r}' if cluster else ''})"
         error.add_note(f"Stopped, with {counted(done, 'game')} saved. Go on with `{resume}`.")
         raise
+
+
+def _ahead(tournament: Tournament, bots: str) -> str:
+    """Says what there is to play."""
+    plan, tables = tournament.plan, counted(tournament.tables, "table")
+    tables = tables if tournament.all_tables else f"a balanced choice of {tables}"
+    if plan.settle:
+        most = counted(plan.deals, "deal")
+        return f"Settling the top {plan.settle} of {bots}, at {tables} of at most {most}."
+    if plan.seeding:
+        return f"A knockout of {bots}, with {counted(plan.deals, 'deal')} a tie."
+    games = counted(tournament.games_planned - tournament.games_played, "game")
+    return f"{games} to play, between {bots} at {tables}."

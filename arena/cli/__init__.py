@@ -21,7 +21,7 @@ COMMANDS = {
         "retire": "Take a bot out of future fields.",
     },
     "Play": {
-        "tournament": "Play a round robin and rate the bots.",
+        "tournament": "Play a round robin, settle the top places, or hold a knockout.",
         "duel": "Test whether one bot is stronger than another.",
         "play": "Play a game yourself, in the terminal.",
     },

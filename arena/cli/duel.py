@@ -14,7 +14,7 @@ from arena.cli.options import DEFAULTS, setting
 from arena.cli.progress import shown_progress
 from arena.cli.respelling import respell
 from arena.cli.terminal import show
-from arena.ratings.fit import Estimate
+from arena.ratings.group import Estimate
 from arena.standings.notices import describe_gain
 from arena.text import counted
 
@@ -28,8 +28,8 @@ _EXIT_CODES = {"stronger": 0, "no_gain": 3, "undecided": 4}
 @setting(
     "--bounds",
     "LOW HIGH",
-    "The two Elo gains to tell apart.",
-    "{} {}".format(*DEFAULTS.bounds),
+    "The two gains to tell apart: in Elo, or in points if the game is rated by scores.",
+    "0 20, or as much in points",
     nargs=2,
 )
 @setting("--error", "FLOAT", "The chance of a false verdict.", DEFAULTS.error)
@@ -56,7 +56,8 @@ def duel(contest: Arena, new: str, old: str, form: Form | None, **flags: Any) ->
     if form:
         standings.emit_standings(form, DuelRow, [row], played.notices)
     else:
-        _show_verdict(row, *read_settings(contest, flags).bounds)
+        gain = played.boards[0].groups[0].difference(row.new, row.old)
+        _show_verdict(row, gain, read_settings(contest, flags).bounds)
         _show_lost_deals(contest, row, new)
         standings.show_faults(played.boards[0])
         for notice in played.notices:
@@ -64,22 +65,24 @@ def duel(contest: Arena, new: str, old: str, form: Form | None, **flags: Any) ->
     sys.exit(_EXIT_CODES[row.verdict])
 
 
-def _show_verdict(row: DuelRow, lower: float, upper: float) -> None:
-    new, old, gain = row.new, row.old, f"{upper:g} Elo"
+def _show_verdict(row: DuelRow, difference: Estimate, bounds: tuple[float, float] | None) -> None:
+    new, old, unit = row.new, row.old, difference.scale.unit
+    lower, upper = bounds or (0, float(difference.spell(2 * difference.scale.small_gap)))
+    gain = f"{upper:g} {unit}"
     if row.verdict == "stronger" and lower >= 0:
         verdict = f"{new} is stronger than {old}."
     elif row.verdict == "stronger":
-        verdict = f"{new} passes: it is less than {-lower:g} Elo below {old}, if below at all."
+        verdict = f"{new} passes: it is less than {-lower:g} {unit} below {old}, if at all."
     elif row.verdict == "undecided":
         verdict = f"Undecided: this many deals cannot tell whether {new} gains {gain} over {old}."
         verdict += " Raise --max-deals to find out."
-    elif row.high < 0:
+    elif difference.high < 0:
         verdict = f"No gain: {new} looks weaker than {old}."
     else:
         verdict = f"No gain of {gain} was shown. That does not mean that {new} is worse than {old}."
     show(verdict, bold=True)
-    difference = describe_gain(Estimate(row.elo, row.low, row.high))
-    show(f"Difference: {difference}, after {counted(row.deals, 'deal')} of two games.")
+    deals = counted(row.deals, "deal")
+    show(f"Difference: {describe_gain(difference)}, after {deals} of two games.")
 
 
 def _show_lost_deals(contest: Arena, row: DuelRow, as_typed: str) -> None:

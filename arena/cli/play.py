@@ -54,7 +54,7 @@ def play(contest: Arena, game: str | None, **flags: Any) -> None:
             person.show_ending()
         except _GivenUp:
             show("\nYou left the game.")
-    show(f"\nFor the same cards again, add --seed {shlex.quote(sitting.seed)}.")
+    show(f"\nFor the same luck again, add --seed {shlex.quote(sitting.seed)}.")
 
 
 class _Person:

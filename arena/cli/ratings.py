@@ -28,8 +28,9 @@ from arena.text import counted
 def ratings(contest: Arena, form: Form | None, **flags: Any) -> None:
     """Show Elo ratings over all games so far.
 
-    Games under different rules, options, table sizes or move times are rated apart. Duels and void
-    tournaments do not count. "Above next" is the probability of being stronger than the next bot.
+    Games under different conditions are rated apart, and only round robins and gauntlets count.
+    "Ranks" are those that a bot may truly hold, "First" is its chance of being the strongest, and
+    "Above next" that of being stronger than the next bot.
     """
     if not (rows := contest.ratings(**flags)):
         tell(f"There are no such rated games in {contest.folder} yet; run `arena tournament`.")
@@ -42,8 +43,8 @@ def ratings(contest: Arena, form: Form | None, **flags: Any) -> None:
             show()
         games = sum(each.games_played for each in board.tournaments)
         show(f"{describe(board.conditions)} ({counted(games, 'game')})", bold=True)
-        if flags["classic"]:
-            cells = map(_classic_cells, islice(unshown, len(board.standings)))
+        cells = list(map(_classic_cells, islice(unshown, len(board.standings))))
+        if flags["classic"] and not board.scored:
             show_table([">Rank", "Bot", ">Running Elo", ">Score"], cells)
         else:
             standings.show_standings(board)
@@ -52,4 +53,4 @@ def ratings(contest: Arena, form: Form | None, **flags: Any) -> None:
 
 
 def _classic_cells(row: RatingRow) -> list[object]:
-    return [row.rank, f"{row.bot}@{row.version}", f"{row.elo:.0f}", percent(row.score)]
+    return [row.rank, f"{row.bot}@{row.version}", round(row.elo or 0), percent(row.score)]

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
+from arena.cli.bracket import show_bracket
 from arena.cli.listing import Form, emit
 from arena.cli.terminal import duration, percent, show, show_table, tell
-from arena.ratings.fit import Rating
+from arena.ratings.group import Rating
 from arena.standings.leaderboard import Leaderboard, Standing
-from arena.standings.notices import caveats, close_call, describe, restarts
-from arena.text import counted
+from arena.standings.notices import apart, caveats, conclusion, describe, restarts
+from arena.text import chance, counted
 
 
 def emit_standings(form: Form, kind: type, rows: Iterable[object], notices: Sequence[str]) -> None:
@@ -25,10 +26,10 @@ def show_results(boards: Sequence[Leaderboard], in_full: bool) -> None:
         if number or not in_full:
             show()
         show_heading(board)
-        show_standings(board)
+        (show_bracket if board.bracket else show_standings)(board)
         if board.unplayed:
             show(f"Yet to play: {', '.join(version.label for version in board.unplayed)}.")
-        if sentence := close_call(board):
+        if sentence := conclusion(board):
             show(sentence)
         if in_full and board.standings:
             show()
@@ -44,7 +45,8 @@ def show_heading(board: Leaderboard) -> None:
     (tournament,) = board.tournaments
     kind = tournament.plan.kind
     notes = [counted(tournament.games_played, "game")]
-    notes += [] if kind == "round_robin" else [f"{kind} of {tournament.plan.focus}"]
+    notes += [f"{kind} of {tournament.plan.focus}"] if tournament.plan.focus else []
+    notes += [kind] if kind in ("settling", "knockout") else []
     notes += ["fresh deals"] if tournament.plan.fresh_deals else []
     notes += [] if tournament.all_tables else ["a balanced choice of tables"]
     notes += [] if tournament.status == "finished" else [tournament.status]
@@ -53,11 +55,13 @@ def show_heading(board: Leaderboard) -> None:
 
 
 def show_standings(board: Leaderboard) -> None:
-    headings = [">Rank", "Bot", ">Elo", ">95% interval", ">Score", ">Games", ">Forfeits"]
+    rating = ">Mean score" if board.scored else ">Elo"
+    headings = [">Rank", "Bot", rating, ">95% interval", ">Won" if board.scored else ">Score"]
+    headings += [">Games", ">Forfeits", ">Ranks", ">First", ">Above next"]
     for number, (_, group) in enumerate(groupby(board.standings, key=attrgetter("group"))):
         if number:
-            show("No chain of games links these to the bots above, so the Elos do not compare:")
-        show_table([*headings, ">Above next"], map(_standing_cells, group))
+            show(apart(board))
+        show_table(headings, map(_standing_cells, group))
     if any(each.rating.bound and not each.rating.vague for each in board.standings):
         show("An Elo with > or < is only a bound from a clean sweep; go by the rank.")
 
@@ -67,13 +71,19 @@ def show_crosstable(board: Leaderboard) -> None:
     labels = [standing.version.label for standing in board.standings]
     meetings = board.crosstable()
     room = shutil.get_terminal_size((100, 24)).columns - max(map(len, labels), default=0) - 6
-    width = max(5, room // 5)
+    width = max(5, room // (9 if board.scored else 5))
 
     def cell(bot: str, opponent: str) -> str:
         meeting = meetings.get((bot, opponent))
-        return f"{meeting.score * 100:.0f}" if meeting else "-" if bot == opponent else ""
+        if not meeting:
+            return "-" if bot == opponent else ""
+        return (
+            f"{meeting.score * 100:.0f}"
+            if meeting.mean_score is None
+            else f"{meeting.mean_score:.3g}"
+        )
 
-    show("Score in percent of each row against each column:")
+    show(f"{'Mean score' if board.scored else 'Score in percent'} of each row against each column:")
     for start in range(0, len(labels), width):
         block = labels[start : start + width]
         show_table(
@@ -84,13 +94,12 @@ def show_crosstable(board: Leaderboard) -> None:
 
 def show_seats(board: Leaderboard) -> None:
     seats = [f">From seat {seat}" for seat in range(board.conditions.players)]
-    show_table(
-        ["Bot", *seats, ">Time a move"],
-        (
-            [s.version.label, *map(percent, s.tally.seat_scores), duration(s.tally.seconds_a_move)]
-            for s in board.standings
-        ),
-    )
+    rows = []
+    for each in board.standings:
+        means = ["" if mean is None else each.rating.spell(mean) for mean in each.tally.seat_means]
+        by_seat = means if board.scored else map(percent, each.tally.seat_scores)
+        rows.append([each.version.label, *by_seat, duration(each.tally.seconds_a_move)])
+    show_table(["Bot", *seats, ">Time a move"], rows)
 
 
 def show_faults(board: Leaderboard) -> None:
@@ -105,20 +114,21 @@ def show_faults(board: Leaderboard) -> None:
 
 
 def _standing_cells(standing: Standing) -> list[object]:
-    tally, chance = standing.tally, standing.stronger_than_next
-    sure = chance is not None and chance >= 0.995
+    tally, ranks = standing.tally, standing.ranks
     return [
-        *(standing.rank, standing.version.label, *_elo_cells(standing.rating)),
+        *(standing.rank, standing.version.label, *_rating_cells(standing.rating)),
         *(percent(tally.score), f"{tally.games:,}", f"{tally.forfeits:,}"),
-        ">99%" if sure else percent(chance, 0),
+        ranks.low if ranks.low == ranks.high else f"{ranks.low} to {ranks.high}",
+        *map(chance, (ranks.chance_first, standing.stronger_than_next)),
     ]
 
 
-def _elo_cells(rating: Rating) -> tuple[str, str]:
+def _rating_cells(rating: Rating) -> tuple[str, str]:
+    value, low, high = map(rating.spell, (rating.value, rating.low, rating.high))
     if rating.vague:
         return "", "Too few games"
     if rating.bound == "at_least":
-        return f"> {rating.low:.0f}", "no upper end"
+        return f"> {low}", "no upper end"
     if rating.bound == "at_most":
-        return f"< {rating.high:.0f}", "no lower end"
-    return f"{rating.elo:.0f}", f"{rating.low:.0f} to {rating.high:.0f}"
+        return f"< {high}", "no lower end"
+    return value, f"{low} to {high}"

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from arena.api import Arena, ResultRow
+from arena.api.shape import MOST_DEALS_TO_SETTLE
 from arena.cli import options, standings
 from arena.cli.completion import complete_bot
 from arena.cli.listing import Form
@@ -24,6 +25,15 @@ from arena.cli.progress import shown_progress
 @setting("--no-house", None, "Leave the house bots out of the default field.", is_flag=True)
 @setting(
     "--gauntlet", "BOT", "Play only the tables that include this bot.", shell_complete=complete_bot
+)
+@setting("--top", "N", "Take the field from the best N of the ratings, without house bots.")
+@setting(
+    "--settle",
+    "K",
+    f"Play until the best K are known, or --deals ({MOST_DEALS_TO_SETTLE}) run out.",
+)
+@click.option(
+    "--knockout", is_flag=True, help="Play a bracket, seeded by rating, of --deals a tie."
 )
 @click.option("--resume", is_flag=True, help="Finish the tournaments that were interrupted.")
 @setting("--extend", "ID", "Add the BOTs to a finished tournament, or raise its total of --deals.")

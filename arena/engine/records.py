@@ -29,6 +29,9 @@ class GameRecord:
     def places_by_bot(self) -> list[int]:
         return [place for _, place in sorted(zip(self.bots, self.places, strict=True))]
 
+    def scores_by_bot(self) -> list[float]:
+        return [score for _, score in sorted(zip(self.bots, self.scores or (), strict=True))]
+
 
 @dataclass(frozen=True, slots=True)
 class DealRecord:

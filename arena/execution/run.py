@@ -10,8 +10,10 @@ from arena.engine.replay_file import export_row, to_json
 from arena.errors import ArenaError, RulesError
 from arena.execution.loop import run_matches
 from arena.execution.workers import LocalWorkers, Workers
-from arena.formats.contract import Format
+from arena.formats.contract import Format, Pairing, TableState
+from arena.formats.knockout import Knockout
 from arena.formats.round_robin import RoundRobin
+from arena.formats.settling import Settling
 from arena.referee.match import BrokenGame, Match, MatchResult
 from arena.standings.leaderboard import save_ratings
 from arena.store import tournaments
@@ -22,7 +24,8 @@ from arena.store.running import running
 from arena.store.tournaments import Tournament
 
 FormatOf = Callable[[Store, Tournament], Format]
-OnResult = Callable[[MatchResult], object]
+OnResult = Callable[[MatchResult, int, str], object]
+"""Takes a result, the games that have been asked for so far, and the format's remark."""
 
 
 def find_workers(store: Store, jobs: int | None, cluster: str | None) -> Workers:
@@ -41,9 +44,18 @@ def find_workers(store: Store, jobs: int | None, cluster: str | None) -> Workers
 
 def stored_format(store: Store, tournament: Tournament) -> Format:
     """Rebuilds a tournament's format from the deals that it has recorded."""
-    tables = tournaments.tables_of(store, tournament.id)
-    played = {table.sums.bots: tournaments.played_deals(store, table) for table in tables}
-    return RoundRobin(played, tournament.plan.deals)
+    plan = tournament.plan
+    tables = {
+        table.sums.bots: TableState(
+            table.sums, tournaments.played_deals(store, table), table.planned
+        )
+        for table in tournaments.tables_of(store, tournament.id)
+    }
+    if plan.settle:
+        return Settling(tables, plan.settle, plan.deals)
+    if plan.seeding:
+        return Knockout(tables, plan.seeding, plan.deals, plan.conditions.rated_by == "scores")
+    return RoundRobin({labels: table.played for labels, table in tables.items()}, plan.deals)
 
 
 def play_tournaments(
@@ -81,17 +93,28 @@ class _Run:
         self._tables = {t.sums.bots: t for t in tournaments.tables_of(store, tournament.id)}
 
     def next_matches(self) -> list[Match]:
-        plan = self._tournament.plan
+        plan, pairings = self._tournament.plan, [] if self._broken else self.format.next_pairings()
+        if pairings:
+            self._store_plan(pairings)
         confinement = self._store.confinement(plan.sandboxed, plan.memory)
         matches = []
-        for pairing in () if self._broken else self.format.next_pairings():
-            table, bots = (
-                self._tables[pairing.table],
-                map(self._entrants.__getitem__, pairing.table),
-            )
-            match = plan.conditions, tuple(bots), table.key, pairing.deals, confinement
+        for pairing in pairings:
+            table = self._tables[pairing.table]
+            bots = tuple(self._entrants[label] for label in pairing.table)
+            match = plan.conditions, bots, table.key, pairing.deals, confinement
             matches.append(Match(*match, fresh_deals=plan.fresh_deals, table=table.id))
         return matches
+
+    def _store_plan(self, pairings: Sequence[Pairing]) -> None:
+        """Stores a round's tables and deals before any is played, so that it can be resumed."""
+        store, number = self._store, self._tournament.id
+        most = {pairing.table: pairing.deals.stop for pairing in pairings}
+        with store.writing():
+            if new := [labels for labels in most if labels not in self._tables]:
+                tournaments.add_tables(store, number, new, all_tables=True)
+                self._tables = {t.sums.bots: t for t in tournaments.tables_of(store, number)}
+            for labels, deals in most.items():
+                tournaments.plan_deals(store, self._tables[labels].id, deals)
 
     def record(self, match: Match, result: MatchResult) -> None:
         labels = tuple(entrant.label for entrant in match.entrants)
@@ -134,6 +157,7 @@ class _Together:
         self._runs = runs
         self._on_result = on_result
         self._owners: dict[int, _Run] = {}
+        self._games = 0
 
     @property
     def done(self) -> bool:
@@ -142,9 +166,11 @@ class _Together:
     def next_matches(self) -> list[Match]:
         offers = [(run, run.next_matches()) for run in self._runs if not run.format.done]
         self._owners |= {match.table: run for run, matches in offers for match in matches}
-        return [match for _, matches in offers for match in matches]
+        matches = [match for _, offer in offers for match in offer]
+        self._games += sum(len(match.deals) * len(match.entrants) for match in matches)
+        return matches
 
     def record(self, match: Match, result: MatchResult) -> None:
         if not (run := self._owners[match.table]).format.done:
             run.record(match, result)
-            self._on_result(result)
+            self._on_result(result, self._games, run.format.remark)

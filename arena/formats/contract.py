@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.engine.records import DealRecord
+from arena.ratings.sums import TableSums
 
 Labels = tuple[str, ...]
 """The bots of a table, sorted."""
@@ -18,6 +19,17 @@ class Pairing:
     deals: range
 
 
+@dataclass(frozen=True)
+class TableState:
+    """What is stored of a table, from which a format picks up where it stopped."""
+
+    sums: TableSums
+    played: Sequence[int] = ()
+    """The numbers of its recorded deals, in order."""
+    planned: int = 0
+    """The most deals that it has been asked for."""
+
+
 class Format(ABC):
     """Decides who meets next. It may depend on results, and need never end."""
 
@@ -28,6 +40,11 @@ class Format(ABC):
     @abstractmethod
     def done(self) -> bool:
         """Whether to stop, even with matches under way."""
+
+    @property
+    def remark(self) -> str:
+        """A few words on where it stands, to show beside the progress."""
+        return ""
 
     @abstractmethod
     def next_pairings(self) -> Sequence[Pairing]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from arena.engine.records import DealRecord
 from arena.formats.contract import Format, Labels, Pairing
-from arena.ratings.sequential import SequentialTest
+from arena.ratings.sequential import ScoreTest, Test
 
 _FEWEST_DEALS_A_MATCH = 20
 _LOST_DEALS_KEPT = 3
@@ -15,7 +15,7 @@ class Duel(Format):
 
     in_order = True
 
-    def __init__(self, new: str, old: str, test: SequentialTest, max_deals: int) -> None:
+    def __init__(self, new: str, old: str, test: Test, max_deals: int) -> None:
         self.test = test
         self.lost_deals: list[int] = []
         """The first few that the new bot lost from both seats."""
@@ -40,12 +40,18 @@ class Duel(Format):
         counted = []
         while self.test.deals in self._early and not self.done:
             counted.append(deal := self._early.pop(self.test.deals))
-            self.test.add(half_points := self._half_points(deal))
-            if not half_points and len(self.lost_deals) < _LOST_DEALS_KEPT:
+            if self._count(deal) and len(self.lost_deals) < _LOST_DEALS_KEPT:
                 self.lost_deals.append(deal.number)
         return counted
 
-    def _half_points(self, deal: DealRecord) -> int:
-        places = [game.places_by_bot() for game in deal.games]
+    def _count(self, deal: DealRecord) -> bool:
+        """Gives a deal to the test, and returns whether the new bot lost it from both seats."""
         new, old = self._new, 1 - self._new
-        return sum((each[new] < each[old]) + (each[new] <= each[old]) for each in places)
+        places = [game.places_by_bot() for game in deal.games]
+        half_points = sum((each[new] < each[old]) + (each[new] <= each[old]) for each in places)
+        if isinstance(self.test, ScoreTest):
+            scores = [game.scores_by_bot() for game in deal.games]
+            self.test.add([each[new] - each[old] for each in scores])
+        else:
+            self.test.add(half_points)
+        return not half_points

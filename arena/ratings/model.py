@@ -21,9 +21,11 @@ class Stack:
     """Points, by pair."""
     products: Floats
     """Products of points, by pair and pair."""
+    weights: Floats
+    """Of each deal of a table."""
 
     @classmethod
-    def of(cls, tables: Sequence[TableSums], index: Mapping[str, int]) -> Self:
+    def of(cls, tables: Sequence[TableSums], index: Mapping[str, int], alike: bool) -> Self:
         totals = np.array([table.totals for table in tables], dtype=float) / 2
         pairs = totals.shape[1]
         one, other = np.triu_indices(pairs)
@@ -31,7 +33,9 @@ class Stack:
         triangle = np.array([table.products for table in tables], dtype=float) / 4
         products[:, one, other] = products[:, other, one] = triangle
         seats = np.array([[index[bot] for bot in table.bots] for table in tables])
-        return cls(seats, np.array([table.deals for table in tables], float), totals, products)
+        deals = np.array([table.deals for table in tables], float)
+        weights = 1 / deals / np.mean(1 / deals) if alike else np.ones(len(tables))
+        return cls(seats, deals, totals, products, weights)
 
     @property
     def players(self) -> int:
@@ -48,8 +52,9 @@ def points_between(stacks: Sequence[Stack], bots: int) -> Floats:
     points = np.zeros((bots, bots))
     for stack in stacks:
         first, second = stack.pairs()
-        np.add.at(points, (first, second), stack.totals)
-        np.add.at(points, (second, first), stack.deals[:, None] * stack.players - stack.totals)
+        weights, games = stack.weights[:, None], stack.deals[:, None] * stack.players
+        np.add.at(points, (first, second), weights * stack.totals)
+        np.add.at(points, (second, first), weights * (games - stack.totals))
     np.fill_diagonal(points, 0)
     return points
 
@@ -95,7 +100,7 @@ class Model:
             signs = self._signs(stack)
             tables = np.bincount(stack.seats[signs.any(axis=2)], minlength=len(strengths))
             scatter = _observed_scatter(stack, chance) + _prior_scatter(stack, chance, tables)
-            by_seat = signs @ scatter @ signs.transpose(0, 2, 1)
+            by_seat = stack.weights[:, None, None] ** 2 * signs @ scatter @ signs.transpose(0, 2, 1)
             np.add.at(middle, (stack.seats[:, :, None], stack.seats[:, None, :]), by_seat)
         won, lost = self._results()
         bread = np.linalg.inv(self._slope((won + lost) * chance * chance.T))

@@ -1,16 +1,22 @@
 """The test behind a duel: a generalised sequential probability ratio test on paired deals."""
 
-from math import log, log1p
+from collections.abc import Sequence
+from math import inf, log, log1p, sqrt
 from typing import Literal
 
 from arena.errors import ArenaError
-from arena.ratings.fit import Estimate, rate
+from arena.ratings import student
+from arena.ratings.fit import rate
+from arena.ratings.group import Estimate
+from arena.ratings.scores import SMALL_GAP, points
 from arena.ratings.sums import TableSums
 
 Verdict = Literal["stronger", "no_gain"]
 
+ELO_BOUNDS = 0.0, 20.0
 _WIDEST_BOUND = 1000
 _TIED = 2
+_FEWEST_SCORED_DEALS = 20
 
 
 class SequentialTest:
@@ -19,20 +25,16 @@ class SequentialTest:
     If either is true, the other is chosen with probability `error`.
     """
 
-    def __init__(self, lower: float = 0, upper: float = 20, error: float = 0.05) -> None:
+    def __init__(
+        self, lower: float = ELO_BOUNDS[0], upper: float = ELO_BOUNDS[1], error: float = 0.05
+    ) -> None:
         if not -_WIDEST_BOUND <= lower < upper <= _WIDEST_BOUND:
             raise ArenaError(
                 f"The bounds {lower:g} and {upper:g} cannot be tested: give two different Elo "
                 f"differences from -{_WIDEST_BOUND} to {_WIDEST_BOUND}, the lower first."
             )
-        if not 0 < error < 0.5:
-            raise ArenaError(
-                f"An error rate of {error:g} cannot be tested: give one between 0 and 0.5, "
-                "such as 0.05."
-            )
         self.lower, self.upper, self.error = lower, upper, error
-        evidence = log1p(-error) - log(error)
-        self.thresholds = (-evidence, evidence)
+        self.thresholds = _thresholds(error)
         self._counts = [0] * 5
 
     def add(self, half_points: int) -> None:
@@ -97,3 +99,88 @@ class SequentialTest:
             newton = multiplier + slope / curvature
             multiplier = newton if low < newton < high else (low + high) / 2
         return sum(count * log1p(multiplier * offset) for count, offset in seen)
+
+
+class ScoreTest:
+    """The same test for NEW's mean lead in points, by the normal approximation.
+
+    Without bounds it takes 0, and the share of one game's standard deviation that 20 Elo would be.
+    """
+
+    def __init__(self, bounds: tuple[float, float] | None = None, error: float = 0.05) -> None:
+        if bounds and not -inf < bounds[0] < bounds[1] < inf:
+            raise ArenaError(
+                f"The bounds {bounds[0]:g} and {bounds[1]:g} cannot be tested: give two different "
+                "numbers, the lower first."
+            )
+        self.thresholds = _thresholds(error)
+        self.deals = 0
+        self._bounds = bounds
+        self._total = self._of_deals = self._of_games = 0.0
+
+    def add(self, leads: Sequence[float]) -> None:
+        """Counts one deal, by NEW's score less OLD's in each of its two games."""
+        self.deals += 1
+        self._total += (mean := sum(leads) / 2)
+        self._of_deals += mean**2
+        self._of_games += sum(lead**2 for lead in leads) / 2
+
+    @property
+    def lower(self) -> float:
+        return self._bounds[0] if self._bounds else 0
+
+    @property
+    def upper(self) -> float:
+        return self._bounds[1] if self._bounds else 2 * SMALL_GAP * self._spread
+
+    @property
+    def llr(self) -> float:
+        """The log-likelihood ratio of the upper bound to the lower."""
+        above = self._mean - (self.lower + self.upper) / 2
+        if not self._spread:  # every game has ended alike, which leaves no doubt
+            return self.thresholds[above > 0] * min(1, self.deals / _FEWEST_SCORED_DEALS)
+        return (self.upper - self.lower) * above / self._variance
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None while the test needs more deals. Stop at the first verdict."""
+        if self.deals < _FEWEST_SCORED_DEALS or abs(llr := self.llr) < self.thresholds[1]:
+            return None
+        return "stronger" if llr > 0 else "no_gain"
+
+    def estimate(self) -> Estimate:
+        """Estimates NEW's lead, as the ratings do."""
+        mean, scale = self._mean, points(self._spread, abs(self._mean))
+        margin = student.critical_value(max(1, self.deals)) * sqrt(self._variance)
+        vague = scale.is_vague(margin, self.deals)
+        return Estimate(mean, mean - margin, mean + margin, scale=scale, vague=vague)
+
+    @property
+    def _mean(self) -> float:
+        return self._total / max(1, self.deals)
+
+    @property
+    def _spread(self) -> float:
+        """The standard deviation of the lead in one game."""
+        variance = self._of_games / max(1, self.deals) - self._mean**2
+        return sqrt(variance) if variance > self._mean**2 * 1e-12 else 0
+
+    @property
+    def _variance(self) -> float:
+        """Of the mean, with four pseudo-observations of two independent games each."""
+        scatter = max(0, self._of_deals - self.deals * self._mean**2) + 4 * self._spread**2 / 2
+        return scatter / max(1, self.deals * (self.deals - 1))
+
+
+Test = SequentialTest | ScoreTest
+
+
+def _thresholds(error: float) -> tuple[float, float]:
+    """Gives Wald's bounds on the log-likelihood ratio."""
+    if not 0 < error < 0.5:
+        raise ArenaError(
+            f"An error rate of {error:g} cannot be tested: give one between 0 and 0.5, "
+            "such as 0.05."
+        )
+    evidence = log1p(-error) - log(error)
+    return -evidence, evidence

@@ -2,10 +2,40 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import combinations, combinations_with_replacement
+from dataclasses import dataclass, replace
+from itertools import combinations, combinations_with_replacement, product
+from math import fsum
 from operator import add
-from typing import Self
+from statistics import fmean
+from typing import NamedTuple, Self
+
+from arena.engine.records import DealRecord
+
+
+class ScoreSums(NamedTuple):
+    """Sums of a table's scores. A matrix is flat, and goes by bot and bot."""
+
+    totals: tuple[float, ...]
+    """Of each bot's mean score in a deal."""
+    of_deals: tuple[float, ...]
+    """Of the products of those means."""
+    of_games: tuple[float, ...]
+    """Of the products of the scores in single games."""
+
+    @classmethod
+    def of(cls, players: int, deals: Sequence[Sequence[Sequence[float]]]) -> Self:
+        """Sums deals. A deal is a game for each seating, and a game is each bot's score."""
+        means = [list(map(fmean, zip(*games, strict=True))) for games in deals]
+        games = [game for games in deals for game in games]
+        pairs = list(product(range(players), repeat=2))
+        return cls(
+            tuple(fsum(mean[bot] for mean in means) for bot in range(players)),
+            tuple(fsum(mean[a] * mean[b] for mean in means) for a, b in pairs),
+            tuple(fsum(game[a] * game[b] for game in games) for a, b in pairs),
+        )
+
+    def plus(self, other: Self) -> Self:
+        return type(self)(*(tuple(map(add, *both)) for both in zip(self, other, strict=True)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +52,20 @@ class TableSums:
     """The sum of each pair's numbers, in the order of `combinations(bots, 2)`."""
     products: tuple[int, ...]
     """The sums of their products, in the order of `combinations_with_replacement(pairs, 2)`."""
+    scores: ScoreSums | None = None
+    """In a game that is rated by scores."""
+
+    @classmethod
+    def of_records(cls, bots: Sequence[str], deals: Sequence[DealRecord], scored: bool) -> Self:
+        sums = cls.of(bots, [[game.places_by_bot() for game in deal.games] for deal in deals])
+        if not scored:
+            return sums
+        scores = [[game.scores_by_bot() for game in deal.games] for deal in deals]
+        return replace(sums, scores=ScoreSums.of(len(bots), scores))
+
+    def plus(self, deals: Sequence[DealRecord]) -> Self:
+        """Gives the sums with those deals added."""
+        return self + self.of_records(self.bots, deals, self.scores is not None)
 
     @classmethod
     def of(cls, bots: Sequence[str], deals: Sequence[Sequence[Sequence[int]]]) -> Self:
@@ -51,6 +95,7 @@ class TableSums:
             self.deals + other.deals,
             tuple(map(add, self.totals, other.totals)),
             tuple(map(add, self.products, other.products)),
+            self.scores and other.scores and self.scores.plus(other.scores),
         )
 
     def points(self, first: int, second: int) -> float:

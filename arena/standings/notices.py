@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from math import ceil, floor, log10
+from typing import Literal
 
 from arena.engine.conditions import Conditions, spell_option
 from arena.engine.registry import family_games, installed_games
-from arena.ratings.fit import Estimate, Group
+from arena.ratings.group import Estimate, Group
 from arena.standings.leaderboard import Leaderboard
 from arena.store.tournaments import Tournament
-from arena.text import counted
+from arena.text import counted, listed
+
+Verdict = Literal["settled", "too_close", "undecided"]
 
 SAFE_SEED_LENGTH = 20
-_SMALL_GAP = 10
 
 
 def describe(conditions: Conditions) -> str:
@@ -37,19 +39,38 @@ def describe(conditions: Conditions) -> str:
 def describe_gain(gain: Estimate) -> str:
     if gain.vague:
         return "too few games to tell"
-    return f"{round(gain.elo):+} Elo (95%: {round(gain.low):+} to {round(gain.high):+})"
+    value, low, high = (gain.spell(each, "+") for each in (gain.value, gain.low, gain.high))
+    return f"{value} {gain.scale.unit} (95%: {low} to {high})"
+
+
+def apart(board: Leaderboard) -> str:
+    """Says why a further group of standings is ranked apart."""
+    if board.scored:
+        return "These met other opponents than the bots above, so their mean scores do not compare."
+    return "No chain of games links these to the bots above, so the Elos do not compare."
 
 
 def caveats(board: Leaderboard) -> list[str]:
-    """What may have let a bot know more than the rules show it."""
+    """Says what may make the standings unfair or misleading."""
     found = []
+    games = sum(each.games_played for each in board.tournaments)
+    if (distinct := sum(each.distinct_games for each in board.tournaments)) < games / 2:
+        found.append(
+            f"Only {distinct:,} of these {games:,} games differ, so the intervals say little "
+            "about other positions. Random opening moves (the setting opening-moves) would vary them."
+        )
+    if board.scored and board.tournaments[0].plan.kind == "duel":
+        found.append(
+            "Unless one bot's gain is the other's loss, the winner of a duel may still score "
+            "less in a field."
+        )
     if short := [t for t in board.tournaments if len(t.plan.seed) < SAFE_SEED_LENGTH]:
         found.append(
-            f"{_named(short)} had a short seed, which a bot could guess to learn the cards."
+            f"{_named(short)} had a short seed, which a bot could guess to learn every deal."
         )
     if unconfined := [t for t in board.tournaments if not t.plan.sandboxed]:
         found.append(
-            f"{_named(unconfined)} ran without the sandbox, so a bot could read or remember cards."
+            f"{_named(unconfined)} ran without the sandbox, so a bot could read or remember secrets."
         )
     versions = [standing.version for standing in board.standings]
     remote = [version.label for version in versions if version.entrant.remote]
@@ -68,8 +89,47 @@ def restarts(board: Leaderboard) -> list[str]:
     ]
 
 
-def close_call(board: Leaderboard) -> str | None:
-    """Says so if one tournament leaves first place open, and what would settle it."""
+def conclusion(board: Leaderboard) -> str | None:
+    """Says what one tournament has decided, or what it leaves open."""
+    if board.bracket:
+        champion = board.bracket[-1][0].winner
+        return f"{champion} wins the knockout." if champion else None
+    return _settled(board) if board.cut else _close_call(board)
+
+
+def round_name(number: int, rounds: int) -> str:
+    """Names a knockout's round, counted from 1."""
+    names = {-1: "champion", 0: "final", 1: "semi-final", 2: "quarter-final"}
+    return names.get(rounds - number, f"round of {2 ** (rounds - number + 1)}")
+
+
+def verdict(board: Leaderboard) -> Verdict | None:
+    """Says how a settling has ended, if it has."""
+    if not (board.cut and board.tournaments[0].finished_at):
+        return None
+    if board.cut.too_close:
+        return "too_close"
+    return "undecided" if board.cut.bots("in_doubt") else "settled"
+
+
+def _settled(board: Leaderboard) -> str | None:
+    if not (board.cut and board.cut.sides):
+        return None
+    inside, doubtful = board.cut.bots("in"), listed(board.cut.bots("in_doubt"))
+    top, scale = f"the top {board.tournaments[0].plan.settle}", board.groups[0].scale
+    sure = f"Surely in {top}: {listed(inside, len(inside))}." if inside else ""
+    match verdict(board):
+        case "settled":
+            return f"Settled. {sure}"
+        case "too_close":
+            gap = f"{board.cut.widest_gap:.{scale.decimals + 1}f} {scale.unit}"
+            return f"Too close to call for {top}: {doubtful}, at most {gap} apart. {sure}".strip()
+        case "undecided":
+            return f"Undecided for {top} when the deals ran out: {doubtful}. {sure}".strip()
+    return f"Still in doubt for {top}: {doubtful or 'nobody'}. {sure}".strip()
+
+
+def _close_call(board: Leaderboard) -> str | None:
     top = [standing.version.label for standing in board.standings if standing.group == 1]
     if len(top) < 2:
         return None
@@ -79,22 +139,24 @@ def close_call(board: Leaderboard) -> str | None:
         return None
     if group.difference(first, rivals[0]).vague:
         return "Too few games to call a winner; play more deals."
-    others = f" and {len(rivals) - 3} more" if len(rivals) > 3 else ""
-    opening = f"Too close to call: {first} is not clear of {', '.join(rivals[:3])}{others}."
+    opening = f"Too close to call: {first} is not clear of {listed(rivals, 3)}."
     deals = sum(table.sums.deals for table in board.tables) / len(board.tables)
     return f"{opening} {what_would_settle(group, first, rivals[0], deals)}"
 
 
 def what_would_settle(group: Group, first: str, rival: str, deals: float) -> str:
     """Says how many more deals would part two bots. An early tie is not taken for a small gap."""
-    gap = group.difference(first, rival)
-    growth = group.growth_to_show(first, rival, max(gap.elo, _SMALL_GAP))
+    gap, small, unit = group.difference(first, rival), group.scale.small_gap, group.scale.unit
+    if not small:
+        return "Every game of a table ends alike, so more deals would change nothing."
+    growth = group.growth_to_show(first, rival, max(gap.value, small))
     more = f"{_rounded_up(max(1.0, deals * (growth - 1))):,} more deals a table"
-    if gap.elo >= _SMALL_GAP:
+    if gap.value >= small:
         return f"If the gap holds, about {more} would settle it."
     if growth > 1:
-        return f"They are level so far; about {more} would show a gap of {_SMALL_GAP} Elo."
-    return f"Its lead over {rival} is at most {ceil(gap.high)} Elo."
+        return f"They are level so far; about {more} would show a gap of {small:.2g} {unit}."
+    steps = 10**group.scale.decimals
+    return f"Its lead over {rival} is at most {gap.spell(ceil(gap.high * steps) / steps)} {unit}."
 
 
 def _rounded_up(number: float) -> int:

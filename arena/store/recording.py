@@ -1,15 +1,14 @@
 """Writes played deals. Their games and the sums over them are committed together or not at all."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
+from hashlib import sha256
 
 from arena.engine.records import DealRecord
-from arena.ratings.sums import TableSums
 from arena.runtime.confinement import OUTPUT_BYTES
 from arena.store.database import Store
-from arena.store.tournaments import Table, find_table
+from arena.store.tournaments import Table, find_table, sums_columns
 
 _VERSION_ID = "(SELECT id FROM versions WHERE label = ?)"
 
@@ -28,6 +27,7 @@ def record_deals(
         _insert_games(store, table, ids, deals)
         _add_to_tallies(store, table, ids, deals)
         _add_to_sums(store, table, deals)
+        _count_repeats(store, table, deals)
         for label, games in retries.items():
             store.sql(
                 f"""UPDATE entrants SET retries = retries + ?
@@ -72,16 +72,17 @@ def _add_to_tallies(
             held = [game for game in games if game.bots[seat] == bot]
             finishes = Counter(game.places for game in held)
             store.sql(
-                """INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+                """INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (tournament_id, version_id, seat) DO UPDATE SET
                     games = games + excluded.games, points = points + excluded.points,
                     turns = turns + excluded.turns, seconds = seconds + excluded.seconds,
-                    forfeits = forfeits + excluded.forfeits""",
+                    forfeits = forfeits + excluded.forfeits, scores = scores + excluded.scores""",
                 *(table.tournament, version_id, seat, len(held)),
                 sum(count * _points(places, seat) for places, count in finishes.items()),
                 sum(game.turns[seat] for game in held),
                 sum(game.seconds[seat] for game in held),
                 sum(forfeit.seat == seat for game in held for forfeit in game.forfeits),
+                sum(game.scores[seat] for game in held if game.scores),
             )
 
 
@@ -90,9 +91,18 @@ def _points(places: Sequence[int], seat: int) -> float:
 
 
 def _add_to_sums(store: Store, table: Table, deals: Sequence[DealRecord]) -> None:
-    places = [[game.places_by_bot() for game in deal.games] for deal in deals]
-    sums = table.sums + TableSums.of(table.sums.bots, places)
-    store.sql(
-        "UPDATE tables SET deals = ?, totals = ?, products = ? WHERE id = ?",
-        *(sums.deals, json.dumps(sums.totals), json.dumps(sums.products), table.id),
-    )
+    columns = sums_columns(table.sums.plus(deals))
+    assignments = ", ".join(f"{name} = ?" for name in columns)
+    store.sql(f"UPDATE tables SET {assignments} WHERE id = ?", *columns.values(), table.id)
+
+
+def _count_repeats(store: Store, table: Table, deals: Sequence[DealRecord]) -> None:
+    """Counts the games that were played before. Where luck has a part, each is a new one."""
+    luckless = [game for deal in deals for game in deal.games if not game.lucky]
+    hashes = [(table.id, sha256(bytes(g.bots) + g.moves).digest()[:16]) for g in luckless]
+    if hashes:
+        new = store.connection.executemany(
+            "INSERT OR IGNORE INTO luckless_games VALUES (?, ?)", hashes
+        )
+        statement = "UPDATE tournaments SET repeats = repeats + ? WHERE id = ?"
+        store.sql(statement, len(hashes) - new.rowcount, table.tournament)

@@ -157,6 +157,49 @@ ALTER TABLE versions ADD COLUMN checked INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tournaments ADD COLUMN fresh_deals INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tournaments ADD COLUMN opening_moves INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tournaments ADD COLUMN rated_by TEXT NOT NULL DEFAULT 'places';
+-- The kind may now also be settling, with the place of its cut, or knockout.
+ALTER TABLE tournaments ADD COLUMN settle INTEGER;
+ALTER TABLE tournaments ADD COLUMN seeding TEXT NOT NULL DEFAULT '[]';  -- JSON: labels, best first
+-- How many games were the same as an earlier one.
+ALTER TABLE tournaments ADD COLUMN repeats INTEGER NOT NULL DEFAULT 0;
+-- JSON: the sums of scores, in a game that is rated by them.
+ALTER TABLE tables ADD COLUMN scores TEXT;
+-- The most deals that the format has asked of it.
+ALTER TABLE tables ADD COLUMN planned INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tallies ADD COLUMN scores REAL NOT NULL DEFAULT 0;
+
+-- A hash of each different game without luck, which tells the repeats.
+CREATE TABLE luckless_games (
+    table_id INTEGER NOT NULL REFERENCES tables (id),
+    hash BLOB NOT NULL,
+    PRIMARY KEY (table_id, hash)
+) WITHOUT ROWID;
+
+-- Made anew, as its Elo may now be NULL.
+CREATE TEMP TABLE old_ratings AS SELECT * FROM ratings;
+DROP TABLE ratings;
+CREATE TABLE ratings (
+    game TEXT NOT NULL,
+    players INTEGER NOT NULL,
+    rank INTEGER NOT NULL,
+    bot TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    elo REAL,
+    low REAL,
+    high REAL,
+    games INTEGER NOT NULL,
+    score REAL NOT NULL,
+    "group" INTEGER NOT NULL,
+    rules_version INTEGER NOT NULL,
+    options TEXT NOT NULL,
+    move_time REAL NOT NULL,
+    opening_moves INTEGER NOT NULL,
+    mean_score REAL,
+    mean_score_low REAL,
+    mean_score_high REAL
+);
+INSERT INTO ratings SELECT *, 0, NULL, NULL, NULL FROM old_ratings;
+DROP TABLE old_ratings;
 """
 
 

@@ -17,6 +17,8 @@ class Tally:
 
     seat_games: list[int]
     seat_points: list[float]
+    seat_totals: list[float]
+    """Of the game's own scores."""
     turns: int = 0
     seconds: float = 0.0
     forfeits: int = 0
@@ -34,6 +36,12 @@ class Tally:
     @property
     def seat_scores(self) -> list[float | None]:
         return list(map(self._share, self.seat_points, self.seat_games))
+
+    @property
+    def seat_means(self) -> list[float | None]:
+        """Its mean score from each seat, in the game's own points."""
+        by_seat = zip(self.seat_totals, self.seat_games, strict=True)
+        return [total / games if games else None for total, games in by_seat]
 
     @property
     def seconds_a_move(self) -> float | None:
@@ -77,13 +85,14 @@ def tallies_of(store: Store, tournaments: Sequence[Tournament]) -> dict[int, Tal
     players, ids = tournaments[0].conditions.players, _ids(tournaments)
     query = f"SELECT version_id, sum(retries) FROM entrants WHERE {_IN_TOURNAMENTS} GROUP BY 1"
     tallies = {
-        version_id: Tally([0] * players, [0.0] * players, retries=retries)
+        version_id: Tally([0] * players, [0.0] * players, [0.0] * players, retries=retries)
         for version_id, retries in store.sql(query, ids)
     }
     for row in store.sql(f"SELECT * FROM tallies WHERE {_IN_TOURNAMENTS}", ids):
         tally = tallies[row["version_id"]]
         tally.seat_games[row["seat"]] += row["games"]
         tally.seat_points[row["seat"]] += row["points"]
+        tally.seat_totals[row["seat"]] += row["scores"]
         tally.turns += row["turns"]
         tally.seconds += row["seconds"]
         tally.forfeits += row["forfeits"]

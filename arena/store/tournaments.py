@@ -10,17 +10,18 @@ from arena import __version__
 from arena.engine import deals
 from arena.engine.conditions import Conditions
 from arena.errors import NotFoundError
-from arena.ratings.sums import TableSums
+from arena.ratings.sums import ScoreSums, TableSums
 from arena.store.bots import Version, all_versions
 from arena.store.database import Store, now
 from arena.store.running import is_running
 
-Kind = Literal["round_robin", "gauntlet", "duel"]
+Kind = Literal["round_robin", "gauntlet", "duel", "settling", "knockout"]
 Status = Literal["void", "finished", "running", "unfinished"]
 
 _SELECT = """SELECT *,
     (SELECT count(*) FROM tables WHERE tournament_id = tournaments.id) AS tables,
-    (SELECT total(deals) FROM tables WHERE tournament_id = tournaments.id) AS deals_played
+    (SELECT total(deals) FROM tables WHERE tournament_id = tournaments.id) AS deals_played,
+    (SELECT total(planned) FROM tables WHERE tournament_id = tournaments.id) AS deals_planned
 FROM tournaments"""
 
 
@@ -31,7 +32,7 @@ class Plan:
     kind: Kind
     conditions: Conditions
     deals: int
-    """For each table. A duel may stop sooner."""
+    """For each table. A duel or settling may stop sooner, and a level tie play on."""
     seed: str = field(repr=False)
     sandboxed: bool
     memory: int
@@ -39,6 +40,10 @@ class Plan:
     """The label of a gauntlet's bot, or of a duel's new one."""
     fresh_deals: bool = False
     """Whether every game has cards of its own, or the seatings of a deal share them."""
+    settle: int | None = None
+    """The number of places to settle."""
+    seeding: Sequence[str] = ()
+    """A knockout's labels, the best first."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,9 @@ class Tournament:
     all_tables: bool
     """False if a balanced set was chosen from too many."""
     games_played: int
+    games_planned: int
+    """As far as that is known yet."""
+    distinct_games: int
     started_at: str
     finished_at: str | None
 
@@ -62,12 +70,14 @@ class Tournament:
         return self.plan.conditions
 
     @property
-    def games_planned(self) -> int:
-        return self.tables * self.plan.deals * self.conditions.players
+    def official(self) -> bool:
+        """Whether it is a contest's result, which is shown unasked and can be resumed."""
+        return not self.void and self.plan.kind != "duel"
 
     @property
     def rated(self) -> bool:
-        return not self.void and self.plan.kind != "duel"
+        """Whether it counts in the ratings. Games that results have chosen would bias them."""
+        return not self.void and self.plan.kind in ("round_robin", "gauntlet")
 
 
 @dataclass(frozen=True)
@@ -76,6 +86,7 @@ class Table:
     tournament: int
     key: bytes = field(repr=False)
     sums: TableSums
+    planned: int
 
 
 def create_tournament(store: Store, plan: Plan) -> int:
@@ -84,7 +95,8 @@ def create_tournament(store: Store, plan: Plan) -> int:
     return store.insert(
         "tournaments",
         **vars(conditions) | {"options": json.dumps(dict(conditions.options))},
-        **{name: value for name, value in vars(plan).items() if name != "conditions"},
+        **{name: value for name, value in vars(plan).items() if name != "conditions"}
+        | {"seeding": json.dumps(plan.seeding)},
         all_tables=True,
         arena_version=__version__,
         started_at=now(),
@@ -97,14 +109,12 @@ def add_tables(
     """Adds tables, each its bots' sorted labels, and makes those bots entrants."""
     plan = find_tournament(store, tournament_id).plan
     for labels in tables:
-        empty = TableSums.of(labels, [])
-        store.sql(
-            "INSERT INTO tables VALUES (NULL, ?, ?, ?, 0, ?, ?)",
-            tournament_id,
-            json.dumps(labels, ensure_ascii=False),
-            deals.table_key(plan.seed, plan.conditions.game, labels, plan.fresh_deals),
-            json.dumps(empty.totals),
-            json.dumps(empty.products),
+        store.insert(
+            "tables",
+            tournament_id=tournament_id,
+            bots=json.dumps(labels, ensure_ascii=False),
+            key=deals.table_key(plan.seed, plan.conditions.game, labels, plan.fresh_deals),
+            **sums_columns(TableSums.of_records(labels, [], plan.conditions.rated_by == "scores")),
         )
     store.sql(
         """INSERT OR IGNORE INTO entrants (tournament_id, version_id)
@@ -114,6 +124,26 @@ def add_tables(
     )
     if not all_tables:
         store.sql("UPDATE tournaments SET all_tables = 0 WHERE id = ?", tournament_id)
+
+
+def add_entrants(store: Store, tournament_id: int, versions: Iterable[Version]) -> None:
+    for version in versions:
+        statement = "INSERT OR IGNORE INTO entrants (tournament_id, version_id) VALUES (?, ?)"
+        store.sql(statement, tournament_id, version.id)
+
+
+def sums_columns(sums: TableSums) -> dict[str, object]:
+    return {
+        "deals": sums.deals,
+        "totals": json.dumps(sums.totals),
+        "products": json.dumps(sums.products),
+        "scores": sums.scores and json.dumps(sums.scores),
+    }
+
+
+def plan_deals(store: Store, table_id: int, deals: int) -> None:
+    """Notes that a table has been asked for so many deals."""
+    store.sql("UPDATE tables SET planned = max(planned, ?) WHERE id = ?", deals, table_id)
 
 
 def reopen(store: Store, tournament_id: int, deals: int) -> None:
@@ -196,14 +226,21 @@ def _tournament(store: Store, row: sqlite3.Row) -> Tournament:
         memory=row["memory"],
         focus=row["focus"],
         fresh_deals=bool(row["fresh_deals"]),
+        settle=row["settle"],
+        seeding=tuple(json.loads(row["seeding"])),
     )
+    games = int(row["deals_played"]) * row["players"]
+    in_rounds = plan.kind in ("settling", "knockout")
+    deals = int(row["deals_planned"]) if in_rounds else row["tables"] * plan.deals
     return Tournament(
         id=row["id"],
         plan=plan,
         status=_status(store, row),
         tables=row["tables"],
         all_tables=bool(row["all_tables"]),
-        games_played=int(row["deals_played"]) * row["players"],
+        games_played=games,
+        games_planned=deals * row["players"],
+        distinct_games=games - row["repeats"],
         started_at=row["started_at"],
         finished_at=row["finished_at"],
     )
@@ -219,5 +256,6 @@ def _status(store: Store, row: sqlite3.Row) -> Status:
 
 def _table(row: sqlite3.Row) -> Table:
     bots, totals, products = (tuple(json.loads(row[k])) for k in ("bots", "totals", "products"))
-    sums = TableSums(bots, row["deals"], totals, products)
-    return Table(row["id"], row["tournament_id"], row["key"], sums)
+    scores = ScoreSums(*map(tuple, json.loads(row["scores"]))) if row["scores"] else None
+    sums = TableSums(bots, row["deals"], totals, products, scores)
+    return Table(row["id"], row["tournament_id"], row["key"], sums, row["planned"])

@@ -49,12 +49,12 @@ def _packed_frames(replay: Replay, drawn: bool) -> dict[str, str]:
     viewers = [_Viewer(replay, seat, drawn) for seat in (None, *range(len(replay.bots)))]
     state = replay.start()
     for viewer in viewers:
-        viewer.add(state, ["The cards are dealt."])
+        viewer.add(state, ["The cards are dealt." if replay.deal() else "The game begins."])
     for number, step in enumerate(replay.steps()):
         state = step.state
         forfeits = _forfeits(replay, number)
         for viewer in viewers:
-            viewer.add_move(step, forfeits)
+            viewer.add_move(number, step, forfeits)
     for viewer in viewers:
         viewer.add(state, [*_forfeits(replay, len(replay.moves)), verdict(replay)])
     return {"all" if each.seat is None else str(each.seat): each.packed() for each in viewers}
@@ -65,20 +65,16 @@ class _Viewer:
 
     def __init__(self, replay: Replay, seat: int | None, drawn: bool) -> None:
         self.seat = seat
+        self._replay = replay
         self._names = _short_names(replay)
         self._rules = replay.conditions.rules()
         self._drawn = drawn
         self._frames: list[str] = []
 
-    def add_move(self, step: Step, forfeits: Sequence[str]) -> None:
-        seen = step.events if self.seat is None else [e.seen_by(self.seat) for e in step.events]
-        events = [event for event in seen if event]
-        sentences = [event.tell(self._names) for event in events]
-        if not sentences and self.seat in (None, step.seat):
-            sentences = [f"{self._names[step.seat]} chooses {step.action}."]
-        elif not sentences:
-            sentences = [f"{self._names[step.seat]} moves in secret."]
-        self.add(step.state, [*forfeits, *sentences], events, step.seat)
+    def add_move(self, number: int, step: Step, forfeits: Sequence[str]) -> None:
+        sentences = self._replay.tell(number, step, self.seat, self._names)
+        sentences = sentences or [f"{self._names[step.seat]} moves in secret."]
+        self.add(step.state, [*forfeits, *sentences], step.seen_by(self.seat), step.seat)
 
     def add(
         self,

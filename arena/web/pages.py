@@ -44,14 +44,14 @@ def report_pages(site: Site) -> Iterator[tuple[str, Callable[[], str]]]:
         yield addresses.bot(name), partial(bot, site, addresses.slug(name))
     for each in site.results.tournaments:
         yield addresses.tournament(each.id), partial(tournament, site, each.id)
-    for game in installed_games():
+    for game in site.games:
         yield addresses.rules(game), partial(rulebook, site, addresses.slug(game))
     for name in reversed(OVERVIEWS):
         yield name, partial(overview, site, name)
 
 
 def overview(site: Site, name: str) -> str:
-    return render(name, site, installed=installed_games())
+    return render(name, site, installed=site.games)
 
 
 def games(site: Site, query: Mapping[str, str]) -> str:
@@ -90,7 +90,7 @@ def replay(site: Site, number: int) -> str:
 
 
 def rulebook(site: Site, slug: str) -> str:
-    rules = installed_games()[_named(slug, installed_games())]
+    rules = site.games[_named(slug, site.games)]
     text = game_file(rules, "rules.md")
     return render("rulebook.html", site, rules=rules, text=text and Markup(_MARKDOWN.render(text)))
 

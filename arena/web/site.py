@@ -10,8 +10,9 @@ from typing import Any
 from arena.api.games import GameFilter
 from arena.api.snapshot import Snapshot
 from arena.engine.conditions import Conditions
-from arena.engine.registry import installed_games
+from arena.engine.registry import family_games, installed_games
 from arena.engine.replay import Replay
+from arena.games.contract import Rules
 from arena.standings.leaderboard import Leaderboard, Standing, pools
 
 
@@ -25,11 +26,16 @@ class Site:
         self.held = {replay.id: replay for replay in held or ()}
 
     @cached_property
+    def games(self) -> dict[str, Rules]:
+        """The installed games, and those of an adapter that have been played."""
+        played = {each.conditions.game for each in self.results.tournaments}
+        return installed_games() | family_games(played)
+
+    @cached_property
     def game_titles(self) -> dict[str, str]:
         """Of the games that have been played, installed or not."""
-        installed = installed_games()
         played = sorted({each.conditions.game for each in self.results.tournaments})
-        return {game: installed[game].title if game in installed else game for game in played}
+        return {game: self.games[game].title if game in self.games else game for game in played}
 
     @cached_property
     def board_ids(self) -> dict[int, int]:

@@ -7,7 +7,7 @@ import jinja2
 from arena import __version__
 from arena.engine.conditions import spell_option, table_sizes
 from arena.standings import notices
-from arena.text import counted
+from arena.text import chance, counted
 from arena.web import addresses, frames, game_list, plots
 from arena.web.site import Site
 
@@ -72,7 +72,10 @@ _environment.filters.update(
     describe=notices.describe,
     caveats=notices.caveats,
     restarts=notices.restarts,
-    close_call=notices.close_call,
+    conclusion=notices.conclusion,
+    apart=notices.apart,
+    round_name=notices.round_name,
+    chance=chance,
 )
 _environment.globals.update(
     to=addresses, Axis=plots.Axis, content_policy=content_policy, arena_version=__version__

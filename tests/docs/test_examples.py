@@ -58,6 +58,11 @@ def test_the_organisers_page(arena, needs_sandbox):
     assert {row["games"] for row in arena.json("results")} == {5 * 40 * 2}
 
 
+def test_the_page_on_prizes(arena):
+    printed = follow(blocks_of("docs/prizes.md"), arena)
+    assert "Settled. Surely in the top 1" in printed and "wins the knockout" in printed
+
+
 def test_the_sdk_page(arena):
     assert re.match(
         r"\[\((Accept|Claim|Object|Place|Take)\(", follow(blocks_of("docs/sdk.md"), arena)

@@ -91,14 +91,18 @@ def test_results_equal_a_local_run_while_workers_die_and_join(cluster, arena, pl
     wait_until(lambda: not still_running(bots) and not steady.children() and not late.children())
 
 
-def test_fresh_deals_are_the_same_on_a_cluster(cluster, arena):
+def test_fresh_deals_and_formats_in_rounds_are_the_same_on_a_cluster(cluster, arena):
     cluster.join("only")
-    play = "tournament", "honest", "random", "--fresh-deals", "--deals", 3, "--seed", SEED
-    arena(*play, "--cluster", cluster.address)
-    arena(*play, "--jobs", 1)
+    flags = "--game", "cobweb", "--fresh-deals", "--deals", 15, "--seed", SEED
+    for form in ["--settle", 1], ["--knockout"]:
+        for workers in ["--cluster", cluster.address], ["--jobs", 1]:
+            arena("tournament", *form, *flags, *workers)
 
-    games = [(game["deal_key"], game["moves"]) for game in arena.export()]
-    assert games[:6] == games[6:] and len(dict(games)) == 6
+    games = arena.export()
+    played = [
+        [(g["deal_key"], g["moves"]) for g in games if g["tournament"] == n] for n in (1, 2, 3, 4)
+    ]
+    assert played[0] == played[1] and played[2] == played[3] and len(dict(played[0])) >= 60
 
 
 def test_unfit_workers_are_refused_by_name(cluster, arena):

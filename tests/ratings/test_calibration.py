@@ -40,3 +40,18 @@ def test_a_duel_errs_rarely_and_beats_a_fixed_test(elo):
     duels = calibration.duels(ORDINARY, elo, runs=300, upper=50)
     assert 0.01 < duels.false_verdicts < 0.08
     assert duels.of_fixed < 2 / 3
+
+
+@pytest.mark.parametrize("field", [ORDINARY, NEAR_COPIES], ids=name)
+def test_ranges_of_ranks_cover_the_true_rank(field):
+    assert calibration.coverage_of_ranks(field, bots=8, players=2, deals=20, runs=40) >= 0.93
+
+
+def test_intervals_of_mean_scores_cover_the_truth_and_are_no_wider_than_they_need_be():
+    pool = calibration.made_up_scores("long tail", 500)
+    assert all(0.93 <= share <= 0.985 for share in calibration.coverage_of_scores(pool, 20, 400))
+
+
+def test_a_duel_on_scores_errs_rarely():
+    pool = calibration.made_up_scores("normal", 200)
+    assert 0.01 <= calibration.false_verdicts_on_scores(pool, runs=100) <= 0.1

@@ -36,7 +36,7 @@ def test_nothing_played_rates_nobody():
 def test_the_best_comes_first_and_the_mean_is_1500():
     (group,) = rate(FIELD)
     assert names(group) == "abc"
-    assert fmean(rating.elo for rating in group.ratings) == approx(1500)
+    assert fmean(rating.value for rating in group.ratings) == approx(1500)
 
 
 def test_an_anchor_is_exact_and_the_others_are_measured_from_it():
@@ -50,7 +50,7 @@ def test_groups_that_never_met_are_apart_and_only_one_is_anchored():
     large, small = rate([pair("AB", [1, 0, 5, 0, 3]), *FIELD], anchor=("B", 0))
     assert (names(large), names(small)) == ("abc", "AB")
     assert numbers(large, "abc") == approx(numbers(rate(FIELD)[0], "abc"))
-    assert by_bot(small)["B"].elo == 0
+    assert by_bot(small)["B"].value == 0
 
 
 def test_beating_the_same_broken_bot_does_not_connect_two_fields():
@@ -64,7 +64,7 @@ def test_copies_rate_alike_and_rank_by_name():
     tables += [pair(copies, [2, 0, 9, 0, 2]) for copies in ("zx", "yz", "xy")]
     (group,) = rate(tables)
     assert names(group) == "xyzm"
-    assert len({by_bot(group)[copy].elo for copy in "xyz"}) == 1
+    assert len({by_bot(group)[copy].value for copy in "xyz"}) == 1
     assert group.superiority("x", "y") == 0.5
 
 
@@ -113,7 +113,7 @@ def test_the_others_at_a_sweepers_table_are_still_compared():
     deals = [[(1, 2, 3), (1, 2, 3), (1, 3, 2)]] * 50
     (group,) = rate([TableSums.of("Wba", deals)])
     assert names(group) == "Wba"
-    assert group.difference("b", "a").elo == approx(120.4, abs=1)  # two wins to one
+    assert group.difference("b", "a").value == approx(120.4, abs=1)  # two wins to one
 
 
 def test_a_bot_that_lost_only_to_a_sweeper_is_bounded_too():
@@ -139,14 +139,14 @@ def test_long_sweeps_in_sparse_fields_always_converge():
             doubled(sorted(rng.sample(ascii_lowercase, 3)), [range(3)] * 3, rng.choice([0, 12, 20]))
             for _ in range(6)
         ]
-        assert all(r.low < r.elo < r.high < 1e6 for group in rate(tables) for r in group.ratings)
+        assert all(r.low < r.value < r.high < 1e6 for group in rate(tables) for r in group.ratings)
 
 
 def test_growth_predicts_the_deals_that_separate_two_bots():
     def after(times):
         return rate([pair("ab", [count * times for count in (24, 0, 50, 0, 26)])])[0]
 
-    growth = after(1).growth_to_show("a", "b", abs(after(1).difference("a", "b").elo))
+    growth = after(1).growth_to_show("a", "b", abs(after(1).difference("a", "b").value))
     assert after(round(growth * 0.9)).difference("a", "b").low < 0
     assert after(round(growth)).difference("a", "b").low > 0
 
@@ -184,7 +184,7 @@ def test_any_results_give_finite_consistent_ratings_in_any_order(tables):
         json.dumps([asdict(rating) for rating in group.ratings], allow_nan=False)
         assert names(group) == names(mirror)
         assert numbers(group, names(group)) == approx(numbers(mirror, names(group)), rel=1e-3)
-        assert all(rating.low < rating.elo < rating.high for rating in group.ratings)
+        assert all(rating.low < rating.value < rating.high for rating in group.ratings)
         for a, b in pairwise(names(group)):
             chance = group.superiority(a, b)
             assert 0.5 <= chance <= 1

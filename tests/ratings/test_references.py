@@ -44,9 +44,9 @@ def test_ratings_and_intervals_are_close_to_those_of_bradleyterry2():
     tables = [citations_as_independent_games(a, b) for a, b in combinations(range(4), 2)]
     (group,) = rate(tables, anchor=("Biometrika", 0))
     ratings = [by_bot(group)[journal] for journal in JOURNALS]
-    assert [r.elo for r in ratings] == approx(np.multiply(ABILITIES, ELO_PER_LOG_ODDS), abs=1)
+    assert [r.value for r in ratings] == approx(np.multiply(ABILITIES, ELO_PER_LOG_ODDS), abs=1)
     margins = np.multiply(ERRORS, 1.96 * ELO_PER_LOG_ODDS)
-    assert [r.high - r.elo for r in ratings] == approx(margins, rel=0.03)
+    assert [r.high - r.value for r in ratings] == approx(margins, rel=0.03)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
@@ -61,13 +61,13 @@ def test_the_fit_agrees_with_choix_on_random_games(players):
     theirs = choix.ilsr_pairwise_dense(wins, tol=1e-12)
     assert plain_maximum_likelihood(wins) == approx(theirs - theirs[0], abs=1e-7)
     ours = by_bot(rate(tables)[0])
-    assert [ours[str(n)].elo for n in range(7)] == approx(1500 + theirs * ELO_PER_LOG_ODDS, abs=1)
+    assert [ours[str(n)].value for n in range(7)] == approx(1500 + theirs * ELO_PER_LOG_ODDS, abs=1)
 
 
 def test_a_paired_difference_is_that_of_fastchess():
     gap = rate([pair("ab", [34, 54, 63, 64, 75])])[0].difference("a", "b")
-    assert gap.elo == approx(55.58, abs=0.15)  # less the prior's one draw
-    assert 27.65 < gap.high - gap.elo < 27.65 * 1.015  # plus the pseudo-observations
+    assert gap.value == approx(55.58, abs=0.15)  # less the prior's one draw
+    assert 27.65 < gap.high - gap.value < 27.65 * 1.015  # plus the pseudo-observations
 
 
 def test_the_log_likelihood_ratio_is_that_of_fastchess():

@@ -53,6 +53,7 @@ def test_one_that_thinks_hard_in_its_turns_is_left_alone(referee):
 def test_one_that_wakes_itself_breaks_a_limit(referee):
     """A POSIX timer sends it SIGCONT every millisecond."""
     timer = [
+        "import signal; signal.signal(signal.SIGCONT, lambda *_: None)",
         "import ctypes, struct; libc, timer = ctypes.CDLL(None), ctypes.c_void_p()",
         "libc.timer_create(1, struct.pack('Qii48x', 0, 18, 0), ctypes.byref(timer))",
         "libc.timer_settime(timer, 0, struct.pack('4q', 0, 10**6, 0, 10**6), None)",

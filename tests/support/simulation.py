@@ -23,3 +23,17 @@ def play_out(form, decide, rng, workers=3):
         kept = form.take_result(table, [decide(table, number) for number in deals[:cut]])
         recorded += [(table, deal.number) for deal in kept]
     return recorded
+
+
+def by_strength(strengths):
+    """Decides deals between bots of these strengths. A bot's score is its strength plus noise."""
+
+    def decide(table, number):
+        rng, bots, games = Random(f"{table} {number}"), tuple(range(len(table))), []
+        for _ in table:
+            scores = tuple(strengths[bot] + rng.gauss(0, 1.5) for bot in table)
+            places = tuple(1 + sum(other > own for other in scores) for own in scores)
+            games.append(GameRecord(bots, places, scores, bots, bots, b"", (), b""))
+        return DealRecord(number, tuple(games))
+
+    return decide

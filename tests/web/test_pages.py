@@ -40,7 +40,7 @@ def test_the_leaderboard_plots_each_game_and_table_size(page, server, store):
         if rating.vague:
             assert cells[2:4] == ["Too few games", ""]
         else:
-            assert cells[2] == f"{rating.elo:.0f}"
+            assert cells[2] == f"{rating.value:.0f}"
             assert cells[4] == f"{rating.low:.0f} to {rating.high:.0f}"
         assert cells[-1] == str(row.tally.forfeits)
     assert any(row.tally.forfeits for row in standings)
@@ -86,7 +86,7 @@ def test_a_bot_across_its_versions(page, server, store):
     own = {row.version.label: row for row in usual_cobweb(store).standings}
     versions, opponents, seats = (rows_of(panel.locator("table").nth(n)) for n in range(3))
     assert [row[:2] for row in versions] == [
-        [label, "Too few games" if own[label].rating.vague else f"{own[label].rating.elo:.0f}"]
+        [label, "Too few games" if own[label].rating.vague else f"{own[label].rating.value:.0f}"]
         for label in ("ada@2", "ada@1")
     ]
     tally = own["ada@2"].tally

@@ -53,11 +53,11 @@ def test_it_steps_scrubs_and_plays_by_mouse_and_keyboard(page, server, first_gam
     page.emulate_media(reduced_motion="no-preference")
     watch(page, server.url, game)
     position, last = page.locator("#position"), f"Move {len(game.moves) - 1}"
-    keys = {"ArrowRight": "Move 0", "End": "End", "ArrowLeft": last, "Home": "Deal"}
+    keys = {"ArrowRight": "Move 0", "End": "End", "ArrowLeft": last, "Home": "Start"}
     for key, label in keys.items():
         page.keyboard.press(key)
         expect(position).to_have_text(label)
-    for button, label in ("To the end", "End"), ("Step back", last), ("To the deal", "Deal"):
+    for button, label in ("To the end", "End"), ("Step back", last), ("To the start", "Start"):
         page.get_by_role("button", name=button).click()
         expect(position).to_have_text(label)
     page.locator("#story li").nth(3).click()

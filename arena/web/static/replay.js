@@ -1,4 +1,4 @@
-// Steps, plays and scrubs through a game. Move -1 is the deal, and the one after the last the end.
+// Steps, plays and scrubs through a game. Move -1 is the start, and the one after the last the end.
 "use strict";
 
 (() => {
@@ -64,7 +64,7 @@
   }
 
   function showPosition() {
-    const label = move < 0 ? "Deal" : move === end ? "End" : `Move ${move}`;
+    const label = move < 0 ? "Start" : move === end ? "End" : `Move ${move}`;
     const link = new URLSearchParams();
     if (move >= 0) link.set("move", move);
     if (viewpoint !== "all") link.set("seat", viewpoint);

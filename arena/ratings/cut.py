@@ -1,0 +1,43 @@
+"""Which bots are surely among the best K, and which are still in doubt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from arena.ratings.group import Group
+
+Side = Literal["in", "out", "in_doubt"]
+
+_STRICTNESS = 2.8 / 1.96
+"""Widens the 95% intervals to 2.8 standard errors, as they are looked at after every round."""
+
+
+@dataclass(frozen=True)
+class Cut:
+    sides: dict[str, Side]
+    """By bot, the best first."""
+    widest_gap: float
+    """The most that a bot in doubt can be from one across the cut."""
+    too_close: bool
+    """Whether every gap in doubt is known to be small."""
+
+    def bots(self, side: Side) -> list[str]:
+        return [bot for bot in self.sides if self.sides[bot] == side]
+
+
+def cut_below(place: int, groups: Sequence[Group]) -> Cut:
+    """Compares every bot above the cut with every bot below it."""
+    bots = [rating.bot for group in groups for rating in group.ratings]
+    if len(groups) != 1 or len(bots) <= place:  # not all have met yet
+        return Cut(dict.fromkeys(bots, "in_doubt"), float("inf"), too_close=False)
+    leads, margins = (each[:place, place:] for each in groups[0].differences(bots))
+    unclear = leads <= margins * _STRICTNESS
+    doubts = np.hstack([unclear.any(axis=1), unclear.any(axis=0)])
+    sides: dict[str, Side] = {
+        bot: "in_doubt" if doubts[rank] else "in" if rank < place else "out"
+        for rank, bot in enumerate(bots)
+    }
+    widest = float((leads + margins)[unclear].max(initial=0))
+    return Cut(sides, widest, bool(unclear.any()) and widest <= groups[0].scale.small_gap)

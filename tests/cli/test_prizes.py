@@ -1,0 +1,79 @@
+"""--settle, --top and --knockout between real bots."""
+
+import shutil
+
+import psutil
+import pytest
+
+from arena import Arena, ArenaError
+from tests.execution.test_crashes import games_stored
+from tests.support.command import SEED, still_running, wait_until
+
+QUICKLY = "--game", "cobweb", "--seed", SEED, "--fresh-deals"
+
+
+@pytest.fixture
+def rated(arena, played):
+    """A copy of the results in which the house bots have ratings."""
+    shutil.copytree(played.folder / "results", arena.folder / "results")
+    return Arena(arena.folder / "results")
+
+
+def games_of(contest, tournament):
+    return [(g.bots, g.deal_key, g.moves) for g in contest.export(tournament=tournament)]
+
+
+@pytest.mark.parametrize("flags", [["--settle", 1], ["--knockout", "--deals", 150]], ids=str)
+def test_it_resumes_after_a_kill_to_the_games_of_an_unbroken_run(arena, rated, flags):
+    before = rated.ratings()
+    run = arena.start("tournament", *flags, *QUICKLY, "--jobs", 1)
+    wait_until(lambda: games_stored(arena) > 240)
+    tree = psutil.Process(run.pid).children(recursive=True)
+    run.kill()
+    run.communicate()
+    wait_until(lambda: not still_running(tree))
+    assert rated.results(3, show="tournaments")[0].status == "unfinished"
+
+    shown = arena("tournament", "--resume", "--jobs", 1).stdout
+    rows = arena.json("tournament", *flags, *QUICKLY, "--jobs", 2)
+
+    assert games_of(rated, 3) == games_of(rated, 4)
+    assert rated.ratings() == before, "results chose these games"
+    assert rows == arena.json("results", "--game", "cobweb")
+    if "--settle" in flags:
+        assert "Settled. Surely in the top 1: bluffer@1." in shown
+        assert [(row["side"], row["rank_low"]) for row in rows[:2]] == [("in", 1), ("out", 2)]
+        assert rated.results(3, show="tournaments")[0].verdict == "settled"
+    else:
+        assert "(1) bluffer@1 " in shown and "bye" in shown and "bluffer@1 wins" in shown
+        ranks = [(row["bot"], row["rank"], row["round"]) for row in rows]
+        assert ranks == [("bluffer", 1, 3), ("honest", 2, 2), ("random", 3, 1)]
+
+
+def test_top_takes_the_best_submitted_bots(arena, rated):
+    with pytest.raises(ArenaError, match="needs 2 submitted bots with ratings"):
+        rated.tournament(top=2, game="cobweb")
+    bots = [arena.write_bot("resigns", "return 'resign'")]
+    for name in "honest", "bluffer":
+        top = f"from arena.sdk import load_bot\nbot = load_bot('{name}')()"
+        bots.append(arena.write_bot(f"my-{name}", "return bot.act(turn)", top=top))
+    settings = {"game": "cobweb", "deals": 3, "fresh_deals": True, "jobs": 1}
+    rated.tournament([*bots, "random"], **settings)
+
+    assert {row.bot for row in rated.tournament(top=2, **settings)} == {"my-honest", "my-bluffer"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"settle": 3}, "All 3 bots that play cobweb would be in the top 3"),
+        ({"settle": 1, "knockout": True}, "different formats"),
+        ({"knockout": True, "players": 3}, "tables of two"),
+        ({"top": 2, "bots": ["honest"]}, "name no bots with it"),
+        ({"resume": True, "settle": 1, "game": None}, "leave out `settle=`"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_game(tmp_path, settings, words):
+    with pytest.raises(ArenaError, match=words):
+        Arena(tmp_path).tournament(**{"game": "cobweb"} | settings)
+    assert not Arena(tmp_path).results(show="tournaments")
