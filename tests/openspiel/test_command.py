@@ -1,0 +1,64 @@
+"""OpenSpiel's games through the real command, in the sandbox."""
+
+import shutil
+from pathlib import Path
+from statistics import fmean, stdev
+
+import pytest
+
+from tests.support.command import SEED, round_trip
+
+EXAMPLES = Path(__file__).parents[2] / "examples" / "openspiel"
+FLAGS = "--seed", SEED, "--sandbox", "on", "--jobs", 1, "--move-time", "10s"
+
+pytestmark = pytest.mark.usefixtures("needs_sandbox")
+
+
+def test_leduc_is_played_replayed_debugged_and_reported(arena):
+    arena.write_bot("a", "return turn.legal[-1]")
+    game = "--game", "openspiel:leduc_poker"
+
+    arena("tournament", "a.py", "random", *game, "--deals", 5, *FLAGS)
+
+    games = arena.export()
+    assert len(games) == 10 and not any(each["forfeits"] for each in games)
+    assert [round_trip(each) for each in games] == games
+    assert "a@1 plays Raise." in arena("replay", 1).stdout
+    arena("debug", 1, "--seat", games[0]["bots"].index("a@1"))
+    arena("report", "pages")
+    assert any("Leduc" in page.read_text() for page in (arena.folder / "pages").rglob("*.html"))
+    assert "[Private: " in arena("play", "a.py", *game, input="Call\n" * 8).stdout
+
+
+def test_options_and_players_reach_a_simultaneous_game(arena):
+    arena.write_bot("a")
+    arena.write_bot("b", "return turn.legal[0]")
+    game = "--game", "openspiel:goofspiel", "--players", 3, "--option", "num_cards=4"
+
+    arena("tournament", "a.py", "b.py", "random", *game, "--deals", 2, *FLAGS)
+
+    # OpenSpiel plays the last card for everyone.
+    assert [(len(each["moves"]), each["forfeits"]) for each in arena.export()] == [(9, [])] * 6
+
+
+def test_an_unchanged_mcts_bot_beats_random(arena):
+    game = "--game", "openspiel:connect_four"
+
+    arena("tournament", EXAMPLES / "mcts.py", "random", *game, "--deals", 5, *FLAGS)
+
+    games = arena.export()
+    assert not any(each["forfeits"] for each in games)
+    assert sum(each["scores"][each["bots"].index("mcts@1")] == 1 for each in games) >= 9
+
+
+def test_cfr_loses_an_eighteenth_from_kuhns_first_seat(arena):
+    for name in ("one", "other"):
+        shutil.copy(EXAMPLES / "kuhn_cfr.py", arena.folder / f"{name}.py")
+    game = "--game", "openspiel:kuhn_poker", "--fresh-deals"  # so that the games are independent
+
+    arena("tournament", "one.py", "other.py", *game, "--deals", 10_000, *FLAGS)
+
+    scores = [each["scores"][0] for each in arena.export()]
+    mean, margin = fmean(scores), 1.96 * stdev(scores) / len(scores) ** 0.5
+    print(f"{mean:.4f} ± {margin:.4f} in {len(scores)} games")
+    assert abs(mean + 1 / 18) < margin < 1 / 50
