@@ -1,4 +1,4 @@
-"""Checks that a deal and its moves decide everything, in this process and in others."""
+"""Checks that the luck and the moves decide everything, in this process and in others."""
 
 import os
 import subprocess
@@ -11,11 +11,11 @@ from arena.engine.registry import find_rules, game_entry_points
 from arena.games.contract import Rules
 from arena.testing.playthrough import Playthrough, messages, play_at_random, require
 
-_CURE = "let nothing but the deal, the options and the moves decide what happens."
+_CURE = "let nothing but the luck, the options and the moves decide what happens."
 
 
 def check_replay(rules: Rules, played: Playthrough, seat: int) -> None:
-    first, second = (list(messages(rules, played, seat, played.deal)) for _ in range(2))
+    first, second = (list(messages(rules, played, seat)) for _ in range(2))
     require(
         first == second and len(first) == len(played.moves) + 1,
         f"The game is not deterministic, as a replay went differently; {_CURE}",
@@ -46,5 +46,5 @@ def fingerprint(rules: Rules) -> str:
     for players in rules.players:
         for seat in range(players):
             played = play_at_random(rules, players, Conditions.of(rules, players).options, rng)
-            digest.update(b"".join(messages(rules, played, seat, played.deal)))
+            digest.update(b"".join(messages(rules, played, seat)))
     return digest.hexdigest()

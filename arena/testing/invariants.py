@@ -4,9 +4,13 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, is_dataclass
 from random import Random
+from typing import Any
 
-from arena.games.contract import Action, Event, Outcome, Rules, State, View
-from arena.testing.playthrough import Playthrough, require
+from arena.engine.driver import Envelope
+from arena.games.contract import Action, Event, Outcome, Rules, State
+from arena.testing.playthrough import Playthrough, first_state, require
+
+Cards = Callable[[Any], Iterable[str]]
 
 _CLOSE_LOOKS = 15
 """How many positions of a game get the slow checks: the cards, the views, a copy, a sample."""
@@ -15,7 +19,7 @@ _CLOSE_LOOKS = 15
 class Inspector:
     """Checks one game's playthroughs. Each distinct action and event is checked once."""
 
-    def __init__(self, rules: Rules, cards: Callable[[View], Iterable[str]], rng: Random) -> None:
+    def __init__(self, rules: Rules, cards: Cards | None, rng: Random) -> None:
         self._rules = rules
         self._cards = cards
         self._rng = rng
@@ -23,7 +27,8 @@ class Inspector:
         self._checked: set[Action | Event] = set()
 
     def check(self, played: Playthrough) -> None:
-        state = self._rules.start(played.deal, played.players, played.options)
+        state = first_state(self._rules, played)
+        envelope = Envelope(state)
         names = [f"seat {seat}" for seat in range(played.players)]
         seen: list[list[Event]] = [[] for _ in names]
         for number, (seat, action) in enumerate(played.moves):
@@ -33,7 +38,7 @@ class Inspector:
                 self._check_views(state, names)
                 self._check_copy(state, action)
                 self._check_sample(state, seat, seen[seat], played)
-            for event in state.apply(action):
+            for event in envelope.release(state.apply(action)):
                 self._check_event(event, names)
                 for viewer, events in enumerate(seen):
                     if (version := event.seen_by(viewer)) is not None:
@@ -44,6 +49,8 @@ class Inspector:
         _check_outcome(state.outcome(), played.players)
 
     def _check_cards(self, state: State, when: str) -> None:
+        if self._cards is None:
+            return
         cards = sorted(self._cards(self._rules.decode_view(state.encode_view(None))))
         if cards != self._deck:
             raise AssertionError(f"Cards are not conserved: {when} there are {' '.join(cards)}.")
@@ -93,6 +100,7 @@ class Inspector:
             and self._rules.decode_view(sample.encode_view(seat)) == view,
             f"A sampled state does not give back the view and the actions of seat {seat}: {view!r}",
         )
+        require(sample.sealed() == state.sealed(), "A sampled state must be sealed if the game is.")
         require(_snapshot(sample) == _snapshot(again), "sample_state must use only its `rng`.")
         self._play_on(sample)
         self._check_cards(sample, "in a sampled state")

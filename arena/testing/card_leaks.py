@@ -1,32 +1,31 @@
-"""The leak test: changing only cards that a seat cannot know leaves its messages the same."""
+"""The leak test for cards: changing those that a seat cannot know leaves its messages the same."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from random import Random
+from typing import Any
 
 from arena.games.contract import Rules
-from arena.testing.playthrough import Playthrough, messages, require
-
-Sightings = Callable[[Playthrough, int], Mapping[int, int]]
+from arena.games.luck import Luck
+from arena.testing.playthrough import Playthrough, messages
 
 _ATTEMPTS = 6
 
 
-def check_secrets(
-    rules: Rules, played: Playthrough, seat: int, sightings: Sightings, rng: Random
+def check_unseen_cards(
+    rules: Rules, played: Playthrough, seat: int, seen_after: Mapping[Any, int], rng: Random
 ) -> int:
     """Returns the number of changed deals that could be compared to the point intended.
 
     A seat's unknown cards dwindle. So they are changed afresh for the last moment before each
     sighting and for the end, which tries every step with all the cards that are unknown at it.
     """
-    seen_after = sightings(played, seat)
-    sent = list(messages(rules, played, seat, played.deal))
+    sent = list(messages(rules, played, seat))
     compared = 0
     for steps in sorted({*seen_after.values(), len(sent)} - {0}):
         unknown = [i for i in range(len(played.deal)) if seen_after.get(i, steps) >= steps]
         for deal in _changed_deals(played.deal, unknown, rng):
-            twin = list(islice(messages(rules, played, seat, deal), steps))
+            twin = list(islice(messages(rules, played, seat, Luck(played.key, deal)), steps))
             for moves, (message, twin_message) in enumerate(zip(sent, twin, strict=False)):
                 if message != twin_message:
                     raise AssertionError(_leak(played, seat, moves, deal))
@@ -34,16 +33,6 @@ def check_secrets(
                 compared += 1
                 break
     return compared
-
-
-def require_comparisons(compared: Mapping[int, int]) -> None:
-    """Takes the number of comparisons by table size."""
-    for players, count in compared.items():
-        require(
-            count,
-            f"The leak test proved nothing for {players} players, as it found no two unknown cards "
-            "to exchange; correct `sightings`, or pass None if the game hides no card.",
-        )
 
 
 def _changed_deals(deal: tuple[str, ...], unknown: list[int], rng: Random) -> Iterator[list[str]]:
