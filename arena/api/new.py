@@ -1,18 +1,29 @@
-"""Writes a small working bot to start from."""
+"""Writes a small working bot or game to start from."""
 
+import keyword
 import os
+import re
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 
-from arena.engine.registry import find_rules
+from arena.engine.registry import find_rules, game_entry_points
 from arena.errors import ArenaError
 from arena.shipped import house_bots, shipped
-from arena.submissions.names import bot_name
+from arena.submissions.names import LONGEST_NAME, bot_name
 
 # Named one by one, as an installer may leave caches beside them.
 FOLDER_STARTERS = {
     "node": ("bot.toml", "bot.js", "server.js", "package.json"),
     "other": ("bot.toml", "README.md"),
 }
+RULES_STARTER = (
+    "pyproject.toml",
+    "my_game/__init__.py",
+    "my_game/game.py",
+    "my_game/rules.md",
+    "tests/test_rules.py",
+)
 
 
 def write_starter(name: str, game: str | None, lang: str) -> Path:
@@ -25,10 +36,63 @@ def write_starter(name: str, game: str | None, lang: str) -> Path:
         else:
             _write_folder(path, lang, game)
     except OSError as error:
-        raise ArenaError(
-            f"{path} cannot be written ({error.strerror}); choose another name or folder."
-        ) from error
+        raise _unwritable(path, error) from error
     return path
+
+
+def write_rules(name: str) -> tuple[str, Path]:
+    """Writes the folder NAME, a game's package. Returns the game's name and its rules' file."""
+    folder = Path(name)
+    game = folder.name.lower()
+    package = game.replace("-", "_")
+    _require_absent(folder)
+    _check_game_name(game, package)
+    words = package.split("_")
+    spellings = {
+        "my-game": game,
+        "my_game": package,
+        "MyGame": "".join(map(str.capitalize, words)),
+        "My game": " ".join(words).capitalize(),
+    }
+
+    def renamed(text: str) -> str:
+        return re.sub("|".join(spellings), lambda found: spellings[found[0]], text)
+
+    try:
+        folder.mkdir(parents=True)
+        for file in RULES_STARTER:
+            _write(folder / renamed(file), renamed(_template(f"rules/{file}", None)))
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    return game, folder / package / "game.py"
+
+
+def _check_game_name(game: str, package: str) -> None:
+    if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", package) or len(game) > LONGEST_NAME:
+        raise ArenaError(
+            f"A game cannot be called {game!r}; start with a letter, and use up to {LONGEST_NAME} "
+            "of a to z and digits, with _ or - between words."
+        )
+    if game in map(str.casefold, game_entry_points()):
+        raise ArenaError(f"A game called '{game}' is installed already; choose another name.")
+    reserved = keyword.iskeyword(package) or package in {*sys.stdlib_module_names, "tests"}
+    # A plain folder has no origin, and does not hide a package.
+    if reserved or ((found := find_spec(package)) and found.origin):
+        raise ArenaError(
+            f"The game's package cannot be called '{package}', as that name has a use in Python "
+            "already; choose another name."
+        )
+
+
+def _unwritable(path: Path, error: OSError) -> ArenaError:
+    return ArenaError(
+        f"{path} cannot be written ({error.strerror}); choose another name or folder."
+    )
+
+
+def _require_absent(path: Path) -> None:
+    if os.path.lexists(path):
+        raise ArenaError(f"{path} exists already; choose another name, or move it away.")
 
 
 def _destination(name: str, lang: str) -> Path:
@@ -37,8 +101,7 @@ def _destination(name: str, lang: str) -> Path:
     if bot_name(stem) in house_bots():
         raise ArenaError(f"A house bot is called '{bot_name(stem)}'; choose another name.")
     path = path.with_name(f"{stem}.py" if lang == "python" else stem)
-    if os.path.lexists(path):
-        raise ArenaError(f"{path} exists already; choose another name, or move it away.")
+    _require_absent(path)
     return path
 
 

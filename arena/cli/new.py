@@ -1,10 +1,12 @@
-"""`arena new`: writes a starter bot."""
+"""`arena new`: writes a starter bot or game."""
 
 import shlex
+from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
-from arena.api.new import FOLDER_STARTERS, write_starter
+from arena.api.new import FOLDER_STARTERS, write_rules, write_starter
 
 
 @click.command()
@@ -17,11 +19,35 @@ from arena.api.new import FOLDER_STARTERS, write_starter
     show_default=True,
     help="With 'other' you get the proto files and a guide.",
 )
-def new(name: str, game: str | None, lang: str) -> None:
+@click.option("--rules", is_flag=True, help="Write a game of your own instead of a bot.")
+def new(name: str, game: str | None, lang: str, rules: bool) -> None:
     """Write a small working bot to start from.
 
-    A Python bot is the file NAME.py, and any other is the folder NAME.
+    A Python bot is the file NAME.py, and any other is the folder NAME. With --rules, the folder
+    NAME is a game's package, ready for pip.
     """
+    if not rules:
+        _new_bot(name, game, lang)
+    elif (
+        game or click.get_current_context().get_parameter_source("lang") != ParameterSource.DEFAULT
+    ):
+        raise click.UsageError("--game and --lang are for a bot; leave them out with --rules.")
+    else:
+        _new_game(name)
+
+
+def _new_game(name: str) -> None:
+    game, file = write_rules(name)
+    folder = Path(name)
+    # pip would look a bare word up in its index.
+    local = shlex.quote(str(folder) if folder.is_absolute() else f"./{folder}")
+    click.echo(f"Wrote {folder}. Its rules are in {file}. Next:\n")
+    click.echo(f"  pip install pytest -e {local}")
+    click.echo(f"  pytest {local}")
+    click.echo(f"  arena play random --game {game}")
+
+
+def _new_bot(name: str, game: str | None, lang: str) -> None:
     path = write_starter(name, game, lang)
     # A bare word could be taken for the name of a submitted bot.
     bot = shlex.quote(str(path) if lang == "python" or len(path.parts) > 1 else f"./{path}")
