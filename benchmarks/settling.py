@@ -2,9 +2,9 @@
 
     python -m benchmarks.settling
 
-Each run draws 40 bots with a standard deviation of 150 Elo, and plays fresh deals. With cycles, each
-bot also has a place on a circle, and gains up to 100 Elo against those a quarter turn ahead. The
-truth is the fit of an endless round robin. The first runs are played both ways.
+Each run draws 40 bots with a standard deviation of 150 Elo, and plays fresh deals. With cycles,
+each bot also has a place on a circle, and gains up to 100 Elo against those a quarter turn ahead.
+The truth is the fit of an endless round robin. The first runs are played both ways.
 """
 
 import sys
@@ -55,6 +55,7 @@ class Field:
 def settle(field: Field, place: int, seed: int, every_table: bool = False) -> tuple[Cut, int]:
     """Gives where it ends, and the games that it took."""
     rng, names = np.random.default_rng([seed, 1]), [f"{n:02}" for n in range(len(field.chances))]
+    tables: dict[tuple[str, ...], TableSums]
     tables = {bots: TableSums.of(bots, []) for bots in combinations(names, 2)}
     level, playing = 0, list(tables.values())
     while True:
@@ -89,7 +90,7 @@ def report() -> Iterator[bool]:
                 *shares,
                 flush=True,
             )
-            yield own / full <= MOST_OF_THE_GAMES and ends["wrong"] / RUNS <= MOST_WRONG
+            yield bool(own / full <= MOST_OF_THE_GAMES) and ends["wrong"] / RUNS <= MOST_WRONG
 
 
 if __name__ == "__main__":

@@ -76,9 +76,7 @@ class Settings:
         if not tables:
             sizes = ", ".join(f"{table_sizes(rules)} for {rules.name}" for rules in games)
             raise ArenaError(f"There is no table of {self.players}; give `players=` {sizes}.")
-        for conditions in tables:
-            _try_to_begin(conditions)
-        return tables
+        return _playable(tables)
 
     def check_games(self, usual: bool = True) -> None:
         """Raises if the games, the table size or the options are wrong whatever the bots play."""
@@ -109,6 +107,22 @@ class Settings:
             }
             for rules in games
         }
+
+
+def _playable(tables: Sequence[Conditions]) -> list[Conditions]:
+    """Leaves out the table sizes that a game refuses, and raises if it refuses them all."""
+    playable: list[Conditions] = []
+    refusals: dict[str, ArenaError] = {}
+    for conditions in tables:
+        try:
+            _try_to_begin(conditions)
+            playable.append(conditions)
+        except ArenaError as error:
+            refusals.setdefault(conditions.game, error)
+    for game, refusal in refusals.items():
+        if all(each.game != game for each in playable):
+            raise refusal
+    return playable
 
 
 def _try_to_begin(conditions: Conditions) -> None:

@@ -14,7 +14,7 @@ from arena.errors import ArenaError, UsageError, suggest
 # Each is the function of that name in the module of that name.
 COMMANDS = {
     "Write and enter a bot": {
-        "new": "Write a small working bot to start from.",
+        "new": "Write a small working bot or game to start from.",
         "check": "Try a bot out without entering it.",
         "submit": "Check a bot and enter a copy of it.",
         "bots": "List the bots and their versions.",

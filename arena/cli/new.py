@@ -21,7 +21,7 @@ from arena.api.new import FOLDER_STARTERS, write_rules, write_starter
 )
 @click.option("--rules", is_flag=True, help="Write a game of your own instead of a bot.")
 def new(name: str, game: str | None, lang: str, rules: bool) -> None:
-    """Write a small working bot to start from.
+    """Write a small working bot or game to start from.
 
     A Python bot is the file NAME.py, and any other is the folder NAME. With --rules, the folder
     NAME is a game's package, ready for pip.

@@ -59,7 +59,7 @@ class Conditions:
         except ArenaError as error:
             raise ArenaError(
                 f"This was played with the game '{self.game}', which is no longer installed or "
-                "does not load; install its package again."
+                f"does not load; install its package again. {error}"
             ) from error
         if rules.version != self.rules_version:
             raise ArenaError(

@@ -57,7 +57,7 @@ def caveats(board: Leaderboard) -> list[str]:
     if (distinct := sum(each.distinct_games for each in board.tournaments)) < games / 2:
         found.append(
             f"Only {distinct:,} of these {games:,} games differ, so the intervals say little "
-            "about other positions. Random opening moves (the setting opening-moves) would vary them."
+            "about other positions. The setting opening-moves would vary them."
         )
     if board.scored and board.tournaments[0].plan.kind == "duel":
         found.append(
@@ -70,7 +70,7 @@ def caveats(board: Leaderboard) -> list[str]:
         )
     if unconfined := [t for t in board.tournaments if not t.plan.sandboxed]:
         found.append(
-            f"{_named(unconfined)} ran without the sandbox, so a bot could read or remember secrets."
+            f"{_named(unconfined)} ran without the sandbox, so a bot could read or keep secrets."
         )
     versions = [standing.version for standing in board.standings]
     remote = [version.label for version in versions if version.entrant.remote]

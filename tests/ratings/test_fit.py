@@ -26,7 +26,7 @@ def names(group):
 
 
 def numbers(group, bots):
-    return [number for bot in bots for number in astuple(by_bot(group)[bot])[1:4]]
+    return [number for bot in bots for number in astuple(by_bot(group)[bot])[:3]]
 
 
 def test_nothing_played_rates_nobody():
@@ -42,7 +42,7 @@ def test_the_best_comes_first_and_the_mean_is_1500():
 def test_an_anchor_is_exact_and_the_others_are_measured_from_it():
     (free,), (anchored,) = rate(FIELD), rate(FIELD, anchor=("c", 1000))
     assert numbers(anchored, "c") == [1000, 1000, 1000]
-    lead = astuple(free.difference("a", "c"))
+    lead = astuple(free.difference("a", "c"))[:3]
     assert numbers(anchored, "a") == approx([1000 + number for number in lead])
 
 

@@ -1,5 +1,7 @@
 """Plays formats without processes: a function decides each deal."""
 
+from random import Random
+
 from arena.engine.records import DealRecord, GameRecord
 
 
