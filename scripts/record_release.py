@@ -1,6 +1,7 @@
 """Writes tests/releases/VERSION.tar.gz: a small results folder with one of everything in it.
 
-Beside it go an export and what the commands said of it. Run it once, as that version is released.
+Beside it go an export and what the commands said of it, and into tests/releases/VERSION/ copies
+of api.txt and proto/. Run it once, as that version is released.
 """
 
 import json
@@ -86,6 +87,9 @@ def record(folder: Path, archive: Path) -> None:
 
 
 if __name__ == "__main__":
-    releases = Path(__file__).resolve().parent.parent / "tests" / "releases"
+    root = Path(__file__).resolve().parent.parent
+    releases = root / "tests" / "releases"
+    shutil.copytree(root / "proto", releases / __version__ / "proto")
+    shutil.copy(root / "docs" / "api.txt", releases / __version__)
     with tempfile.TemporaryDirectory() as scratch:
         record(Path(scratch), releases / f"{__version__}.tar.gz")

@@ -25,7 +25,7 @@ class MyBot(Bot):
         # What to try next:
         # 1. Look at a turn: print(turn.view, turn.legal), then run `arena debug` on a game.
         # 2. Give each move a score, and return max(turn.legal, key=score).
-        # 3. Search: turn.sample_state() deals the cards that you cannot see at random, and gives
+        # 3. Search: turn.sample_state() fills in at random what you cannot see, and gives
         #    a game to play on with legal(), apply(move) and outcome().
         # 4. Keep a copy of this file, and let `arena duel` tell whether a change made it stronger.
         return turn.rng.choice(turn.legal)

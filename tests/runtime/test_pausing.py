@@ -51,14 +51,11 @@ def test_one_that_thinks_hard_in_its_turns_is_left_alone(referee):
 
 
 def test_one_that_wakes_itself_breaks_a_limit(referee):
-    """A POSIX timer sends it SIGCONT every millisecond."""
-    timer = [
-        "import signal; signal.signal(signal.SIGCONT, lambda *_: None)",
-        "import ctypes, struct; libc, timer = ctypes.CDLL(None), ctypes.c_void_p()",
-        "libc.timer_create(1, struct.pack('Qii48x', 0, 18, 0), ctypes.byref(timer))",
-        "libc.timer_settime(timer, 0, struct.pack('4q', 0, 10**6, 0, 10**6), None)",
-    ]
-    bot, process = start(referee, "waker", IN_A_THREAD, *timer)
+    """A bot's timer can send it SIGCONT, though not at a sure moment. So here the test does."""
+    bot, process = start(referee, "waker", IN_A_THREAD)
+    wait_until(lambda: statuses("waker.py") == {"stopped"})
+    for each in psutil.Process().children(recursive=True):
+        each.resume()
     wait_until(lambda: process._pauser.escaped)
 
     result = referee.play(bot, referee.random_bot(), fresh_deals=True, one_at_a_time=True)
