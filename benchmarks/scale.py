@@ -2,32 +2,41 @@
 
 import os
 import pickle
-import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from math import ceil, comb
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
-from arena.api.planning import plan_tournament
-from arena.engine.conditions import Conditions
-from arena.engine.records import DealRecord, GameRecord
-from arena.engine.registry import find_rules
 from arena.execution.run import play_tournaments
 from arena.execution.workers import LocalWorkers
 from arena.referee.match import MatchResult
-from arena.runtime.confinement import DEFAULT_MEMORY, MB
-from arena.runtime.entrant import Capabilities
-from arena.store.bots import add_version
-from arena.store.database import Store, open_store
+from arena.runtime.confinement import MB
+from arena.store.database import open_store
 from arena.store.recording import record_deals
-from arena.store.tournaments import Plan, tables_of
-from arena.submissions.build import take_in
+from arena.store.tournaments import tables_of
+from benchmarks import made_up
 from benchmarks.runs import ARENA, THINK, describe_machine, memory_peak, run_arena, write_bots
 
 THINKING_SECONDS = 0.02
+CLASS, CLASS_DEALS = 60, 20
+VISITORS = 50
+PAGES = (
+    "games.html",
+    "games.html?before=1000",
+    "games.html?bot=coin01&opponent=coin02",
+    "games.html?bot=coin01&outcome=draw",  # there is none, so the search never ends early
+    "games.html?fault=any",
+    "game-5000.html",
+    "bot-coin01.html",
+    "tournament-1.html",
+    "index.html",
+)
 
 
 def thinking() -> None:
@@ -45,7 +54,7 @@ def field() -> None:
         starting += result.seconds_starting
 
     with tempfile.TemporaryDirectory() as name, open_store(Path(name), write=True) as store:
-        tournament = _plan(store, bots=40, deals=500)
+        tournament = made_up.plan(store, bots=40, deals=500)
         started = time.perf_counter()
         with memory_peak() as peak:
             play_tournaments(store, [tournament], LocalWorkers(store.files, 2), add_up)
@@ -54,6 +63,60 @@ def field() -> None:
         f"40 bots, 780 tables of 500 deals: {seconds:.0f} s, {starting / (2 * seconds):.1%} of it "
         f"starting processes, at most {peak() / MB:,.0f} MB"
     )
+
+
+def classroom() -> None:
+    """Sets many short tables beside as many games at one table."""
+    for flags in [], ["--fresh-deals"]:
+        command = "tournament", "--game", "cobweb", *flags, "--deals"
+        one = run_arena(*command, comb(CLASS, 2) * CLASS_DEALS, coins=2)
+        many = run_arena(*command, CLASS_DEALS, coins=CLASS)
+        print(
+            f"{CLASS} bots, {many.games:,} games {' '.join(flags)}: {many.seconds:.0f} s, "
+            f"{many.seconds / one.seconds:.1f} times one table, {many.peak_bytes / MB:,.0f} MB"
+        )
+
+
+def entries() -> None:
+    with tempfile.TemporaryDirectory() as inbox, tempfile.TemporaryDirectory() as results:
+        write_bots(Path(inbox), CLASS)
+        seconds, _ = _time([*ARENA, "submit", "--each", inbox, "--results", results], repeats=1)
+    print(f"arena submit --each, {CLASS} bots: {seconds:.0f} s")
+
+
+def pages() -> None:
+    for bots, games in (20, 79_600), (200, 79_600), (4, 1_000_000):
+        print(f"{games:,} made-up games of {bots} bots")
+        with tempfile.TemporaryDirectory() as name:
+            made_up.results(Path(name), bots, ceil(games / 2 / comb(bots, 2)))
+            _visit(name)
+            before = os.times()
+            _time([*ARENA, "report", f"{name}/site", "--replays", "20", "--results", name], 1)
+            seconds = sum(os.times()[2:4]) - sum(before[2:4])
+            print(f"arena report --replays 20: {seconds:.1f} s of processor time")
+
+
+def _visit(results: str) -> None:
+    """Times each page's first visit, and a crowd at a leaderboard that nobody has yet seen."""
+
+    def fetch(page: str) -> int:
+        with build_opener(ProxyHandler({})).open(address + page) as response:
+            return len(response.read())
+
+    command = [*ARENA, "serve", "--port", "0", "--results", results]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            address = next(word for word in server.stdout.readline().split() if "://" in word)
+            fetch("games.html")  # compiles the templates
+            for page, visitors in [("", VISITORS), *((page, 1) for page in PAGES)]:
+                started = time.perf_counter()
+                with ThreadPoolExecutor(visitors) as crowd:
+                    size = max(crowd.map(fetch, [page] * visitors))
+                spent = time.perf_counter() - started
+                print(f"{spent * 1000:7,.0f} ms {size / 1000:6,.0f} kB  {visitors} at /{page}")
+        finally:
+            server.terminate()
 
 
 def length() -> None:
@@ -73,8 +136,8 @@ def database() -> None:
     with tempfile.TemporaryDirectory() as name:
         with open_store(Path(name), write=True) as store:
             games = seconds = 0.0
-            for table in tables_of(store, _plan(store, bots=100, deals=102)):
-                sent = pickle.dumps([_made_up_deal(number) for number in range(102)])
+            for table in tables_of(store, made_up.plan(store, bots=100, deals=102)):
+                sent = pickle.dumps([made_up.deal(number, False) for number in range(102)])
                 started = time.perf_counter()
                 record_deals(store, table.id, pickle.loads(sent), {}, {})
                 seconds += time.perf_counter() - started
@@ -94,26 +157,6 @@ def start() -> None:
     print(f"arena tournament, in an empty folder: {run_arena('tournament').seconds:.1f} s")
 
 
-def _plan(store: Store, bots: int, deals: int) -> int:
-    versions = [
-        add_version(store, path.stem, take_in(path, store.files), Capabilities())[0]
-        for path in map(Path, write_bots(store.folder, bots))
-    ]
-    conditions = Conditions.of(find_rules("cobweb"))
-    settings = Plan("round_robin", conditions, deals, os.urandom(16).hex(), True, DEFAULT_MEMORY)
-    return plan_tournament(store, settings, versions)
-
-
-def _made_up_deal(number: int) -> DealRecord:
-    def game(bots: tuple[int, int]) -> GameRecord:
-        places, seconds = random.choice([(1, 2), (2, 1)]), (random.random(), random.random())
-        return GameRecord(
-            bots, places, (3, 1), (21, 21), seconds, random.randbytes(42), (), bytes(16)
-        )
-
-    return DealRecord(number, (game((0, 1)), game((1, 0))))
-
-
 def _time(command: Sequence[str], repeats: int) -> tuple[float, float]:
     """The median seconds, and the peak resident memory in MB."""
     times = []
@@ -127,7 +170,10 @@ def _time(command: Sequence[str], repeats: int) -> tuple[float, float]:
     return statistics.median(times), usage.ru_maxrss / 1024
 
 
-PARTS = {part.__name__: part for part in (start, thinking, length, storage, database, field)}
+PARTS = {
+    part.__name__: part
+    for part in (start, thinking, length, storage, database, field, classroom, entries, pages)
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

@@ -126,7 +126,7 @@ def _part(board: Leaderboard, show: str) -> Iterator[CrosstableRow | SeatRow | F
     where = board.tournaments[0].id, board.conditions.game
     bots = {s.version.label: (s.version.name, s.version.number) for s in board.standings}
     if show == "crosstable":
-        for (bot, opponent), met in sorted(board.crosstable().items()):
+        for (bot, opponent), met in sorted(board.crosstable.items()):
             scores = round(met.score, 4), rounded(met.mean_score, 6)
             yield CrosstableRow(*where, *bots[bot], *bots[opponent], met.games, *scores)
     elif show == "seats":

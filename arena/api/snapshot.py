@@ -54,6 +54,8 @@ class Snapshot:
     @cached_property
     def histories(self) -> list[Leaderboard]:
         """The same with every version."""
+        if len(self.versions) == len(self.bots):
+            return self.rankings
         return [leaderboard(self._store, pool) for pool in rated_pools(self._store)]
 
     @cached_property

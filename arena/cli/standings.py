@@ -69,7 +69,7 @@ def show_standings(board: Leaderboard) -> None:
 def show_crosstable(board: Leaderboard) -> None:
     """Prints it with columns by row number, in as many blocks as the terminal needs."""
     labels = [standing.version.label for standing in board.standings]
-    meetings = board.crosstable()
+    meetings = board.crosstable
     room = shutil.get_terminal_size((100, 24)).columns - max(map(len, labels), default=0) - 6
     width = max(5, room // (9 if board.scored else 5))
 

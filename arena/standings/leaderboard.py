@@ -75,8 +75,9 @@ class Leaderboard:
         plan = self.tournaments[0].plan
         return bracket(plan.seeding, plan.deals, {t.sums.bots: t.sums for t in self.tables})
 
+    @cached_property
     def crosstable(self) -> Mapping[tuple[str, str], Meeting]:
-        """Adds up each pair's games, by the labels of a bot and its opponent."""
+        """Each pair's games, by the labels of a bot and its opponent."""
         games: dict[tuple[str, str], int] = defaultdict(int)
         points: dict[tuple[str, str], float] = defaultdict(float)
         scores: dict[tuple[str, str], float] = defaultdict(float)

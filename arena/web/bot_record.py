@@ -25,6 +25,8 @@ class Record:
     @property
     def games(self) -> int:
         """Counts the games of all its versions. One in which two of them met counts once."""
+        if len(self.versions) == 1:
+            return self.versions[0].tally.games
         tables = [table.sums for table in self.board.tables]
         return sum(t.deals * len(t.bots) for t in tables if not self.labels.isdisjoint(t.bots))
 
@@ -37,7 +39,7 @@ def records_of(site: Site, name: str) -> list[Record]:
             continue
         own.sort(key=lambda standing: -standing.version.id)
         ranked = next(each for each in ranking.standings if each.version.name == name)
-        crosstable = history.crosstable()
+        crosstable = history.crosstable
         pairs = [(ranked.version.label, other.version.label) for other in history.standings]
         labels = {standing.version.label for standing in own}
         records.append(

@@ -20,6 +20,8 @@ from arena.web.templating import render
 
 OVERVIEWS = ("index.html", "tournaments.html", "bots.html", "rules.html", "enter.html")
 NO_SUCH_PAGE = "There is no such page; check the address."
+MOST_IN_CROSSTABLE = 50
+"""Bots. Its cells grow with their square, and 50 already fill half a megabyte."""
 
 _STATIC = Path(__file__).with_name("static")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
@@ -66,7 +68,13 @@ def bot(site: Site, slug: str) -> str:
 
 def tournament(site: Site, number: int) -> str:
     board = site.results.standings(number)
-    return render("tournament.html", site, tournament=board.tournaments[0], board=board)
+    return render(
+        "tournament.html",
+        site,
+        tournament=board.tournaments[0],
+        board=board,
+        most_in_crosstable=MOST_IN_CROSSTABLE,
+    )
 
 
 def replay(site: Site, number: int) -> str:

@@ -1,4 +1,4 @@
-"""Serves the pages. Each request reads the store afresh, in a thread."""
+"""Serves the pages. Each request reads the store in a thread."""
 
 import errno
 import ipaddress
@@ -27,6 +27,7 @@ from arena.api import Arena
 from arena.api.snapshot import open_snapshot
 from arena.errors import ArenaError, NotFoundError
 from arena.web import pages
+from arena.web.cache import PageCache
 from arena.web.game_list import BadParameterError
 from arena.web.site import Site
 from arena.web.templating import content_policy, render
@@ -89,15 +90,20 @@ def _listen(host: str, port: int) -> socket.socket:
 def _application(contest: Arena, host_names: Sequence[str]) -> Starlette:
     """Routes the pages. It answers only those who call it by one of those names."""
 
-    def read(make: Callable[..., str], arguments: dict[str, Any]) -> str:
-        with open_snapshot(contest) as results:
-            return make(Site(results), **arguments)
+    cache = PageCache()
 
-    def page(path: str, make: Callable[..., str], kind: str = "text/html") -> Route:
+    def page(
+        path: str, make: Callable[..., str], kind: str = "text/html", cached: bool = False
+    ) -> Route:
+        def read(arguments: dict[str, Any]) -> str:
+            with open_snapshot(contest) as results:
+                fresh = partial(make, Site(results), **arguments)
+                return cache.get(f"{path} {arguments}", results.pulse, fresh) if cached else fresh()
+
         async def respond(request: Request) -> Response:
             query = {"query": dict(request.query_params)} if make is pages.games else {}
             arguments = request.path_params | query
-            text = await trio.to_thread.run_sync(read, make, arguments, abandon_on_cancel=True)
+            text = await trio.to_thread.run_sync(read, arguments, abandon_on_cancel=True)
             return Response(text, headers=_HEADERS, media_type=kind)
 
         return Route(path, respond)
@@ -107,12 +113,15 @@ def _application(contest: Arena, host_names: Sequence[str]) -> Starlette:
         return Route(f"/{name}", lambda _: Response(text, headers=_HEADERS, media_type=kind))
 
     routes = [
-        page("/", partial(pages.overview, name="index.html")),
-        *(page(f"/{name}", partial(pages.overview, name=name)) for name in pages.OVERVIEWS),
+        page("/", partial(pages.overview, name="index.html"), cached=True),
+        *(
+            page(f"/{name}", partial(pages.overview, name=name), cached=True)
+            for name in pages.OVERVIEWS
+        ),
         page("/games.html", pages.games),
         page("/game-{number:int}.html", pages.replay),
-        page("/tournament-{number:int}.html", pages.tournament),
-        page("/bot-{slug}.html", pages.bot),
+        page("/tournament-{number:int}.html", pages.tournament, cached=True),
+        page("/bot-{slug}.html", pages.bot, cached=True),
         page("/rules-{slug}.html", pages.rulebook),
         page("/pulse", lambda site: site.results.pulse, "text/plain"),
         *(file(name, text) for name, text in pages.assets().items()),

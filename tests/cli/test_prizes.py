@@ -51,8 +51,6 @@ def test_it_resumes_after_a_kill_to_the_games_of_an_unbroken_run(arena, rated, f
 
 
 def test_top_takes_the_best_submitted_bots(arena, rated):
-    with pytest.raises(ArenaError, match="needs 2 submitted bots with ratings"):
-        rated.tournament(top=2, game="cobweb")
     bots = [arena.write_bot("resigns", "return 'resign'")]
     for name in "honest", "bluffer":
         top = f"from arena.sdk import load_bot\nbot = load_bot('{name}')()"
@@ -61,6 +59,8 @@ def test_top_takes_the_best_submitted_bots(arena, rated):
     rated.tournament([*bots, "random"], **settings)
 
     assert {row.bot for row in rated.tournament(top=2, **settings)} == {"my-honest", "my-bluffer"}
+    with pytest.raises(ArenaError, match="needs 2 submitted bots with ratings"):
+        rated.tournament(top=2, game="cobweb", move_time="2s")
 
 
 @pytest.mark.parametrize(

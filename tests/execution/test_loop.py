@@ -70,7 +70,11 @@ def test_a_match_survives_four_lost_workers_but_not_five():
 def test_the_match_of_a_worker_that_leaves_goes_to_another():
     leaving = [Worker(WorkerGoneError("it left")) for _ in range(6)]
 
-    run_matches(source := Endless(7), Workers(*leaving, Worker()))
+    source = Endless(7)
+    offers = [source.next_matches() for _ in range(7)]
+    source.next_matches = lambda: offers.pop() if offers else []
+
+    run_matches(source, Workers(*leaving, Worker()))
 
     assert sorted(source.recorded) == list(range(7))
 

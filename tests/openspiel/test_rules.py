@@ -20,7 +20,7 @@ def test_without_openspiel_the_error_names_the_extra():
 
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
 
-    assert "ArenaError" in done.stderr and "arena-referee[openspiel]" in done.stderr
+    assert "ArenaError" in done.stderr and ".[openspiel]" in done.stderr
 
 
 @pytest.mark.parametrize(

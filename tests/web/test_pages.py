@@ -7,11 +7,15 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from arena import Arena
+from arena.api.snapshot import open_snapshot
 from arena.standings.leaderboard import leaderboard, rated_pools
 from arena.store.games import GameFilter, newest_games
 from arena.store.tournaments import find_tournament
-from arena.web import addresses
+from arena.text import chance
+from arena.web import addresses, pages
 from arena.web.plots import Axis
+from arena.web.site import Site
 from tests.web.contest import HOSTILE, HOSTILE_AUTHOR
 from tests.web.visiting import games_listed, serving
 
@@ -42,7 +46,8 @@ def test_the_leaderboard_plots_each_game_and_table_size(page, server, store):
         else:
             assert cells[2] == f"{rating.value:.0f}"
             assert cells[4] == f"{rating.low:.0f} to {rating.high:.0f}"
-        assert cells[-1] == str(row.tally.forfeits)
+        assert cells[-3] == str(row.tally.forfeits)
+        assert cells[-1] == chance(row.ranks.chance_first)
     assert any(row.tally.forfeits for row in standings)
 
     ticks = table.locator("thead text")
@@ -77,6 +82,16 @@ def test_a_tournament_and_its_heat_map(page, server, contest, store):
     expect(page.get_by_label("Opponent")).to_have_value("kite@1")
     listed = page.locator(".games li:visible").all_text_contents()
     assert len(listed) >= 10 and all("ada@1" in row and "kite@1" in row for row in listed)
+
+
+def test_a_large_field_has_a_heat_map_of_its_best(contest, monkeypatch):
+    monkeypatch.setattr(pages, "MOST_IN_CROSSTABLE", 3)
+
+    with open_snapshot(Arena(contest.folder / "results")) as results:
+        html = pages.tournament(Site(results), contest.staged["league"])
+
+    assert len(re.findall(r'title="[^"]* scored [^"]* against ', html)) == 3 * 2
+    assert "These are the best 3 of 5 bots." in html
 
 
 def test_a_bot_across_its_versions(page, server, store):
@@ -133,7 +148,7 @@ def test_a_stopped_tournament_says_how_to_finish_or_drop_it(page, site, contest)
 def test_fresh_deals_are_not_said_to_repeat(server, contest, first_game):
     for name, fresh in ("fresh", True), ("rematch", False):
         settings = server.read(addresses.tournament(contest.staged[name]))
-        assert ("every game has its own cards" in settings) == fresh
+        assert ("every game has its own luck" in settings) == fresh
         assert ("each at 2 seatings" in settings) != fresh
         assert ("same deal" in server.read(addresses.replay(first_game(name).id))) != fresh
 

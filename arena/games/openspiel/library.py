@@ -12,7 +12,7 @@ def pyspiel() -> Any:
     except ImportError as error:
         raise ArenaError(
             f"OpenSpiel's games need the extra openspiel ({error}); "
-            "run pip install 'arena-referee[openspiel]'."
+            "run `pip install '.[openspiel]'` in arena's clone."
         ) from error
     return pyspiel
 
