@@ -32,14 +32,14 @@ class Pauser:
         self._reported = monotonic()
         self._turn_began: float | None = None
         self._stopped: set[int] = set()
-        self._stopped_at_last_report = False
+        self._used_when_stopped: float | None = None
 
     def begin_turn(self) -> None:
         with self._lock:
             self._turn_began = monotonic()
             if self._stopped:
                 _signal(self._stopped, signal.SIGCONT)
-                self._stopped, self._stopped_at_last_report = set(), False
+                self._stopped, self._used_when_stopped = set(), None
 
     def end_turn(self) -> None:
         with self._lock:
@@ -56,16 +56,21 @@ class Pauser:
                 self._credit, self._turn_began = self._credit + now - self._turn_began, now
             self._credit += (now - self._reported) * _TOLERATED_SHARE
             self._credit -= max(0, used - self._used)
-            if self._credit < 0 and self._stopped_at_last_report:
-                self.escaped = True
-                _signal(descendants(self._root), signal.SIGKILL)
-            elif self._credit < 0:
-                self.restless = True
+            self.restless |= self._credit < 0
             if self.restless and self._turn_began is None:
-                self._pause()
-                self._stopped_at_last_report = True
+                self._hold(used)
             self._used, self._reported = max(used, self._used), now
             self._credit = min(max(self._credit, 0), _MOST_CREDIT)
+
+    def _hold(self, used: float) -> None:
+        """Keeps it paused, and kills it if it has run on all the same."""
+        self._pause()
+        if self._used_when_stopped is None:
+            # Not the report's figure, which may date from before the pause.
+            self._used_when_stopped = total_time(self._root, descendants(self._root))
+        elif used > self._used_when_stopped + _MOST_CREDIT:
+            self.escaped = True
+            _signal(descendants(self._root), signal.SIGKILL)
 
     def _pause(self) -> None:
         # Again and again, as one that is not yet stopped may start another.

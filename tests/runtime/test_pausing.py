@@ -1,8 +1,12 @@
 """A bot cannot take another's processor time between its own turns."""
 
+import subprocess
+
 import psutil
 import pytest
 
+from arena.runtime.pausing import Pauser
+from arena.runtime.supervisor import descendants, total_time
 from tests.support.command import wait_until
 from tests.support.referee import kinds_of
 
@@ -61,3 +65,17 @@ def test_one_that_wakes_itself_breaks_a_limit(referee):
     result = referee.play(bot, referee.random_bot(), fresh_deals=True, one_at_a_time=True)
 
     assert kinds_of(result, bot=0)[0] == "limit"
+
+
+def test_a_late_report_of_what_it_did_before_the_pause_is_not_held_against_it():
+    with subprocess.Popen(["sh", "-c", "sh -c 'while :; do :; done'; true"]) as parent:
+        pauser = Pauser(parent.pid, restless=True)
+        wait_until(lambda: total_time(parent.pid, descendants(parent.pid)) > 0.3)
+        pauser.end_turn()
+
+        for used in 0.1, 0.2, 0.3:
+            pauser.take_report(used)
+        for child in psutil.Process(parent.pid).children():
+            child.kill()
+
+    assert not pauser.escaped
