@@ -150,7 +150,7 @@ def test_fresh_deals_are_not_said_to_repeat(server, contest, first_game):
         settings = server.read(addresses.tournament(contest.staged[name]))
         assert ("every game has its own luck" in settings) == fresh
         assert ("each at 2 seatings" in settings) != fresh
-        assert ("same deal" in server.read(addresses.replay(first_game(name).id))) != fresh
+        assert ("same start" in server.read(addresses.replay(first_game(name).id))) != fresh
 
 
 def test_a_phone_shows_intervals_as_numbers_and_names_whole(page, server, contest, store):
