@@ -20,7 +20,8 @@ each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: f
 
 
 def digest_of(folder):
-    files = sorted(p for p in folder.rglob("*") if p.is_file() and "cache" not in p.parent.name)
+    found = sorted(p for p in folder.rglob("*") if p.is_file())
+    files = [p for p in found if "cache" not in str(p.parent.relative_to(folder))]
     parts = (f"{p.relative_to(folder)}\0".encode() + p.read_bytes() for p in files)
     return sha256(b"".join(parts)).hexdigest()[:16]
 
