@@ -37,6 +37,7 @@ class _Machine:
     client: Any
     address: str
     name: str
+    threads: int
     file_store: FileStore
     sending: trio.Lock = field(default_factory=trio.Lock)
     gone: trio.Event = field(default_factory=trio.Event)
@@ -151,9 +152,11 @@ class ClusterWorkers:
         try:
             if not await self._roll_call():
                 log.warning("The cluster has no workers yet; waiting for `dask worker`.")
-            while True:
-                await self._follow(await self._roll_call(), needs, employ)
-                await trio.sleep(_ROLL_CALL_SECONDS)
+            async with trio.open_nursery() as nursery:  # so that one that hangs holds up no other
+                while True:
+                    for machine in self._follow(await self._roll_call()):
+                        nursery.start_soon(self._admit, machine, needs, employ)
+                    await trio.sleep(_ROLL_CALL_SECONDS)
         finally:
             with trio.move_on_after(1.5, shield=True):
                 await in_thread(self._close)
@@ -168,24 +171,30 @@ class ClusterWorkers:
             ) from error
         return dict(identity["workers"])
 
-    async def _follow(
-        self, present: dict[str, Any], needs: cluster_side.Needs, employ: Callable[[Worker], None]
-    ) -> None:
+    def _follow(self, present: dict[str, Any]) -> Iterator[_Machine]:
+        """Marks those that have left as gone, and yields those that have come."""
         for address in self._machines.keys() - present.keys():
             if left := self._machines.pop(address):
                 left.gone.set()
         for address in sorted(present.keys() - self._machines.keys()):
-            machine = _Machine(
-                self._client, address, str(present[address]["name"]), self._file_store
-            )
-            if problem := await in_thread(machine.shortcoming, needs):
-                log.warning("The worker %s is refused: %s.", machine.name, problem)
-                self._machines[address] = None
-                continue
+            name, threads = str(present[address]["name"]), present[address]["nthreads"]
+            machine = _Machine(self._client, address, name, threads, self._file_store)
             self._machines[address] = machine
-            for number in range(present[address]["nthreads"]):
+            yield machine
+
+    async def _admit(
+        self, machine: _Machine, needs: cluster_side.Needs, employ: Callable[[Worker], None]
+    ) -> None:
+        problem = await in_thread(machine.shortcoming, needs)
+        if machine.gone.is_set():
+            return
+        if not problem:
+            for number in range(machine.threads):
                 employ(_Thread(machine, self._run, number))
-        if self._machines and not any(self._machines.values()):
+            return
+        log.warning("The worker %s is refused: %s.", machine.name, problem)
+        self._machines[machine.address] = None
+        if not any(self._machines.values()):
             raise HostError(
                 "Every worker of the cluster was refused; put right what is said above."
             )

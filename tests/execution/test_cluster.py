@@ -75,9 +75,10 @@ def cluster(tmp_path_factory, arena, needs_sandbox):
 
 def test_results_equal_a_local_run_while_workers_die_and_join(cluster, arena, played):
     doomed, steady = cluster.join("doomed"), cluster.join("steady")
-    run = arena.start("tournament", "--cluster", cluster.address, "--deals", 20, "--seed", SEED)
-    bots = wait_until(lambda: len(tree := doomed.children(recursive=True)) > 3 and tree)
     steady.suspend()  # so that there is work left for the one that joins
+    run = arena.start("tournament", "--cluster", cluster.address, "--deals", 20, "--seed", SEED)
+    wait_until(lambda: list((cluster.folder / "doomed").rglob("arena-bots/folders/*/*.py")))
+    bots = wait_until(lambda: len(tree := doomed.children(recursive=True)) > 3 and tree)
     doomed.kill()
     late = cluster.join("late")
     wait_until(lambda: list((cluster.folder / "late").rglob("arena-bots/folders/*/*.py")))
