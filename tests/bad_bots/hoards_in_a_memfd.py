@@ -1,3 +1,4 @@
+import ctypes
 import os
 import time
 
@@ -6,7 +7,7 @@ from spoiler import Spoiler
 
 class HoardsInAMemfd(Spoiler):
     def spoil(self, turn):
-        held = os.memfd_create("held")
+        held = ctypes.CDLL(None).memfd_create(b"held", 0)  # which some builds of Python lack
         for _ in range(300):
             os.write(held, b"x" * 2**20)
         time.sleep(600)
