@@ -1,14 +1,106 @@
-"""The errors that a user reads: one sentence each, with the cause and the cure.
+"""The errors that a user reads: a cause, a hint at the cure, and any program's own words.
 
-A message names a setting or a call as Python spells it, in backticks: `players=`, `force=True` or
-`void(3, undo=True)`. The command line respells those as flags and commands.
+A text names a setting with `keyword` and a command with `call`, joined to the rest with +. Each
+reader then gets their own spelling: Python's from `str`, the command line's from `Phrase.worded`,
+and none from `ArenaError.for_contestant`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Self
+
+
+class Mention(NamedTuple):
+    """A command with its arguments, or else one setting. The value ... stands for any."""
+
+    command: str | None
+    arguments: tuple[object, ...]
+    keywords: dict[str, object]
+
+    def in_python(self) -> str:
+        unset = "..." if self.command else ""
+        named = (f"{k}={unset if v is ... else repr(v)}" for k, v in self.keywords.items())
+        inside = ", ".join([*map(repr, self.arguments), *named])
+        return f"`{self.command}({inside})`" if self.command else f"`{inside}`"
+
+
+class Phrase(str):
+    """Text as Python's users read it, which remembers the settings and commands that it names."""
+
+    parts: tuple[str | Mention, ...]
+
+    def __new__(cls, *texts: str | Mention) -> Self:
+        parts = tuple(part for text in texts for part in getattr(text, "parts", [text]))
+        phrase = super().__new__(cls, _spelled(parts, Mention.in_python))
+        phrase.parts = parts
+        return phrase
+
+    def __add__(self, other: str) -> "Phrase":
+        return Phrase(self, other)
+
+    def __radd__(self, other: str) -> "Phrase":
+        return Phrase(other, self)
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [part for part in self.parts if isinstance(part, Mention)]
+
+    def worded(self, spell: Callable[[Mention], str]) -> str:
+        return _spelled(self.parts, spell)
+
+
+def _spelled(parts: Iterable[str | Mention], spell: Callable[[Mention], str]) -> str:
+    return "".join(part if isinstance(part, str) else spell(part) for part in parts)
+
+
+def keyword(name: str, value: object = ...) -> Phrase:
+    """Names a setting: `jobs=` in Python, and a flag on the command line."""
+    return Phrase(Mention(None, (), {name: value}))
+
+
+def call(command: str, /, *arguments: object, **keywords: object) -> Phrase:
+    """Names a command, such as `void(3, undo=True)`."""
+    return Phrase(Mention(command, arguments, keywords))
+
+
+def joined(texts: Iterable[str | None], separator: str = " ") -> Phrase:
+    """Joins the texts that are not empty. `str.join` would forget what they name."""
+    return Phrase(*[part for text in texts if text for part in (separator, text)][1:])
 
 
 class ArenaError(Exception):
     """Something that the user can put right. The command line prints it without a traceback."""
+
+    def __init__(self, message: str = "", *args: object, hint: str = "", output: str = "") -> None:
+        super().__init__(message, *args)
+        self.message = message
+        """The cause. It has no full stop if the hint continues its sentence."""
+        self.hint = hint
+        self.output = output
+        """Another program's own words, which are never respelled."""
+
+    def __str__(self) -> str:
+        return super().__str__() if self.args[1:] else str(self.text)
+
+    @property
+    def text(self) -> Phrase:
+        """All of it, for whoever made the call."""
+        return self._with(self.hint)
+
+    @property
+    def for_contestant(self) -> Phrase:
+        """All but a hint that names a setting, which no reader of a page could follow."""
+        return self._with("" if Phrase(self.hint).mentions else self.hint)
+
+    @property
+    def settings(self) -> list[str]:
+        """The names of the settings that it speaks of."""
+        return [name for mention in self.text.mentions for name in mention.keywords]
+
+    def _with(self, hint: str) -> Phrase:
+        cause = self.message if isinstance(self.message, str) else str(self.message)
+        if self.hint and not cause.endswith("."):
+            cause += ";" if hint else "."
+        return joined([joined([cause, hint]), self.output], "\n")
 
 
 class UsageError(ArenaError):

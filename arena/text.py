@@ -27,14 +27,14 @@ def text_stream(file: "io.BufferedReader[Any]") -> io.TextIOWrapper:
 def decode_text(data: bytes, label: str, largest: int = LARGEST_TEXT) -> str:
     """Decodes a small file. `label` names it in messages."""
     if len(data) > largest:
-        raise ArenaError(f"{label} is over {largest // 1024:,} kB; is it the right file?")
+        raise ArenaError(f"{label} is over {largest // 1024:,} kB", hint="is it the right file?")
     try:
         return text_stream(io.BufferedReader(io.BytesIO(data))).read().lstrip("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ArenaError(
-            f"{label}, line {line}: this is not {error.encoding.upper()} text; "
-            "save the file as UTF-8."
+            f"{label}, line {line}: this is not {error.encoding.upper()} text",
+            hint="save the file as UTF-8.",
         ) from error
 
 
@@ -47,9 +47,13 @@ def parse_toml(text: str, label: str) -> dict[str, Any]:
         lines = text.rstrip().split("\n")
         number = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
         cure = _cure(lines[min(number, len(lines)) - 1], reason)
-        raise ArenaError(f"{label}, line {number}: this is not TOML ({reason}); {cure}.") from error
+        raise ArenaError(
+            f"{label}, line {number}: this is not TOML ({reason})", hint=f"{cure}."
+        ) from error
     except (RecursionError, ValueError) as error:
-        raise ArenaError(f"{label} holds a value too large to read; use plain text.") from error
+        raise ArenaError(
+            f"{label} holds a value too large to read", hint="use plain text."
+        ) from error
 
 
 def line_of(key: str, text: str) -> int:

@@ -43,8 +43,7 @@ from arena.runtime.entrant import Capabilities
 from arena.shipped import house_bots
 from arena.store.bots import add_version
 from arena.store.database import open_store
-from arena.store.people import Person, all_people, save_people
-from arena.store.tokens import cookie_for
+from arena.store.people import Person, all_people, cookie_for, save_people
 from arena.submissions.build import take_in
 from benchmarks.runs import ARENA, CORES, describe_machine, held_to, own_memory
 

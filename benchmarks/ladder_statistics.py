@@ -27,8 +27,7 @@ import numpy as np
 
 from arena.engine.records import DealRecord
 from arena.formats.contract import Labels, Pairing
-from arena.formats.ladder import Ladder
-from arena.formats.opponents import Contender
+from arena.formats.ladder import Contender, Ladder
 from arena.ratings.anchoring import PROVISIONAL_GAMES
 from arena.ratings.fit import ELO_PER_LOG_ODDS, MEAN_ELO, rate
 from arena.ratings.group import Rating

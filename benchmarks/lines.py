@@ -14,7 +14,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from arena.api.new import write_starter
+from arena.entries.new import write_starter
 from benchmarks.runs import CORES, describe_machine, run_arena
 from benchmarks.speed import median_and_range
 

@@ -4,7 +4,7 @@ import os
 import random
 from pathlib import Path
 
-from arena.api.planning import plan_tournament
+from arena.competitions.planning import plan_tournament
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Forfeit
 from arena.engine.records import DealRecord, GameRecord

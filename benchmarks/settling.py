@@ -15,7 +15,7 @@ from itertools import combinations
 
 import numpy as np
 
-from arena.api.shape import MOST_DEALS_TO_SETTLE
+from arena.competitions.planning import MOST_DEALS_TO_SETTLE
 from arena.formats.settling import next_level, still_open
 from arena.ratings.cut import Cut, cut_below
 from arena.ratings.fit import ELO_PER_LOG_ODDS, rate

@@ -25,11 +25,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from arena.api.tune import DEALS
+from arena.competitions.tune import DEALS
 from arena.engine.params import spell_values
-from arena.formats.spsa import rounded
+from arena.formats.tuning import rounded
 from arena.sdk import load_bot
-from arena.sdk.params import params_of
+from arena.sdk.bot import params_of
 from benchmarks.made_up_tunings import new_tuning, play_tuning
 from benchmarks.runs import ARENA, CORES, describe_machine, held_to
 

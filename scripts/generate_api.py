@@ -15,13 +15,13 @@ import click
 from click.testing import CliRunner
 from google.protobuf.descriptor import Descriptor, EnumDescriptor
 
-from arena.api import Arena, config
-from arena.api.hosting import Host
-from arena.api.invite import OWN_PAGE
-from arena.api.settings import Settings
-from arena.api.uploads import UploadRow
 from arena.cli import SUMMARIES, arena
+from arena.context import Context
 from arena.engine.registry import game_entry_points
+from arena.hosting.host import Host
+from arena.hosting.invite import OWN_PAGE
+from arena.hosting.uploads import UploadRow
+from arena.settings import config
 from arena.shipped import shipped
 from arena.store.database import open_store
 from arena.submissions import bot_toml
@@ -140,7 +140,7 @@ def _pages() -> Iterator[str]:
 def _routes() -> Iterator[str]:
     yield from (OWN_PAGE, "/api/ratings: GET HEAD")
     with tempfile.TemporaryDirectory() as folder, open_store(Path(folder), write=True) as store:
-        routes = json_routes(Host(Arena(folder), store, Settings()))
+        routes = json_routes(Host(Context(Path(folder)), store))
     for route in routes:
         if route.path.startswith("/api/") and not route.path.endswith(":path}"):
             yield f"{route.path_format}: {' '.join(sorted(route.methods or ()))}"

@@ -1,14 +1,17 @@
-"""Writes docs/commands.md from the commands' own help. Run it whenever one of them changes."""
+"""Writes docs/commands.md and the table of docs/settings.md, from the code that declares them."""
 
 import inspect
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from arena.cli import COMMANDS, SUMMARIES, arena
+from arena.settings.declared import DECLARED
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
+SETTINGS_PAGE = PAGE.with_name("settings.md")
 INTRODUCTION = """\
 # Commands
 
@@ -33,6 +36,17 @@ def reference() -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def settings_page() -> str:
+    """Gives the page with its table written anew, between the two comments that mark it."""
+    rows = ["| Key | | Example | Default | Public |", "|---|---|---|---|---|"]
+    for name, each in DECLARED.items():
+        cells = f"`{name.replace('_', '-')}`", each.help, f"`{each.example}`", each.default or ""
+        rows.append(f"| {' | '.join(cells)} | {'✓' if each.public else ''} |")
+    table = "\n".join(["<!-- settings -->", "", *rows, "", "<!-- /settings -->"])
+    page = SETTINGS_PAGE.read_text("utf-8")
+    return re.sub("<!-- settings -->.*<!-- /settings -->", lambda _: table, page, flags=re.DOTALL)
+
+
 def _section(command: click.Command, context: click.Context) -> Iterator[str]:
     yield f"## {context.command_path}"
     yield f"```text\n{context.command_path} {' '.join(command.collect_usage_pieces(context))}\n```"
@@ -54,3 +68,4 @@ def _row(flag: click.Option, context: click.Context) -> str:
 
 if __name__ == "__main__":
     PAGE.write_text(reference(), "utf-8")
+    SETTINGS_PAGE.write_text(settings_page(), "utf-8")

@@ -16,7 +16,8 @@ from io import BytesIO
 from pathlib import Path
 
 from arena import Arena, __version__
-from arena.api.uploads import SentFile, Terms, queue_upload
+from arena.hosting.uploads import SentFile, queue_upload
+from arena.settings.declared import Terms
 from arena.store.database import open_store
 from arena.store.people import find_person
 

@@ -11,7 +11,6 @@ from click.shell_completion import CompletionItem
 from arena import __version__
 from arena.errors import ArenaError, UsageError, suggest
 
-# Each is the function of that name in the module of that name.
 COMMANDS = {
     "Write and enter a bot": {
         "new": "Write a small working bot or game to start from.",
@@ -52,6 +51,14 @@ COMMANDS = {
     },
 }
 SUMMARIES = {name: text for section in COMMANDS.values() for name, text in section.items()}
+# A command is the function of its name, in one of these modules or else in one of its own name.
+_MODULES = {
+    "bots": ("submit", "retire"),
+    "course": ("roster", "collect", "disqualify", "grades", "feedback", "invite"),
+    "games": ("replay", "output", "export"),
+    "pages": ("serve", "report", "host"),
+    "results": ("ratings", "void"),
+}
 
 
 class _LazyGroup(click.Group):
@@ -60,7 +67,8 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in SUMMARIES:
-            command: click.Command = getattr(import_module(f"arena.cli.{cmd_name}"), cmd_name)
+            module = next((each for each in _MODULES if cmd_name in _MODULES[each]), cmd_name)
+            command: click.Command = getattr(import_module(f"arena.cli.{module}"), cmd_name)
             return command
         if not ctx.resilient_parsing:
             cure = suggest(cmd_name, SUMMARIES)

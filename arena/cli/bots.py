@@ -1,12 +1,65 @@
-"""`arena bots`."""
+"""`arena submit`, `bots` and `retire`."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import click
 
-from arena.api import Arena, BotRow
+from arena.api import Arena, BotRow, SubmitRow
 from arena.cli import options
-from arena.cli.listing import Form, emit
-from arena.cli.terminal import show_table
+from arena.cli.options import complete_name
+from arena.cli.terminal import Form, emit, quoted, show, show_table, shown_progress
+from arena.errors import call, joined
 from arena.shipped import house_bots
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=_PATH, metavar="[PATH]...")
+@click.option("--name", help="The bot's name.  [default: its bot.toml's, or its file's]")
+@click.option(
+    "--each", type=_PATH, metavar="DIR", help="Enter each child of a folder, under its own name."
+)
+@click.option(
+    "--to", metavar="URL", help="Upload it to a hosted contest, with the token in $ARENA_TOKEN."
+)
+@click.option("--force", is_flag=True, help="Enter a bot even if it fails the check.")
+@click.option(
+    "--reference", is_flag=True, help="Enter your own bot to measure by. It takes no rank."
+)
+@options.checking(Arena.submit)
+@options.with_arena
+@options.form
+def submit(contest: Arena, paths: Sequence[Path], form: Form | None, **flags: Any) -> None:
+    """Check a bot and enter a copy of it.
+
+    A PATH is a Python file, a notebook, a folder, a zip or a tar. New content under a known name
+    becomes the next version. Each entry is new, updated, unchanged or refused, and the exit code is
+    1 if any is refused.
+    """
+    with shown_progress(timed=True) as progress:
+        rows = contest.submit(*paths, **flags, progress=progress)
+    if form:
+        emit(form, SubmitRow, rows)
+    else:
+        _show_submitted(rows)
+    sys.exit(1 if any(row.status == "refused" for row in rows) else 0)
+
+
+def _show_submitted(rows: Sequence[SubmitRow]) -> None:
+    for row in rows:
+        label = row.bot or row.name
+        line = f"{row.status:9}  " + (f"{label} ({row.path})" if label else row.path)
+        show(joined([line, row.remark], ": "))
+        if row.detail:
+            show(quoted(row.detail))
+    if len(rows) > 1:
+        counts = Counter(row.status for row in rows)
+        show("\n" + ", ".join(f"{count} {status}" for status, count in counts.items()) + ".")
 
 
 @click.command()
@@ -21,10 +74,10 @@ def bots(contest: Arena, form: Form | None) -> None:
     if form:
         emit(form, BotRow, rows)
     else:
-        show_table(["Bot", "Plays", "Submitted (UTC)", "Author", "Notes"], map(_cells, rows))
+        show_table(["Bot", "Plays", "Submitted (UTC)", "Author", "Notes"], map(_bot_cells, rows))
 
 
-def _cells(row: BotRow) -> list[str]:
+def _bot_cells(row: BotRow) -> list[str]:
     plays = ", ".join(row.games) or "any game"
     plays += f" for {', '.join(map(str, row.players))}" if row.players else ""
     submitted = "" if row.house else (row.submitted_at or "")[:16].replace("T", " ")
@@ -38,3 +91,18 @@ def _cells(row: BotRow) -> list[str]:
         f"at {row.address}": row.address,
     }
     return [row.bot, plays, submitted, row.author or "", ", ".join(filter(notes.get, notes))]
+
+
+@click.command()
+@click.argument("bot", shell_complete=complete_name)
+@click.option("--undo", is_flag=True, help="Bring it back.")
+@options.with_arena
+def retire(contest: Arena, bot: str, undo: bool) -> None:
+    """Take a bot out of future fields.
+
+    Its games and ratings are kept, and it still plays where it is named. Submitting it again
+    brings it back.
+    """
+    name = contest.retire(bot, undo=undo).name
+    back = call("retire", name, undo=True) + " brings it back."
+    show(f"{name} is no longer retired." if undo else f"{name} is retired; " + back)

@@ -6,11 +6,10 @@ from typing import Any
 import click
 
 from arena.api import Arena, CheckRow
-from arena.api.check import Checked, sandbox_causes
 from arena.cli import options
-from arena.cli.completion import complete_bot
-from arena.cli.listing import Form, emit
-from arena.cli.terminal import duration, percent, quoted, show, show_table
+from arena.cli.options import complete_bot
+from arena.cli.terminal import Form, duration, emit, percent, quoted, show, show_table
+from arena.entries.check import Checked, sandbox_causes
 from arena.text import counted
 
 _OUTPUT_LINES = 10
@@ -19,7 +18,7 @@ _CLOSE_TO_THE_LIMIT = 0.8
 
 @click.command()
 @click.argument("bot", shell_complete=complete_bot)
-@options.checking
+@options.checking(Arena.check)
 @options.with_arena
 @options.form
 def check(contest: Arena, bot: str, form: Form | None, **flags: Any) -> None:

@@ -5,15 +5,11 @@ from typing import Any
 
 import click
 
-from arena.api import Arena, DuelRow
-from arena.api.settings import read_settings
+from arena.api import Arena, DuelRow, context_of
 from arena.cli import options, standings
-from arena.cli.completion import complete_bot
-from arena.cli.listing import Form
-from arena.cli.options import DEFAULTS, setting
-from arena.cli.progress import shown_progress
-from arena.cli.respelling import respell
-from arena.cli.terminal import show
+from arena.cli.options import complete_bot
+from arena.cli.terminal import Form, show, shown_progress
+from arena.errors import call
 from arena.ratings.group import Estimate
 from arena.standings.notices import describe_gain
 from arena.text import counted
@@ -24,23 +20,7 @@ _EXIT_CODES = {"stronger": 0, "no_gain": 3, "undecided": 4}
 @click.command()
 @click.argument("new", shell_complete=complete_bot)
 @click.argument("old", shell_complete=complete_bot)
-@options.games
-@setting(
-    "--bounds",
-    "LOW HIGH",
-    "The two gains to tell apart: in Elo, or in points if the game is rated by scores.",
-    "0 20, or as much in points",
-    nargs=2,
-)
-@setting("--error", "FLOAT", "The chance of a false verdict.", DEFAULTS.error)
-@setting("--max-deals", "N", "Give up after so many deals.", DEFAULTS.max_deals)
-@options.clock
-@options.rule_options
-@options.seed
-@options.fresh_deals
-@options.confinement
-@options.workers
-@options.config
+@options.settings_of(Arena.duel)
 @options.with_arena
 @options.form
 def duel(contest: Arena, new: str, old: str, form: Form | None, **flags: Any) -> None:
@@ -57,7 +37,7 @@ def duel(contest: Arena, new: str, old: str, form: Form | None, **flags: Any) ->
         standings.emit_standings(form, DuelRow, [row], played.notices)
     else:
         gain = played.boards[0].groups[0].difference(row.new, row.old)
-        _show_verdict(row, gain, read_settings(contest, flags).bounds)
+        _show_verdict(row, gain, context_of(contest, flags).settings.bounds)
         _show_lost_deals(contest, row, new)
         standings.show_faults(played.boards[0])
         for notice in played.notices:
@@ -92,5 +72,5 @@ def _show_lost_deals(contest: Arena, row: DuelRow, as_typed: str) -> None:
     for first, second in zip(games[::2], games[1::2], strict=True):
         show(f"  games {first} and {second}")
     seat = contest.export(games[0])[0].bots.index(row.new)
-    look = f"`replay({games[0]})` or `debug({games[0]}, {as_typed!r}, seat={seat})`"
-    show(f"Look at one with {respell(look)}.")
+    told, debugged = call("replay", games[0]), call("debug", games[0], as_typed, seat=seat)
+    show("Look at one with " + told + " or " + debugged + ".")

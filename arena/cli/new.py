@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from arena.api.new import FOLDER_STARTERS, write_rules, write_starter
-from arena.api.new_contest import write_contest
+from arena.entries.new import FOLDER_STARTERS, write_contest, write_rules, write_starter
 
 
 @click.command()

@@ -1,22 +1,57 @@
-"""The flags that several commands share. The library checks their values."""
+"""The flags that several commands share, and their completion. The library checks their values."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from arena.api import Arena
-from arena.api.games import FAULTS, OUTCOMES
-from arena.api.settings import Settings
-from arena.cli.completion import complete_game, complete_name
-from arena.cli.respelling import FOLDER
+from arena.cli.terminal import FOLDER, flag_of
+from arena.competitions.games import FAULTS, OUTCOMES
+from arena.engine.registry import game_entry_points
+from arena.errors import ArenaError
+from arena.settings.declared import DECLARED, SANDBOX_MODES, Settings, declared_in
+
+
+def complete_game(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    return [name for name in game_entry_points() if name.startswith(start)]
+
+
+def complete_name(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    """Offers stored and house bots, and their versions once an @ has been typed."""
+    folder = context.params.get("results") or context.find_root().params.get("results")
+    names = set()
+    with suppress(ArenaError):
+        names = {row.bot if "@" in start else row.name for row in Arena(folder).bots()}
+    return sorted(name for name in names if name.startswith(start))
+
+
+def complete_bot(
+    context: click.Context, parameter: click.Parameter, start: str
+) -> list[CompletionItem]:
+    """Offers names and paths. The shell would drop the names if it added the files."""
+    names = [] if os.sep in start else complete_name(context, parameter, start)
+    if not names:
+        return [CompletionItem(start, type="file")]
+    here = [path for path in Path().iterdir() if path.name.startswith(start)]
+    files = [path.name for path in here if path.suffix.lower() in (".py", ".zip")]
+    folders = [f"./{path}" for path in here if not start and (path / "bot.toml").exists()]
+    return [CompletionItem(each) for each in [*names, *sorted(files), *sorted(folders)]]
+
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
-DEFAULTS = Settings()
+Rewording = tuple[str, str | None]
+"""A help and a default, for a command in which a setting means something more particular."""
+RUNNING = ("memory", "sandbox", "allow_remote")
+"""The settings of any command that starts a bot without entering it."""
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -38,12 +73,41 @@ def setting(
     return click.option(flag, metavar=metavar, help=help, default=None, callback=_if_typed, **more)
 
 
+def declared(*names: str, **reworded: Rewording) -> Decorator:
+    """Adds the flags of these settings."""
+    return together(*(_flag(name, reworded.get(name)) for name in names))
+
+
+def settings_of(method: Command, **reworded: Rewording) -> Decorator:
+    """Adds a flag for each setting among the keywords of one of `Arena`'s methods."""
+    names = filter(declared_in(Settings).__contains__, signature(method).parameters)
+    return declared(*names, **reworded)
+
+
+def checking(method: Command) -> Decorator:
+    players = "Try only tables of this size.", "all that the bot claims"
+    return settings_of(method, players=players)
+
+
+def _flag(name: str, reworded: Rewording | None) -> Decorator:
+    each = DECLARED[name]
+    particular: dict[str, dict[str, Any]] = {
+        "game": {"shell_complete": complete_game},
+        "bounds": {"nargs": 2},
+        "sandbox": {"type": click.Choice(SANDBOX_MODES, case_sensitive=False)},
+    }
+    more = particular.get(name, {})
+    more |= {"multiple": each.many} if each.metavar else {"is_flag": True}
+    help, default = reworded or (each.help, each.default)
+    return setting(flag_of(name), each.metavar, help, default, **more)
+
+
 def _if_typed(context: click.Context, parameter: click.Parameter, value: object) -> object:
     return None if value == () or value is False else value
 
 
 def with_arena(command: Command) -> Command:
-    """Adds --results, and gives the command the `Arena` of it and of any --config."""
+    """Adds --results and --config, and gives the command their `Arena`."""
 
     @click.option(
         "--results",
@@ -51,8 +115,14 @@ def with_arena(command: Command) -> Command:
         metavar="DIR",
         help="The results folder.  [default: $ARENA_RESULTS, or ./results]",
     )
+    @click.option(
+        "--config",
+        type=click.Path(readable=False),
+        metavar="FILE",
+        help="Take settings from this TOML file. Flags win.  [default: ./arena.toml]",
+    )
     @wraps(command)
-    def opened(results: str | None, config: str | None = None, **flags: Any) -> Any:
+    def opened(results: str | None, config: str | None, **flags: Any) -> Any:
         context = click.get_current_context()
         results = context.find_root().params.get("results") or None if results is None else results
         contest = Arena(results, config=config)
@@ -63,12 +133,6 @@ def with_arena(command: Command) -> Command:
     return opened
 
 
-config = click.option(
-    "--config",
-    type=click.Path(readable=False),
-    metavar="FILE",
-    help="Take settings from this TOML file. Flags win.  [default: ./arena.toml]",
-)
 form = together(
     click.option(
         "--json",
@@ -79,62 +143,8 @@ form = together(
     ),
     click.option("--csv", "form", flag_value="csv", default=None, help="Print CSV."),
 )
-games = setting(
-    *("--game", "GAME", "The game to play.", "any that the bots play"),
-    multiple=True,
-    shell_complete=complete_game,
-)
 game_filter = setting("--game", "GAME", "Only this game.", shell_complete=complete_game)
-rule_options = together(
-    setting(
-        "--option",
-        "KEY=VALUE",
-        "Set a rule option; `arena rules` lists them. May be repeated.",
-        multiple=True,
-    ),
-    setting(
-        "--opening-moves",
-        "N",
-        "Let the referee make the first moves at random.",
-        "as the rules say",
-    ),
-)
-clock = together(
-    setting("--move-time", "DURATION", "The time for one move.", f"{DEFAULTS.move_time:g}s"),
-    setting(
-        "--time-bank", "DURATION", "The time over that which a seat may use in a game.", "none"
-    ),
-)
-seed = setting("--seed", "TEXT", "Decides every deal. Keep it long and secret.", "128 random bits")
-fresh_deals = setting(
-    "--fresh-deals",
-    None,
-    "Deal every game anew, so that no bot can use what it saw from another seat.",
-    is_flag=True,
-)
-confinement = together(
-    setting("--memory", "SIZE", "The most a bot may use.", f"{DEFAULTS.memory / 2**30:g}GB"),
-    setting(
-        *("--sandbox", None, "'auto' warns where there is no sandbox, and 'on' refuses to run."),
-        DEFAULTS.sandbox,
-        type=click.Choice(["auto", "on", "off"], case_sensitive=False),
-    ),
-)
-workers = together(
-    setting("--jobs", "N", "Matches to play at once.", "the number of cores"),
-    setting("--cluster", "ADDRESS", "Play on the workers of a Dask scheduler."),
-)
-anchor = setting(
-    "--anchor", "BOT[=ELO]", "Hold this bot at that Elo (1500), instead of holding the mean there."
-)
-allow_remote = setting(
-    "--allow-remote", None, "Connect to the address that a bot.toml gives.", is_flag=True
-)
-checking = together(
-    games,
-    setting("--players", "N", "Try only tables of this size.", "all that the bot claims"),
-    *(rule_options, clock, confinement, allow_remote, config),
-)
+anchor = declared("anchor")
 filters = together(
     game_filter,
     setting("--tournament", "ID", "Only this tournament."),

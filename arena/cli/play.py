@@ -8,13 +8,14 @@ from typing import Any
 
 import click
 
-from arena.api import Arena
-from arena.api.play import Sitting, sit_down
+from arena.api import Arena, context_of
 from arena.cli import options
-from arena.cli.completion import complete_bot, complete_game
+from arena.cli.options import complete_bot, complete_game
 from arena.cli.terminal import quoted, show, show_table
+from arena.competitions.play import HumanGame, open_human_game
 from arena.engine.registry import game_entry_points
 from arena.errors import suggest
+from arena.settings.declared import placed_in
 from arena.v1 import bot_pb2
 
 # Not "You", as a game tells its events in the third person.
@@ -28,17 +29,21 @@ class _GivenUp(Exception):
 @click.command()
 @click.argument("bots", nargs=-1, metavar="[BOT]...", shell_complete=complete_bot)
 @click.option("--game", metavar="GAME", shell_complete=complete_game, help="The game to play.")
-@options.setting("--players", "N", "Seats at the table, yours included.", "as few as will do")
 @click.option(
     "--seat", type=click.IntRange(0), metavar="N", help="Your seat, from 0.  [default: any]"
 )
-@options.rule_options
-@options.seed
-@options.clock
-@options.confinement
-@options.allow_remote
+@options.declared(
+    "players",
+    "option",
+    *placed_in("conditions"),
+    "seed",
+    *options.RUNNING,
+    players=("Seats at the table, yours included.", "as few as will do"),
+)
 @options.with_arena
-def play(contest: Arena, game: str | None, **flags: Any) -> None:
+def play(
+    contest: Arena, game: str | None, bots: Sequence[str], seat: int | None, **flags: Any
+) -> None:
     """Play a game yourself, in the terminal.
 
     Each BOT is a name, name@version or a path, and house bots fill the other seats. You see only
@@ -46,22 +51,22 @@ def play(contest: Arena, game: str | None, **flags: Any) -> None:
     """
     if not game:
         raise click.UsageError(f"Name the game with --game; {suggest('', game_entry_points())}")
-    with sit_down(contest, game, **flags) as sitting:
-        person = _Person(sitting)
+    with open_human_game(context_of(contest, flags), game, bots, seat) as match:
+        person = _Person(match)
         person.welcome()
         try:
-            sitting.play_out(person.choose)
+            match.play_out(person.choose)
             person.show_ending()
         except _GivenUp:
             show("\nYou left the game.")
-    show(f"\nFor the same luck again, add --seed {shlex.quote(sitting.seed)}.")
+    show(f"\nFor the same luck again, add --seed {shlex.quote(match.seed)}.")
 
 
 class _Person:
-    def __init__(self, sitting: Sitting) -> None:
-        self._rules, self._game, self._seat = sitting.rules, sitting.game, sitting.seat
-        labels = [label for label, _ in sitting.opponents.values()]
-        labels.insert(sitting.seat, _PERSON)
+    def __init__(self, match: HumanGame) -> None:
+        self._rules, self._game, self._seat = match.rules, match.game, match.seat
+        labels = [label for label, _ in match.opponents.values()]
+        labels.insert(match.seat, _PERSON)
         self._names = [
             f"{label}#{number}" if labels.count(label) > 1 else label
             for number, label in enumerate(labels)

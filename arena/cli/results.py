@@ -1,16 +1,67 @@
-"""`arena results`."""
+"""`arena ratings`, `results` and `void`."""
 
+from itertools import islice
 from typing import Any
 
 import click
 
-from arena.api import Arena, TournamentRow
-from arena.api.results import PARTS
-from arena.api.snapshot import open_snapshot
+from arena.api import Arena, RatingRow, TournamentRow, context_of
 from arena.cli import options, standings
-from arena.cli.listing import Form
-from arena.cli.terminal import show, show_table, tell
-from arena.standings.notices import describe
+from arena.cli.options import setting
+from arena.cli.terminal import Form, percent, rank_cell, show, show_table, tell
+from arena.competitions.results import PARTS
+from arena.competitions.snapshot import open_snapshot
+from arena.errors import call
+from arena.standings.notices import caveats, describe
+from arena.text import counted
+
+
+@click.command()
+@options.game_filter
+@setting("--players", "N", "Only this table size.")
+@setting("--tournament", "ID", "Only this tournament's games. May be repeated.", multiple=True)
+@options.anchor
+@click.option("--all-versions", is_flag=True, help="List older versions too.")
+@click.option(
+    "--classic", is_flag=True, help="Give the running Elo (K = 10), which depends on game order."
+)
+@options.with_arena
+@options.form
+def ratings(contest: Arena, form: Form | None, **flags: Any) -> None:
+    """Show Elo ratings over all games so far.
+
+    Games under different conditions are rated apart, and only round robins, gauntlets and ladders
+    count. "Ranks" are those that a bot may truly hold, "First" is its chance of being the
+    strongest, and "Above next" that of being stronger than the next bot.
+    """
+    if not (rows := contest.ratings(**flags)):
+        tell(f"There are no such rated games in {contest.folder} yet; run `arena tournament`.")
+    if form:
+        standings.emit_standings(form, RatingRow, rows, rows.notices)
+        return
+    unshown = iter(rows)
+    for number, board in enumerate(rows.boards):
+        if number:
+            show()
+        games = sum(each.games_played for each in board.tournaments)
+        show(f"{describe(board.conditions)} ({counted(games, 'game')})", bold=True)
+        cells = list(map(_classic_cells, islice(unshown, len(board.standings))))
+        if flags["classic"] and not board.scored:
+            show_table([">Rank", "Bot", ">Running Elo", ">Score"], cells)
+        else:
+            standings.show_standings(board)
+        for caveat in caveats(board):
+            show(caveat)
+
+
+def _classic_cells(row: RatingRow) -> list[object]:
+    return [
+        rank_cell(row.rank),
+        f"{row.bot}@{row.version}",
+        round(row.elo or 0),
+        percent(row.score),
+    ]
+
 
 _SHOW = {
     "crosstable": standings.show_crosstable,
@@ -46,9 +97,9 @@ def results(contest: Arena, part: str | None, form: Form | None, **flags: Any) -
         standings.show_results(rows.boards, in_full=part is None)
     elif part == "tournaments" and rows:
         headings = [">ID", "Started", "Kind", "Status", ">Games", "Conditions"]
-        with open_snapshot(contest) as snapshot:
+        with open_snapshot(context_of(contest)) as snapshot:
             described = {each.id: describe(each.conditions) for each in snapshot.tournaments}
-        show_table(headings, ([*_cells(row), described[row.tournament]] for row in rows))
+        show_table(headings, ([*_tournament_cells(row), described[row.tournament]] for row in rows))
     else:
         for board in rows.boards:
             standings.show_heading(board)
@@ -57,7 +108,7 @@ def results(contest: Arena, part: str | None, form: Form | None, **flags: Any) -
             _SHOW[str(part)](board)
 
 
-def _cells(row: TournamentRow) -> list[object]:
+def _tournament_cells(row: TournamentRow) -> list[object]:
     return [
         row.tournament,
         row.started_at,
@@ -65,3 +116,17 @@ def _cells(row: TournamentRow) -> list[object]:
         row.status,
         f"{row.games:,}",
     ]
+
+
+@click.command()
+@click.argument("tournament", metavar="ID", type=click.IntRange(1))
+@click.option("--undo", is_flag=True, help="Count it again.")
+@options.with_arena
+def void(contest: Arena, tournament: int, undo: bool) -> None:
+    """Leave a tournament out of the ratings.
+
+    Its games are kept. `arena results --show tournaments` lists the ids.
+    """
+    contest.void(tournament, undo=undo)
+    back = call("void", tournament, undo=True) + " restores it."
+    show(f"Tournament {tournament} is " + ("no longer void." if undo else "void; " + back))

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import click
 
 from arena.cli import options
-from arena.cli.completion import complete_game
-from arena.cli.listing import Form, emit
-from arena.cli.terminal import show, show_table, tell
+from arena.cli.options import complete_game
+from arena.cli.terminal import Form, emit, show, show_table, tell
 from arena.engine.conditions import spell_option, spell_options, table_sizes
 from arena.engine.registry import find_rules, installed_games
 from arena.games.contract import Rules

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from arena.cli.bracket import show_bracket
-from arena.cli.listing import Form, emit
-from arena.cli.terminal import duration, percent, rank_cell, show, show_table, tell
+from rich.cells import cell_len
+
+from arena.cli.terminal import Form, duration, emit, percent, rank_cell, show, show_table, tell
 from arena.ratings.anchoring import PROVISIONAL_GAMES
+from arena.ratings.bracket import Tie
 from arena.ratings.group import Rating
 from arena.standings.leaderboard import Leaderboard, Standing
-from arena.standings.notices import apart, caveats, conclusion, describe, restarts
+from arena.standings.notices import apart, caveats, conclusion, describe, restarts, round_name
 from arena.text import chance, counted
 
 
@@ -44,10 +45,12 @@ def show_results(boards: Sequence[Leaderboard], in_full: bool) -> None:
 
 def show_heading(board: Leaderboard) -> None:
     (tournament,) = board.tournaments
-    kind = tournament.plan.kind
+    traits = tournament.traits
     notes = [counted(tournament.games_played, "game")]
-    notes += [f"{kind} of {tournament.plan.focus}"] if tournament.plan.focus else []
-    notes += [kind] if kind in ("settling", "knockout", "ladder") else []
+    if focus := tournament.plan.focus:
+        notes.append(f"{traits.name} of {focus}")
+    elif traits.in_rounds or traits.endless:
+        notes.append(traits.name)
     notes += ["fresh deals"] if tournament.plan.fresh_deals else []
     notes += [] if tournament.all_tables else ["a balanced choice of tables"]
     notes += [] if tournament.status == "finished" else [tournament.status]
@@ -137,3 +140,50 @@ def _rating_cells(rating: Rating) -> tuple[str, str]:
     if rating.bound == "at_most":
         return f"< {high}", "no lower end"
     return value, f"{low} to {high}"
+
+
+def show_bracket(board: Leaderboard) -> None:
+    """Prints the bracket, with a column for each round, and then the standings."""
+    rounds, seeding = board.bracket, board.tournaments[0].plan.seeding
+    lines = [""] * (4 * len(rounds[0]) - 1)
+    for number, ties in enumerate(rounds):
+        step = 2**number
+        places = [_place(tie, side, seeding) for tie in ties for side in (0, 1)]
+        start, width = max(map(cell_len, lines)), max(map(cell_len, places))
+        for position, text in enumerate(places):
+            row = step - 1 + 2 * step * position
+            lines[row] = (
+                _pad(lines[row], start) + _pad(f"{text} ", width + 2, "─") + "┐┘"[position % 2]
+            )
+            for between in range(row + 1, row + 2 * step) if position % 2 == 0 else ():
+                joint = "├─ " if between == row + step else "│"
+                lines[between] = _pad(lines[between], start + width + 2) + joint
+    lines[len(lines) // 2] += rounds[-1][0].winner or "?"
+    show("\n".join(lines) + "\n")
+    for tie in (tie for ties in rounds for tie in ties if tie.on_seeding):
+        show(f"{' and '.join(tie.table)} stayed level, so the higher seed went through.")
+    show_table(
+        [">Rank", "Bot", "Reached", ">Score", ">Games", ">Forfeits"],
+        (
+            [
+                *(
+                    rank_cell(each.rank),
+                    each.version.label,
+                    round_name(each.round or 1, len(rounds)),
+                ),
+                *(percent(each.tally.score), f"{each.tally.games:,}", f"{each.tally.forfeits:,}"),
+            ]
+            for each in board.standings
+        ),
+    )
+
+
+def _place(tie: Tie, side: int, seeding: Sequence[str]) -> str:
+    if not (bot := tie.bots[side]):
+        return "bye" if tie.bye else "?"
+    points = f"  {tie.points[side]:g}" if tie.deals else ""
+    return f"({seeding.index(bot) + 1}) {bot}{points}"
+
+
+def _pad(text: str, width: int, filler: str = " ") -> str:
+    return text + filler * (width - cell_len(text))

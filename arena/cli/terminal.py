@@ -1,28 +1,61 @@
-"""Prints text. Bots write some of it, so none of it may act on the terminal."""
+"""Prints text, tables, JSON, CSV and progress. No text from a bot may act on the terminal."""
 
 import io
+import json
 import logging
+import re
+import shlex
 import sys
+import time
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from datetime import timedelta
+from itertools import chain, islice
+from typing import Any, Literal
 
 import click
 
-from arena.cli.respelling import respell
-from arena.errors import ArenaError, RulesError
+from arena.context import OnProgress, Progress
+from arena.errors import ArenaError, Mention, Phrase, RulesError
+from arena.rows import Cell, cells_of
 from arena.text import quoted, safe
 
 __all__ = ["quoted", "safe"]
 
+FOLDER = "arena.folder"
+"""The key in click's context of a results folder that a suggested command must name."""
+
+
+def worded(text: str) -> str:
+    """Spells the settings that a text names as flags, and its calls as commands."""
+    return Phrase(text).worded(_as_typed)
+
+
+def flag_of(setting: str) -> str:
+    return f"--{setting.strip('_').replace('_', '-')}"
+
+
+def _as_typed(mention: Mention) -> str:
+    words = list(map(str, mention.arguments))
+    for name, value in mention.keywords.items():
+        words += [flag_of(name), *([] if value is True or value is ... else [str(value)])]
+    if not mention.command:
+        return shlex.join(words)
+    if (context := click.get_current_context(silent=True)) and FOLDER in context.meta:
+        words += ["--results", context.meta[FOLDER]]
+    return f"`{shlex.join(['arena', mention.command, *words])}`"
+
 
 def show(text: str = "", *, bold: bool = False) -> None:
     """Prints a result on standard output."""
-    click.secho(safe(text), bold=bold or None)
+    click.secho(safe(worded(text)), bold=bold or None)
 
 
 def tell(text: str) -> None:
     """Prints progress or a warning on standard error."""
-    print(safe(text), file=sys.stderr, flush=True)
+    print(safe(worded(text)), file=sys.stderr, flush=True)
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -60,17 +93,17 @@ def duration(seconds: float | None) -> str:
 def tell_error(error: BaseException) -> None:
     """Tells how to go on, if the library noted that, and then what went wrong."""
     for note in getattr(error, "__notes__", ()):
-        tell(respell(note))
+        tell(note)
     if isinstance(error, RulesError) and error.__cause__:
         tell("".join(traceback.format_exception(error.__cause__)).rstrip())
     if isinstance(error, ArenaError):
-        tell(f"Error: {respell(str(error))}")
+        tell("Error: " + error.text)
 
 
 class _Teller(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         level = "Warning: " if record.levelno >= logging.WARNING else ""
-        tell(level + respell(record.getMessage()))
+        tell(level + (record.msg if isinstance(record.msg, Phrase) else record.getMessage()))
 
 
 def set_up() -> None:
@@ -81,3 +114,85 @@ def set_up() -> None:
     logger.propagate = False
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+# Where ; or a tab separates, quotes that began in the middle of a cell protect nothing.
+_FORMULA = re.compile(r"""(\A|[;\t\n])(?=[ "]*[=+@-])""")
+
+Form = Literal["json", "csv"]
+
+
+def emit(form: Form, kind: Any, rows: Iterable[object]) -> None:
+    """Prints rows of that dataclass."""
+    rest = ({key: _worded_cell(cell) for key, cell in cells_of(row).items()} for row in rows)
+    first = list(islice(rest, 1))  # so that a mistake is raised before any output
+    if form == "json":
+        separator = "\n"
+        sys.stdout.write("[")
+        for cells in chain(first, rest):
+            sys.stdout.write(f"{separator}  {json.dumps(cells, allow_nan=False)}")
+            separator = ",\n"
+        sys.stdout.write("\n]\n")
+    else:
+        print(",".join(map(_csv_cell, first[0] if first else (each.name for each in fields(kind)))))
+        for cells in chain(first, rest):
+            print(",".join(map(_csv_cell, cells.values())))
+
+
+def _worded_cell(cell: Cell) -> Cell:
+    return worded(cell) if isinstance(cell, Phrase) else cell
+
+
+def _csv_cell(value: Cell) -> str:
+    """Spells a value so that it is text to a spreadsheet, whichever separator that assumes."""
+    if not isinstance(value, str):
+        return "" if value is None else str(value).lower()
+    text = _FORMULA.sub(r"\1'", safe(value))
+    return '"{}"'.format(text.replace('"', '""')) if re.search('[,;"\t\n]', text) else text
+
+
+_SECONDS_BETWEEN_LOG_LINES = 30
+
+
+@contextmanager
+def shown_progress(timed: bool) -> Iterator[OnProgress]:
+    """Yields the callback. If `timed`, it also estimates the time that is left."""
+    with (_bar if sys.stderr.isatty() else _log_lines)(timed) as show_step:
+        yield lambda step: tell(step.text) if step.total is None else show_step(step)
+
+
+@contextmanager
+def _bar(timed: bool) -> Iterator[OnProgress]:
+    from rich import console, progress
+
+    columns = [progress.BarColumn(24), progress.TextColumn("{task.description}", markup=False)]
+    columns += [progress.TimeRemainingColumn(compact=True), progress.TextColumn("left")] * timed
+    # Matches may end minutes apart, so the usual half minute would give no estimate.
+    bar = progress.Progress(
+        *columns, console=console.Console(stderr=True), transient=True, speed_estimate_period=1800
+    )
+    task = bar.add_task("")
+
+    def update(step: Progress) -> None:
+        bar.update(task, completed=step.done, total=step.total, description=safe(step.text))
+        bar.advance(task, 0)
+        bar.start()
+
+    try:
+        yield update
+    finally:
+        bar.stop()
+
+
+@contextmanager
+def _log_lines(timed: bool) -> Iterator[OnProgress]:
+    started = logged = time.monotonic()
+
+    def log(step: Progress) -> None:
+        nonlocal logged
+        if (now := time.monotonic()) - logged > _SECONDS_BETWEEN_LOG_LINES and step.done:
+            logged = now
+            left = timedelta(seconds=round((now - started) * ((step.total or 0) / step.done - 1)))
+            tell(f"{step.text}, {left} left" if timed else step.text)
+
+    yield log

@@ -5,24 +5,14 @@ from typing import Any
 import click
 
 from arena.api import Arena, ResultRow
-from arena.api.shape import MOST_DEALS_TO_SETTLE
 from arena.cli import options, standings
-from arena.cli.completion import complete_bot
-from arena.cli.listing import Form
-from arena.cli.options import DEFAULTS, setting
-from arena.cli.progress import shown_progress
+from arena.cli.options import complete_bot, setting
+from arena.cli.terminal import Form, shown_progress
+from arena.competitions.planning import MOST_DEALS_TO_SETTLE
 
 
 @click.command()
 @click.argument("bots", nargs=-1, metavar="[BOT]...", shell_complete=complete_bot)
-@options.games
-@setting("--players", "N", "Seats at a table.", "the fewest that the game allows")
-@setting("--deals", "N", "Deals at each table. Each is a game from every seat.", DEFAULTS.deals)
-@options.clock
-@options.rule_options
-@options.seed
-@options.fresh_deals
-@setting("--no-house", None, "Leave the house bots out of the default field.", is_flag=True)
 @setting(
     "--gauntlet", "BOT", "Play only the tables that include this bot.", shell_complete=complete_bot
 )
@@ -37,9 +27,7 @@ from arena.cli.progress import shown_progress
 )
 @click.option("--resume", is_flag=True, help="Finish the tournaments that were interrupted.")
 @setting("--extend", "ID", "Add the BOTs to a finished tournament, or raise its total of --deals.")
-@options.confinement
-@options.workers
-@options.config
+@options.settings_of(Arena.tournament)
 @options.with_arena
 @options.form
 def tournament(contest: Arena, form: Form | None, **flags: Any) -> None:

@@ -7,13 +7,10 @@ from typing import Any
 import click
 
 from arena.api import Arena, TuneRow
-from arena.api.tune import DEALS
 from arena.cli import options
-from arena.cli.completion import complete_bot
-from arena.cli.listing import Form, emit
-from arena.cli.options import setting
-from arena.cli.progress import shown_progress
-from arena.cli.terminal import show, show_table, tell
+from arena.cli.options import complete_bot, setting
+from arena.cli.terminal import Form, emit, show, show_table, shown_progress, tell
+from arena.competitions.tune import DEALS
 from arena.ratings.group import Estimate
 from arena.ratings.scores import points
 from arena.standings.notices import describe_gain
@@ -23,17 +20,10 @@ from arena.text import counted
 @click.command()
 @click.argument("bot", required=False, shell_complete=complete_bot)
 @setting("--against", "BOT", "Tune against this bot.", "itself", shell_complete=complete_bot)
-@setting("--deals", "N", "Deals to tune on. The test takes a quarter as many again.", DEALS)
-@options.games
-@setting("--players", "N", "The table size.", "the game's smallest")
-@options.clock
-@options.rule_options
-@options.seed
-@options.fresh_deals
 @click.option("--resume", is_flag=True, help="Go on with the latest tuning, or this command's.")
-@options.confinement
-@options.workers
-@options.config
+@options.settings_of(
+    Arena.tune, deals=("Deals to tune on. The test takes a quarter as many again.", str(DEALS))
+)
 @options.with_arena
 @options.form
 def tune(contest: Arena, form: Form | None, **flags: Any) -> None:

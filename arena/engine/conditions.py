@@ -43,14 +43,14 @@ class Conditions:
         """Checks a user's choices and fills in the defaults. An option's value may be text."""
         if players not in rules.players:
             raise ArenaError(
-                f"{rules.name} cannot be played by {players}; "
-                f"choose a table of {table_sizes(rules)} players."
+                f"{rules.name} cannot be played by {players}",
+                hint=f"choose a table of {table_sizes(rules)} players.",
             )
         settings = {name: option.default for name, option in rules.options.items()}
         for spelling, value in (options or {}).items():
             if not (name := find_option(rules, spelling)):
                 cure = suggest(spelling, settings)
-                raise ArenaError(f"{rules.name} has no option '{spelling}'; {cure}")
+                raise ArenaError(f"{rules.name} has no option '{spelling}'", hint=cure)
             settings[name] = _read_option(name, rules.options[name], value)
         opening = rules.opening_moves if opening_moves is None else opening_moves
         table = rules.name, rules.version, players, settings
@@ -62,13 +62,15 @@ class Conditions:
             rules = find_rules(self.game)
         except ArenaError as error:
             raise ArenaError(
-                f"This was played with the game '{self.game}', which is no longer installed or "
-                f"does not load; install its package again. {error}"
+                f"This was played with the game '{self.game}', which is no longer installed "
+                "or does not load",
+                hint=f"install its package again. {error}",
             ) from error
         if rules.version != self.rules_version:
             raise ArenaError(
-                f"This was played under version {self.rules_version} of the rules of {self.game}, "
-                f"but version {rules.version} is installed; use the release that had those rules."
+                f"This was played under version {self.rules_version} of the rules of "
+                f"{self.game}, but version {rules.version} is installed",
+                hint="use the release that had those rules.",
             )
         return rules
 
@@ -101,7 +103,7 @@ def _read_option(name: str, option: Option, value: object) -> OptionValue:
     text = str(value).strip()
     if isinstance(option.default, bool):
         if text.lower() not in FLAGS:
-            raise ArenaError(f"The option {name} cannot be '{value}'; give true or false.")
+            raise ArenaError(f"The option {name} cannot be '{value}'", hint="give true or false.")
         return FLAGS[text.lower()]
     if isinstance(option.default, int):
         lowest = -(2**63) if option.minimum is None else option.minimum
@@ -111,5 +113,7 @@ def _read_option(name: str, option: Option, value: object) -> OptionValue:
         except ValueError:
             pass
         floor = "" if option.minimum is None else f" of at least {option.minimum}"
-        raise ArenaError(f"The option {name} cannot be '{value}'; give a whole number{floor}.")
+        raise ArenaError(
+            f"The option {name} cannot be '{value}'", hint=f"give a whole number{floor}."
+        )
     return text

@@ -59,14 +59,14 @@ def read_values(settings: str, declared: Mapping[str, Param[float]], bot: str) -
         name, equals, text = map(str.strip, setting.partition("="))
         if not equals:
             raise ArenaError(
-                f"'{setting}' sets no parameter of {bot}; write NAME=VALUE, with a point for "
-                "decimals and commas between parameters."
+                f"'{setting}' sets no parameter of {bot}",
+                hint="write NAME=VALUE, with a point for decimals and commas between parameters.",
             )
         if name not in declared:
             cure = suggest(name, declared) if declared else "it declares none."
-            raise ArenaError(f"{bot} has no parameter '{name}'; {cure}")
+            raise ArenaError(f"{bot} has no parameter '{name}'", hint=cure)
         if name in values:
-            raise ArenaError(f"The parameter {name} of {bot} is given twice; give it once.")
+            raise ArenaError(f"The parameter {name} of {bot} is given twice", hint="give it once.")
         values[name] = _read_value(text, declared[name], f"The parameter {name} of {bot}")
     return tuple(sorted(item for item in values.items() if item[1] != declared[item[0]].default))
 
@@ -100,6 +100,6 @@ def _read_value(text: str, param: Param[float], subject: str) -> float:
     if not param.low <= value <= param.high or (whole and not value.is_integer()):
         kind = "a whole number" if whole else "a number"
         raise ArenaError(
-            f"{subject} cannot be '{text}'; give {kind} from {param.low} to {param.high}."
+            f"{subject} cannot be '{text}'", hint=f"give {kind} from {param.low} to {param.high}."
         )
     return int(value) if whole else value

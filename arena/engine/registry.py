@@ -61,7 +61,7 @@ def find_rules(name: str) -> Rules:
     entries = {known.casefold(): entry for known, entry in game_entry_points().items()}
     entry = entries.get(name.casefold())
     if entry is None:
-        raise ArenaError(f"No game '{name}' is installed; {suggest(name, game_entry_points())}")
+        raise ArenaError(f"No game '{name}' is installed", hint=suggest(name, game_entry_points()))
     if entry.name != name:
         return find_rules(entry.name)
     try:
@@ -69,7 +69,8 @@ def find_rules(name: str) -> Rules:
     except (Exception, SystemExit) as error:
         raise ArenaError(
             f"The game '{entry.name}' of the package {_package(entry)} does not load "
-            f"({type(error).__name__}: {error}); repair or uninstall that package."
+            f"({type(error).__name__}: {error})",
+            hint="repair or uninstall that package.",
         ) from error
 
 

@@ -77,8 +77,9 @@ class Replay:
             with self._blaming_the_rules(f"at move {number}"):
                 if (seat := state.seat) is None or index >= len(legal := state.legal()):
                     raise ArenaError(
-                        f"Move {number} of game {self.id} does not fit the installed rules of "
-                        f"{self.conditions.game}; use the release that it was played with."
+                        f"Move {number} of game {self.id} does not fit the installed rules "
+                        f"of {self.conditions.game}",
+                        hint="use the release that it was played with.",
                     )
                 events = state.apply(legal[index])
                 released = envelope.release(events) if envelope else events

@@ -10,7 +10,7 @@ from arena.engine.conditions import DEFAULT_MOVE_TIME, Conditions
 from arena.engine.driver import Forfeit
 from arena.engine.registry import find_rules
 from arena.engine.replay import Replay
-from arena.errors import ArenaError
+from arena.errors import ArenaError, call
 from arena.games.contract import OptionValue, State
 
 
@@ -93,7 +93,7 @@ def from_json(fields: Any) -> Replay:
         return _replay(msgspec.convert(fields, ExportRow, strict=False))
     except (msgspec.ValidationError, ValueError) as error:
         raise ArenaError(
-            f"The replay is damaged ({error}); write it again with `export()`."
+            f"The replay is damaged ({error})", hint="write it again with " + call("export") + "."
         ) from error
 
 

@@ -143,8 +143,8 @@ class ClusterWorkers:
                 thread.submit(asyncio.run, _knock(address)).result()
         except Exception as error:
             raise ArenaError(
-                f"No Dask scheduler answers at {address} ({error}); start one with "
-                "`dask scheduler`, and check the address and the TLS settings."
+                f"No Dask scheduler answers at {address} ({error})",
+                hint="start one with `dask scheduler`, and check the address and the TLS settings.",
             ) from error
 
     async def supply(self, matches: Sequence[Match], employ: Callable[[Worker], None]) -> None:
@@ -167,7 +167,7 @@ class ClusterWorkers:
                 identity = await in_thread(self._ask_scheduler)
         except Exception as error:
             raise HostError(
-                f"The Dask scheduler at {self._address} no longer answers; start it again."
+                f"The Dask scheduler at {self._address} no longer answers", hint="start it again."
             ) from error
         return dict(identity["workers"])
 
@@ -196,7 +196,7 @@ class ClusterWorkers:
         self._machines[machine.address] = None
         if not any(self._machines.values()):
             raise HostError(
-                "Every worker of the cluster was refused; put right what is said above."
+                "Every worker of the cluster was refused", hint="put right what is said above."
             )
 
     def _ask_scheduler(self) -> Any:

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from arena.engine.replay_file import export_row, to_json
-from arena.errors import ArenaError, RulesError
+from arena.errors import ArenaError, RulesError, call, keyword
 from arena.execution.loop import run_matches
 from arena.execution.workers import LocalWorkers, Workers
 from arena.formats.contract import Format, Pairing, TableState
@@ -36,8 +36,9 @@ def find_workers(store: Store, jobs: int | None, cluster: str | None) -> Workers
         return LocalWorkers(store.files, jobs)
     if not find_spec("distributed"):
         raise ArenaError(
-            "`cluster=` needs Dask; install arena with its cluster extra, as with "
-            "`pip install '.[cluster]'` in its clone."
+            keyword("cluster") + " needs Dask",
+            hint="install arena with its cluster extra, as with `pip install '.[cluster]'` in "
+            "its clone.",
         )
     from arena.execution.cluster import ClusterWorkers
 
@@ -154,8 +155,9 @@ class _Run:
         path = save_broken_game(self._store, number, self._broken)
         raise RulesError(
             f"The rules of {game} failed, so tournament {number} is unfinished. No bot is "
-            f"blamed, and the other deals that were played are saved. `replay({str(path)!r})` "
-            f"leads to the failure.\n{self._broken.story}"
+            "blamed, and the other deals that were played are saved.",
+            hint=call("replay", str(path)) + " leads to the failure.",
+            output=self._broken.story,
         )
 
     def finish_if_done(self) -> None:

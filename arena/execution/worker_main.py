@@ -17,10 +17,10 @@ from queue import SimpleQueue
 from typing import BinaryIO
 
 import arena.sdk.server  # noqa: F401  (caches its bytecode, which a sandboxed bot cannot do)
-from arena.errors import ArenaError, HostError
+from arena.errors import ArenaError, HostError, keyword
 from arena.referee.match import Match, MatchResult
 from arena.referee.play import play_match
-from arena.referee.window import Windows
+from arena.referee.session import Windows
 from arena.runtime.health import allow_many_descriptors
 from arena.runtime.pool import Pool
 from arena.submissions.file_store import FileStore
@@ -100,7 +100,10 @@ def _answer(referee: _Referee, job: Job) -> object:
     except ArenaError as error:
         return error
     except (OSError, MemoryError) as error:
-        return HostError(f"This machine has run short ({error}); free that or use fewer `jobs=`.")
+        return HostError(
+            f"This machine has run short ({error})",
+            hint="free that or use fewer " + keyword("jobs") + ".",
+        )
     except Exception:
         return HostError(f"The referee failed:\n{traceback.format_exc()}")
 

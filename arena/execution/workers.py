@@ -7,17 +7,19 @@ import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from math import inf
 from typing import Protocol, TypeVar, cast
 
 import trio
 
-from arena.errors import ArenaError, HostError
+from arena.errors import ArenaError, HostError, keyword
 from arena.referee.match import Match, MatchResult
 from arena.runtime import machine
-from arena.runtime.priority import pass_on_niceness
+from arena.runtime.machine import pass_on_niceness
 from arena.submissions.file_store import FileStore
 
 T = TypeVar("T")
@@ -132,8 +134,8 @@ class WorkerProcess:
             )
         except OSError as error:
             raise HostError(
-                f"This machine cannot start a worker ({error.strerror}); "
-                "free what it lacks or use fewer `jobs=`."
+                f"This machine cannot start a worker ({error.strerror})",
+                hint="free what it lacks or use fewer " + keyword("jobs") + ".",
             ) from error
 
 
@@ -175,3 +177,37 @@ def _keep_to_core(pid: int, core: int) -> None:
             if os.sched_getscheduler(pid) == os.SCHED_OTHER:
                 # Or each of gRPC's threads would interrupt its waker, only to wait for the GIL.
                 os.sched_setscheduler(pid, os.SCHED_BATCH, os.sched_param(0))
+
+
+@contextmanager
+def side_by_side(
+    workers: LocalWorkers, functions: Sequence[Callable[[], T]]
+) -> Iterator[list[Future[T]]]:
+    """Begins to call the functions, in order. Those still running end with the block.
+
+    A function whose worker dies is called once more, and then gives WorkerLostError.
+    """
+    futures: list[Future[T]] = [Future() for _ in functions]
+    waiting = deque(zip(functions, futures, strict=True))
+
+    def work(worker: WorkerProcess) -> None:
+        with suppress(IndexError):
+            while True:
+                function, future = waiting.popleft()
+                try:
+                    future.set_result(_call(worker, function))
+                except Exception as error:
+                    future.set_exception(error)
+
+    with workers.processes(len(functions)) as processes:
+        # Not an executor, whose threads would keep a stopped program waiting for a long build.
+        for worker in processes[: len(functions)]:
+            threading.Thread(target=work, args=[worker], daemon=True).start()
+        yield futures
+
+
+def _call(worker: WorkerProcess, function: Callable[[], T]) -> T:
+    try:
+        return worker.call(function)
+    except WorkerLostError:
+        return worker.call(function)

@@ -4,11 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from arena.engine.records import DealRecord, GameRecord
-from arena.referee.fault_log import FaultLog
 from arena.referee.flight import Place
 from arena.referee.match import Match, MatchResult
-from arena.referee.session import Session
-from arena.referee.window import Windows
+from arena.referee.session import FaultLog, Session, Windows
 from arena.runtime.pool import Pool
 
 FIRST_SESSION_SECONDS = 1.5

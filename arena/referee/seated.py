@@ -68,8 +68,8 @@ def seat_bot(
             raise ArenaError(f"{bot.label} does not start. {failure.detail}") from failure
         if not process.capabilities.cover(conditions.game, conditions.players):
             raise UnclaimedError(
-                f"{bot.label} does not play {conditions.game} at a table of {conditions.players}; "
-                "choose another bot."
+                f"{bot.label} does not play {conditions.game} at a table of {conditions.players}",
+                hint="choose another bot.",
             )
         yield SeatedBot(process, table, limit or conditions.move_time)
     finally:

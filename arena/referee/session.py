@@ -1,6 +1,6 @@
 """Plays games between one process of each bot, with as many in flight as is safe."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import product
 from time import perf_counter
@@ -10,14 +10,90 @@ from arena.engine.driver import FaultKind, table_message
 from arena.engine.records import GameRecord
 from arena.errors import HostError
 from arena.games.wire import Prefixes, bytes_field
-from arena.referee.fault_log import FaultLog
 from arena.referee.flight import Flight, Place, broken_game
-from arena.referee.match import Match
-from arena.referee.window import MOST_GAMES, Windows
+from arena.referee.match import BrokenGame, Match
 from arena.runtime.confinement import MB, REQUEST_BYTES
 from arena.runtime.pool import Pool
 from arena.runtime.process import BotFailure, BotProcess
 from arena.v1 import bot_pb2
+
+MOST_GAMES = 512
+_SHARE_OF_LIMIT = 1 / 8
+# Beyond this a larger batch saves nothing, as a message costs a fraction of a millisecond.
+_LONGEST_REPLY = 0.05
+
+
+class Window:
+    """The games that one bot can be given at once. It opens only while its replies are quick."""
+
+    def __init__(self, move_time: float) -> None:
+        self.most = MOST_GAMES
+        self._target = min(move_time * _SHARE_OF_LIMIT, _LONGEST_REPLY)
+        self.reset()
+
+    def reset(self) -> None:
+        self.size = 1
+        self._turns = 0
+        self._seconds = 0.0
+
+    def observe(self, turns: int, seconds: float) -> None:
+        """Takes in one reply."""
+        self._turns += turns
+        self._seconds += seconds
+        # The mean remembers the slow moves while a run of forced ones goes by.
+        affordable = int(self._target * self._turns / self._seconds)
+        wanted = self.size + 1 + self.size // 4 if seconds < self._target else self.size // 2
+        self.size = max(1, min(wanted, affordable, self.most))
+
+
+class Windows:
+    """Each bot's window, kept from table to table, as a short one would end before it opened."""
+
+    def __init__(self) -> None:
+        self._windows: dict[object, Window] = {}
+
+    def of(self, match: Match) -> list[Window]:
+        # By label, as the same program may be far slower with other values of its parameters.
+        keys = [(bot.program, bot.label, repr(match.conditions)) for bot in match.entrants]
+        return [self._windows.setdefault(key, Window(match.conditions.move_time)) for key in keys]
+
+
+STRIKES = 3
+
+
+class FaultLog:
+    """Bots go by their index at the table."""
+
+    def __init__(self, one_at_a_time: bool) -> None:
+        self.one_at_a_time = one_at_a_time
+        self.retries: Counter[int] = Counter()
+        self.walkovers: dict[int, str] = {}
+        """The bots that lose the rest of the match, each with the reason."""
+        self.broken: list[BrokenGame] = []
+        self._strikes: Counter[int] = Counter()
+
+    @property
+    def endless(self) -> bool:
+        """Whether a game had to be stopped. The others might take as long, so the match ends."""
+        return any(game.endless for game in self.broken)
+
+    def failed(self, bot: int, failure: BotFailure, starting: bool = False) -> None:
+        """Counts a failed process towards a walkover."""
+        self._strikes[bot] += 1
+        last = failure.summary
+        if starting and failure.kind == "timeout":  # too slow a failure to wait for again
+            self.walkovers[bot] = f"Not played: {last}"
+        elif self._strikes[bot] >= STRIKES:
+            self.walkovers[bot] = f"Not played after {STRIKES} failed processes in a row. {last}"
+
+    def failed_in_batch(self, bot: int, games: int) -> None:
+        """Notes a failure that costs nothing, and ends batching so that the next one does."""
+        self.one_at_a_time = True
+        self.retries[bot] += games
+
+    def saw_a_game_through(self, bot: int) -> None:
+        self._strikes[bot] = 0
+
 
 _TABLE = bot_pb2.PlayRequest.TABLE_FIELD_NUMBER
 _TURN = Prefixes(bot_pb2.PlayRequest.TURNS_FIELD_NUMBER)
@@ -274,8 +350,9 @@ def _requests(fields: Sequence[bytes], game: str) -> Iterator[tuple[int, int]]:
         for position, field in enumerate(fields):
             if len(field) > REQUEST_BYTES:
                 raise HostError(
-                    f"One turn of {game} takes {len(field) / MB:.1f} MB, and a request holds only "
-                    f"{REQUEST_BYTES / MB:g} MB; make its views smaller."
+                    f"One turn of {game} takes {len(field) / MB:.1f} MB, and a request "
+                    f"holds only {REQUEST_BYTES / MB:g} MB",
+                    hint="make its views smaller.",
                 )
             if (size := size + len(field)) > REQUEST_BYTES:
                 yield start, position

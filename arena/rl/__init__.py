@@ -30,8 +30,8 @@ def env(
     encoding = _encoding(conditions.game, players, *conditions.options.items())
     if not find_spec("pettingzoo"):
         raise ArenaError(
-            "arena.rl.env needs PettingZoo; install arena with its rl extra, as with "
-            "`pip install '.[rl]'` in its clone."
+            "arena.rl.env needs PettingZoo",
+            hint="install arena with its rl extra, as with `pip install '.[rl]'` in its clone.",
         )
     from arena.rl.environment import Environment  # late, as a bot does without PettingZoo
 

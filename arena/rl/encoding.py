@@ -22,7 +22,8 @@ class Encoding:
         if lacking:
             raise ArenaError(
                 f"{rules.name} cannot be used with arena.rl, as its rules lack "
-                f"{' and '.join(lacking)}; docs/learning.md shows its author what to add."
+                f"{' and '.join(lacking)}",
+                hint="docs/learning.md shows its author what to add.",
             )
         self._rules = rules
         self._actions = tuple(rules.all_actions(players, options))
@@ -45,8 +46,8 @@ class Encoding:
         except (TypeError, ValueError):
             choices = ", ".join(f"{each} ({self._actions[each]})" for each in numbers)
             raise ArenaError(
-                f"The action {number} is not legal now; give a whole number whose place in the "
-                f"action_mask holds 1: {choices}."
+                f"The action {number} is not legal now",
+                hint=f"give a whole number whose place in the action_mask holds 1: {choices}.",
             ) from None
 
     def _features(self, view: View, events: Sequence[Event], seat: int) -> NDArray[np.float32]:
@@ -55,13 +56,14 @@ class Encoding:
         self._size = self._size or features.size
         if features.shape != (self._size,):
             raise RulesError(
-                f"The features of {name} have the shape {features.shape}, and not "
-                f"({self._size},); make them one flat list that is always as long."
+                f"The features of {name} have the shape {features.shape}, and not ({self._size},)",
+                hint="make them one flat list that is always as long.",
             )
         if not (within := (features >= 0) & (features <= 1)).all():
             first = within.argmin()
             raise RulesError(
-                f"Feature {first} of {name} is {features[first]:g}; scale it to lie from 0 to 1."
+                f"Feature {first} of {name} is {features[first]:g}",
+                hint="scale it to lie from 0 to 1.",
             )
         return features
 
@@ -70,6 +72,7 @@ class Encoding:
             return [self._numbers[action] for action in legal]
         except KeyError as error:
             raise RulesError(
-                f"'{error.args[0]}' is legal in {self._rules.name}, but all_actions does not list "
-                "it; add it there."
+                f"'{error.args[0]}' is legal in {self._rules.name}, but all_actions does "
+                "not list it",
+                hint="add it there.",
             ) from None

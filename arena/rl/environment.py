@@ -24,7 +24,7 @@ class Environment(AECEnv[str, Any, Any]):
     def __init__(self, conditions: Conditions, encoding: Encoding, render_mode: str | None) -> None:
         if render_mode is not None and render_mode not in _RENDER_MODES:
             cure = suggest(render_mode, _RENDER_MODES)
-            raise ArenaError(f"There is no render_mode {render_mode!r}; {cure}")
+            raise ArenaError(f"There is no render_mode {render_mode!r}", hint=cure)
         self.metadata = {"name": conditions.game, "render_modes": _RENDER_MODES}
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(conditions.players)]
@@ -66,7 +66,7 @@ class Environment(AECEnv[str, Any, Any]):
     def step(self, action: Any) -> None:
         """Makes the selected agent's move. An illegal one raises, and changes nothing."""
         if not self.agents:
-            raise ArenaError("The game is over and every agent has left; call reset().")
+            raise ArenaError("The game is over and every agent has left", hint="call reset().")
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return

@@ -14,7 +14,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.errors import HostError
+from arena.errors import HostError, keyword
 from arena.runtime import supervisor
 from arena.runtime.confinement import MB, MOST_PROCESSES, MOST_THREADS, OUTPUT_BYTES
 
@@ -93,8 +93,8 @@ class Child:
             if command.scratch:
                 shutil.rmtree(command.scratch, ignore_errors=True)
             raise HostError(
-                f"This machine cannot start another process ({error.strerror}); "
-                "free what it lacks or use fewer `jobs=`."
+                f"This machine cannot start another process ({error.strerror})",
+                hint="free what it lacks or use fewer " + keyword("jobs") + ".",
             ) from error
         self.pid = self._supervisor.pid
         """The supervisor's. The command and all that it starts lie below it."""
@@ -206,8 +206,8 @@ class Child:
                 return Exit(int(code), _exit_story(int(code)))
         if command.sandboxed or self._supervisor.returncode > 0:
             raise HostError(
-                f"A bot's supervisor {_exit_story(self._supervisor.returncode)}; see that "
-                "this machine has memory and processes to spare."
+                f"A bot's supervisor {_exit_story(self._supervisor.returncode)}",
+                hint="see that this machine has memory and processes to spare.",
             )
         return Exit(
             self._supervisor.returncode, "was killed, and so was the process that guards it"

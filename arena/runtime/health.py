@@ -27,8 +27,8 @@ def require_descriptors() -> None:
                 opened.callback(os.close, os.open(os.devnull, os.O_RDONLY))
     except OSError as error:
         raise HostError(
-            f"This machine has no file descriptors left ({error.strerror}); "
-            "raise the limit with `ulimit -n`."
+            f"This machine has no file descriptors left ({error.strerror})",
+            hint="raise the limit with `ulimit -n`.",
         ) from error
 
 
@@ -43,5 +43,6 @@ def require_room_to_start(sandboxed: bool) -> None:
             file.write(bytes(4096))
     except OSError as error:
         raise HostError(
-            f"The temporary folder cannot be written ({error.strerror}); free some space in it."
+            f"The temporary folder cannot be written ({error.strerror})",
+            hint="free some space in it.",
         ) from error

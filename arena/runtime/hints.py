@@ -6,10 +6,14 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 from arena.runtime.program import Manifest
 from arena.sdk.files import clash_hints
 from arena.sdk.lines.program import FLUSH_HINT
+
+Symptom = Literal["silent", "deaf", "left"]
+"""A bot did not answer, did not listen at its address, or exited with code 0."""
 
 _MISSING = re.compile(r"No such file or directory[:,] (?:open )?'([^'\n]{1,255})'", re.IGNORECASE)
 _MOST_FILES = 2000
@@ -24,12 +28,12 @@ def hints_for(complaint: str, manifest: Manifest, folder: Path) -> list[str]:
     return hints
 
 
-def protocol_hints(story: str, manifest: Manifest, output: str) -> Iterator[str]:
+def protocol_hints(symptom: Symptom | None, manifest: Manifest, output: str) -> Iterator[str]:
     """Names the mistake in the line protocol that would explain how a bot has failed."""
     if manifest.protocol == "lines":
-        if story.startswith("did not answer") and FLUSH_HINT not in output:
+        if symptom == "silent" and FLUSH_HINT not in output:
             yield FLUSH_HINT
-    elif manifest.command and story.startswith(("exited with code 0", "did not listen")):
+    elif manifest.command and symptom in ("left", "deaf"):
         yield 'If it reads standard input, write protocol = "lines" in its bot.toml.'
 
 

@@ -14,17 +14,16 @@ from arena.errors import HostError
 from arena.games.wire import number_field
 from arena.runtime import health
 from arena.runtime.child import Pipes
-from arena.runtime.clock import Bank, wait_within
+from arena.runtime.clock import Bank, Meter, wait_within
 from arena.runtime.confinement import DEFAULT_MEMORY, MB, REPLY_BYTES, START_TIME, Confinement
 from arena.runtime.connection import Connection, Reply
 from arena.runtime.entrant import Capabilities
-from arena.runtime.hints import hints_for, protocol_hints
+from arena.runtime.hints import Symptom, hints_for, protocol_hints
 from arena.runtime.launch import Launch
+from arena.runtime.machine import pass_on_niceness
 from arena.runtime.pausing import Pauser
-from arena.runtime.priority import pass_on_niceness
 from arena.runtime.program import Folders, Manifest, Program
 from arena.runtime.supervisor import descendants
-from arena.runtime.usage import Meter
 from arena.shipped import shipped
 from arena.v1 import PROTOCOL_VERSION, bot_pb2
 
@@ -78,7 +77,7 @@ class BotProcess:
             self._launch = None if self.remote else Launch(program, folders, confinement, pipes)
         except OSError as error:
             raise HostError(
-                f"No bot can be started ({error}); free some space in the temporary folder."
+                f"No bot can be started ({error})", hint="free some space in the temporary folder."
             ) from error
         if self._launch:
             self._carriers.add(self._launch.child.drainer.native_id or 0)
@@ -101,7 +100,8 @@ class BotProcess:
             if reply is None:
                 step = "answer Hello" if self._connection else "listen at ARENA_ADDRESS"
                 step = "answer 'hello' with 'ready'" if self._reads_lines else step
-                raise self._failure("timeout", f"did not {step} within {limit:g} s")
+                symptom: Symptom = "silent" if self._connection or self._reads_lines else "deaf"
+                raise self._failure("timeout", f"did not {step} within {limit:g} s", symptom)
             hello = self._parse(reply, bot_pb2.HelloResponse)
         except BotFailure:
             if not self.remote and self._manifest is not _HOUSE_BOT.manifest:
@@ -147,7 +147,8 @@ class BotProcess:
             self._pauser.end_turn()
         if reply is None:
             banked = f" and the {bank.seconds * 1000:.0f} ms left in its time bank" if bank else ""
-            raise self._failure("timeout", f"did not answer within {limit * 1000:g} ms{banked}")
+            story = f"did not answer within {limit * 1000:g} ms{banked}"
+            raise self._failure("timeout", story, "silent")
         response = self._parse(reply, bot_pb2.PlayResponse)
         if response.sequence != self._sequence:
             raise self._failure(
@@ -220,7 +221,8 @@ class BotProcess:
         dropped = status == grpc.StatusCode.UNAVAILABLE
         seconds = _DYING_SECONDS if dropped else _PARTING_SECONDS
         if self._launch and (ended := self._launch.child.wait(seconds)):
-            return self._failure("limit" if ended.code is None else "crash", ended.story)
+            kind: FaultKind = "limit" if ended.code is None else "crash"
+            return self._failure(kind, ended.story, "left" if ended.code == 0 else None)
         if not isinstance(error, grpc.RpcError):
             return self._failure("crash", "closed the stream")
         cause = f"{error.code().name}: {(error.details() or '')[:500]}"
@@ -228,11 +230,11 @@ class BotProcess:
             return self._failure("crash", f"cannot be reached ({cause})")
         return self._failure("error", f"ended the call with an error ({cause})")
 
-    def _failure(self, kind: FaultKind, story: str) -> BotFailure:
+    def _failure(self, kind: FaultKind, story: str, symptom: Symptom | None = None) -> BotFailure:
         health.require_descriptors()
         self.stop()
         output = self._launch.child.tail() if self._launch else ""
-        summary = " ".join([f"The bot {story}.", *protocol_hints(story, self._manifest, output)])
+        summary = " ".join([f"The bot {story}.", *protocol_hints(symptom, self._manifest, output)])
         return BotFailure(kind, summary, self.with_hints(output).strip())
 
 
@@ -250,8 +252,8 @@ def _require_house_bot_to_start(confinement: Confinement) -> None:
     except BotFailure as failure:
         where = "in this machine's sandbox" if confinement.sandboxed else "on this machine"
         raise HostError(
-            f"Not even a house bot starts {where}, so no bot is blamed; install arena again, in a "
-            f"virtual environment of its own. {failure.detail}"
+            f"Not even a house bot starts {where}, so no bot is blamed",
+            hint=f"install arena again, in a virtual environment of its own. {failure.detail}",
         ) from failure
     finally:
         process.stop()

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection, Iterable
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, call
 
 MANIFEST_FILE = "bot.toml"
 _MAIN_SCRIPTS = ("bot.py", "main.py")
@@ -20,12 +20,12 @@ def main_script(files: Collection[str], label: str) -> str:
     if scripts:
         raise ArenaError(
             f"{label} holds several Python files ({', '.join(map(repr, scripts[:5]))}); call the "
-            f'bot\'s own bot.py, or name it in a {MANIFEST_FILE} with script = "...". '
-            "If each is a bot, use `submit(each=...)`."
+            f'bot\'s own bot.py, or name it in a {MANIFEST_FILE} with script = "...".',
+            hint="If each is a bot, use " + call("submit", each=...) + ".",
         )
     raise ArenaError(
-        f"{label} has no Python file at its top and nothing else to run; add one, "
-        f"or a {MANIFEST_FILE} with a script, a command or an address."
+        f"{label} has no Python file at its top and nothing else to run",
+        hint=f"add one, or a {MANIFEST_FILE} with a script, a command or an address.",
     )
 
 
@@ -35,7 +35,9 @@ def find_file(name: str, files: Collection[str], label: str) -> str | None:
         return name
     alike = sorted(file for file in files if file.casefold() == name.casefold())
     if len(alike) > 1:
-        raise ArenaError(f"{label} holds both {alike[0]!r} and {alike[1]!r}; keep one of them.")
+        raise ArenaError(
+            f"{label} holds both {alike[0]!r} and {alike[1]!r}", hint="keep one of them."
+        )
     return alike[0] if alike else None
 
 

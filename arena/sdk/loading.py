@@ -16,10 +16,9 @@ from types import ModuleType
 from arena.engine.params import read_values, split_values
 from arena.engine.registry import find_rules
 from arena.errors import ArenaError, suggest
-from arena.sdk.bot import Bot
+from arena.sdk.bot import Bot, params_of, with_values
 from arena.sdk.files import MANIFEST_FILE, find_file, main_script
 from arena.sdk.mistakes import own_traceback
-from arena.sdk.params import params_of, with_values
 from arena.sdk.player import acts_in_batches
 from arena.shipped import house_bots
 
@@ -72,7 +71,7 @@ def _locate(bot: str | os.PathLike[str]) -> tuple[Path, Path]:
     if path.is_file():
         return path.absolute().parent, path.absolute()
     if not path.is_dir():
-        raise ArenaError(f"'{bot}' is no file and no house bot; {suggest(str(bot), house)}")
+        raise ArenaError(f"'{bot}' is no file and no house bot", hint=suggest(str(bot), house))
     from arena.text import decode_text, parse_toml  # late, as no bot's process needs them
 
     names, settings = [child.name for child in path.iterdir()], {}
@@ -121,8 +120,8 @@ def games_at_once(bot_class: type[Bot]) -> int:
         return 0
     if not (isinstance(most, Integral) and 0 <= int(most) < 2**32):
         raise ArenaError(
-            f"In the class {bot_class.__name__}, games_at_once cannot be {most!r}; "
-            "give a whole number of at least 1."
+            f"In the class {bot_class.__name__}, games_at_once cannot be {most!r}",
+            hint="give a whole number of at least 1.",
         )
     return int(most)
 
@@ -157,17 +156,17 @@ def _run(path: Path, name: str, package: str | None) -> ModuleType:
     except SyntaxError as error:
         where = Path(error.filename or path).name
         where += f", line {error.lineno}" if error.lineno else ""
-        raise ArenaError(f"{where}: {error.msg}; correct the syntax there.") from error
+        raise ArenaError(f"{where}: {error.msg}", hint="correct the syntax there.") from error
     except ModuleNotFoundError as error:
         raise ArenaError(
-            f"{_last_own_line(error, path)}: there is no module '{error.name}'; make the bot a "
-            "folder, and put that module into it or list its package under requirements in "
-            "bot.toml."
+            f"{_last_own_line(error, path)}: there is no module '{error.name}'",
+            hint="make the bot a folder, and put that module into it or list its package under "
+            "requirements in bot.toml.",
         ) from error
     except Exception as error:
         raise ArenaError(
-            f"{_last_own_line(error, path)}: {type(error).__name__} while the file was loaded; "
-            f"correct that line.\n{own_traceback(error)}"
+            f"{_last_own_line(error, path)}: {type(error).__name__} while the file was loaded",
+            hint=f"correct that line.\n{own_traceback(error)}",
         ) from error
     return module
 
@@ -178,7 +177,7 @@ def _source(path: Path) -> str:
     try:
         return decode_source(data) if "utf-8" in encoding else data.decode(encoding, "replace")
     except (SyntaxError, UnicodeDecodeError):
-        raise ArenaError(f"{path.name} is not UTF-8 text; save it again as UTF-8.") from None
+        raise ArenaError(f"{path.name} is not UTF-8 text", hint="save it again as UTF-8.") from None
 
 
 def _last_own_line(error: Exception, path: Path) -> str:
@@ -199,14 +198,15 @@ def _only_bot_class(module: ModuleType, file_name: str) -> type[Bot]:
     leaves = [each for each in leaves if not each.__name__.startswith("_")] or leaves
     if not leaves:
         raise ArenaError(
-            f"{file_name} has no Bot class; write `from arena.sdk import Bot`, then "
-            "`class MyBot(Bot):` with a method `act(self, turn)`."
+            f"{file_name} has no Bot class",
+            hint="write `from arena.sdk import Bot`, then `class MyBot(Bot):` with a method "
+            "`act(self, turn)`.",
         )
     if len(leaves) > 1:
         names = " and ".join(_with_line(each) for each in leaves)
         raise ArenaError(
-            f"{file_name} has {len(leaves)} Bot classes, {names}; keep one, and remove the rest "
-            "or start their names with an underscore."
+            f"{file_name} has {len(leaves)} Bot classes, {names}",
+            hint="keep one, and remove the rest or start their names with an underscore.",
         )
     if leaves[0].act is Bot.act and not acts_in_batches(leaves[0]):
         if "act_many" in vars(leaves[0]):
@@ -215,8 +215,8 @@ def _only_bot_class(module: ModuleType, file_name: str) -> type[Bot]:
                 "`def act_many(cls, bots, turns):`."
             )
         raise ArenaError(
-            f"{file_name}: the class {_with_line(leaves[0])} has no method act; "
-            "add `def act(self, turn):` and return one of turn.legal."
+            f"{file_name}: the class {_with_line(leaves[0])} has no method act",
+            hint="add `def act(self, turn):` and return one of turn.legal.",
         )
     return leaves[0]
 

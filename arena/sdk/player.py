@@ -7,10 +7,9 @@ from inspect import signature
 from operator import indexOf
 
 from arena.games.contract import Action
-from arena.sdk.bot import Bot, Ending, Turn
+from arena.sdk.bot import Bot, Ending, Turn, with_values
 from arena.sdk.memory import SeatMemory, TableMemory
 from arena.sdk.mistakes import BadAnswerError, bad_answer, own_traceback
-from arena.sdk.params import with_values
 from arena.v1 import bot_pb2
 
 _KEPT_AT_EACH_END = 1900

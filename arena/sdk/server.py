@@ -12,10 +12,9 @@ from typing import Any
 import grpc
 
 from arena.errors import ArenaError
-from arena.sdk.bot import Bot
+from arena.sdk.bot import Bot, param_messages, params_of
 from arena.sdk.loading import claimed_games, games_at_once
 from arena.sdk.mistakes import own_traceback
-from arena.sdk.params import param_messages, params_of
 from arena.sdk.player import Player
 from arena.v1 import PROTOCOL_VERSION, SERVICE, bot_pb2
 
@@ -91,7 +90,8 @@ def listen(address: str, hello: bot_pb2.HelloResponse, make_answer: Callable[[],
         server.add_insecure_port(address)
     except RuntimeError:
         raise ArenaError(
-            f"Cannot listen at {address}; stop what is using it, or set another ARENA_ADDRESS."
+            f"Cannot listen at {address}",
+            hint="stop what is using it, or set another ARENA_ADDRESS.",
         ) from None
     server.start()
     streams.lend_this_thread()

@@ -134,16 +134,16 @@ class Fit:
     ) -> None:
         """The anchor is a label and its Elo. By default it is the newest ladder's, if any."""
         self._tournaments = tournaments
-        self._ladders = [each for each in tournaments if each.plan.kind == "ladder"]
+        self._ladders = [each for each in tournaments if each.traits.endless]
         self._anchor = anchor or (self._ladders[-1].anchor if self._ladders else None)
         with store.reading():
             versions, plan = all_versions(store), tournaments[0].plan
             # A duel rates nobody, so it still says how its two bots compare.
-            out = {v.label for v in versions if v.disqualified and plan.kind != "duel"}
+            out = {v.label for v in versions if v.disqualified and not plan.traits.trial}
             self._tables: list[Table] = []
             struck: list[Table] = []
             for table in (table for each in tournaments for table in tables_of(store, each.id)):
-                counts = plan.kind == "knockout" or out.isdisjoint(table.sums.bots)
+                counts = plan.traits.bracket or out.isdisjoint(table.sums.bots)
                 (self._tables if counts else struck).append(table)
             self._tallies = tallies_of(store, tournaments, without=struck)
             self._faults = faults_in(store, tournaments, without=struck)

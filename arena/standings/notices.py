@@ -64,7 +64,7 @@ def caveats(board: Leaderboard) -> list[str]:
             f"Only {distinct:,} of these {games:,} games differ, so the intervals say little "
             "about other positions. The setting opening-moves would vary them."
         )
-    if board.scored and board.tournaments[0].plan.kind == "duel":
+    if board.scored and board.tournaments[0].traits.trial:
         found.append(
             "Unless one bot's gain is the other's loss, the winner of a duel may still score "
             "less in a field."
@@ -100,7 +100,7 @@ def conclusion(board: Leaderboard) -> str | None:
         champion = board.bracket[-1][0].winner
         ranked = any(each.rank and each.version.label == champion for each in board.standings)
         return f"{champion} wins the knockout." if ranked else None
-    if board.tournaments[0].plan.kind == "ladder":
+    if board.tournaments[0].traits.endless:
         return None
     return _settled(board) if board.cut else _close_call(board)
 

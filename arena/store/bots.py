@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from arena.engine.params import Values, respell, split_values
-from arena.errors import ArenaError, HostError, NotFoundError, suggest
+from arena.engine.params import Values, respell, spell_values, split_values
+from arena.errors import ArenaError, HostError, NotFoundError, call, suggest
 from arena.runtime.entrant import Capabilities, Entrant
 from arena.runtime.program import Manifest, Program
 from arena.store.database import Store, now
@@ -74,10 +74,10 @@ def versions_named(store: Store, text: str, others: Iterable[str] = ()) -> list[
         return found
     name = split_values(wanted)[0].partition("@")[0]
     if labels := [v.label for v in versions if split_values(v.name)[0] == name]:
-        raise NotFoundError(f"There is no '{text}'; choose from {', '.join(labels[-8:])}.")
+        raise NotFoundError(f"There is no '{text}'", hint=f"choose from {', '.join(labels[-8:])}.")
     names = {*others, *(version.name for version in versions if version.number)} - {name}
-    cure = suggest(name, names) if names else "enter one with `submit()`."
-    raise NotFoundError(f"There is no bot '{text}'; {cure}")
+    cure = suggest(name, names) if names else ("enter one with " + call("submit") + ".")
+    raise NotFoundError(f"There is no bot '{text}'", hint=cure)
 
 
 def add_version(
@@ -112,7 +112,9 @@ def add_draft(store: Store, name: str, program: Program, capabilities: Capabilit
 def set_retired(store: Store, text: str, retired: bool) -> str:
     """Retires a bot or brings it back, and returns its name."""
     if "@" in text:
-        raise ArenaError(f"A bot retires with all its versions; name '{text.partition('@')[0]}'.")
+        raise ArenaError(
+            "A bot retires with all its versions", hint=f"name '{text.partition('@')[0]}'."
+        )
     with store.writing():
         name = versions_named(store, text)[0].name
         store.sql("UPDATE bots SET retired = ? WHERE name = ?", retired, name)
@@ -205,3 +207,25 @@ def _version(row: sqlite3.Row) -> Version:
         disqualified=row["disqualified"] is not None,
         values=tuple(json.loads(row["param_values"]).items()),
     )
+
+
+def add_variant(store: Store, base: Version, values: Values, *, draft: bool) -> Version:
+    """Stores it under the base's number, as in `mine:depth=3@2`, or else as a draft."""
+    name, number = spell_values(base.name, values), None if draft else base.number
+    label = f"{name}@{number or f'draft-{base.program.source[:8]}'}"
+    with store.writing():
+        if number:
+            store.sql("INSERT OR IGNORE INTO bots (name, house) VALUES (?, ?)", name, base.house)
+        store.sql(
+            """INSERT OR IGNORE INTO versions (label, name, number, param_values, submitted_at,
+                author, games, players, manifest, source, files, packages)
+            SELECT ?, ?, ?, ?, ?, author, games, players, manifest, source, files, packages
+            FROM versions WHERE id = ?""",
+            *(label, name, number, json.dumps(dict(values)), now(), base.id),
+        )
+        variant = next(version for version in all_versions(store) if version.label == label)
+    if variant.values != values:
+        raise ArenaError(
+            f"Another bot is called '{name}'", hint="give the parameters other values."
+        )
+    return variant

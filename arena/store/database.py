@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from arena.errors import ArenaError, HostError
+from arena.errors import ArenaError, HostError, keyword
 from arena.runtime.confinement import Confinement
 from arena.store.schema import MIGRATIONS, applied_migrations, migrate
 from arena.submissions.file_store import FileStore
@@ -103,19 +103,21 @@ def _fit(number: int) -> int:
 
 
 def _check_folder(folder: Path, path: Path, write: bool) -> None:
-    cure = "choose another with `results=`, or change its permissions"
+    cure = "choose another with " + keyword("results") + ", or change its permissions."
     try:
         if folder.exists() and not folder.is_dir():
-            raise ArenaError(f"{folder} is a file; give `results=` a folder.")
+            raise ArenaError(
+                f"{folder} is a file", hint="give " + keyword("results") + " a folder."
+            )
         path.exists()
         if write:
             folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise ArenaError(
-            f"The results folder {folder} cannot be used ({error.strerror}); {cure}."
+            f"The results folder {folder} cannot be used ({error.strerror})", hint=cure
         ) from error
     if write and not _writable(path):
-        raise ArenaError(f"The results folder {folder} cannot be written; {cure}.")
+        raise ArenaError(f"The results folder {folder} cannot be written", hint=cure)
 
 
 def _writable(path: Path) -> bool:
@@ -127,8 +129,8 @@ def _open(path: Path, write: bool) -> sqlite3.Connection:
     empty = not (path.exists() and path.stat().st_size)
     if empty and path.exists() and any(path.parent.glob("bots/folders/*")):
         raise ArenaError(
-            f"{path} is damaged (it is empty, though bots are stored beside it); restore it from a "
-            "backup, or remove it to start afresh."
+            f"{path} is damaged (it is empty, though bots are stored beside it)",
+            hint="restore it from a backup, or remove it to start afresh.",
         )
     if empty and not write:
         return _migrated(_connect("file::memory:"), path)
@@ -168,11 +170,12 @@ def _migrate(store: Store, path: Path) -> None:
         applied = applied_migrations(store.connection)
         if not applied and store.sql("SELECT 1 FROM sqlite_master WHERE type = 'table'").fetchone():
             raise ArenaError(
-                f"{path} is some other program's database; move it away or use another `results=`."
+                f"{path} is some other program's database",
+                hint="move it away or use another " + keyword("results") + ".",
             )
     known = MIGRATIONS.keys()
     if applied - known:  # sqlite-utils would pass over them in silence
-        raise ArenaError(f"{path} was written by a newer arena; upgrade arena to open it.")
+        raise ArenaError(f"{path} was written by a newer arena", hint="upgrade arena to open it.")
     if known - applied:
         _use_write_ahead_log(store)
         with store.writing():
@@ -195,16 +198,23 @@ def _use_write_ahead_log(store: Store) -> None:
 def _explain(error: BaseException, path: Path) -> ArenaError | None:
     match getattr(error, "sqlite_errorcode", 0) & 255:
         case sqlite3.SQLITE_NOTADB:
-            return ArenaError(f"{path} is not a database; move it away or use another `results=`.")
+            return ArenaError(
+                f"{path} is not a database",
+                hint="move it away or use another " + keyword("results") + ".",
+            )
         case sqlite3.SQLITE_CORRUPT:
-            return ArenaError(f"{path} is damaged ({error}); restore it from a backup.")
+            return ArenaError(f"{path} is damaged ({error})", hint="restore it from a backup.")
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-            return HostError(f"{path} cannot be written ({error}); free some space on its disk.")
+            return HostError(
+                f"{path} cannot be written ({error})", hint="free some space on its disk."
+            )
         case sqlite3.SQLITE_BUSY:
-            return HostError(f"Another program keeps {path} locked; close that program.")
+            return HostError(f"Another program keeps {path} locked", hint="close that program.")
         case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
             return HostError(
-                f"{path} cannot be used ({error}); check its permissions and its folder's, "
-                "or use another `results=`."
+                f"{path} cannot be used ({error})",
+                hint="check its permissions and its folder's, or use another "
+                + keyword("results")
+                + ".",
             )
     return None

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -11,7 +11,7 @@ from arena.engine.driver import FaultKind, Forfeit
 from arena.engine.records import unpack_moves
 from arena.engine.replay import Replay
 from arena.errors import NotFoundError
-from arena.store.bots import versions_named
+from arena.store.bots import Version, versions_named
 from arena.store.database import Store
 from arena.store.tournaments import all_tournaments, conditions_from, find_tournament
 
@@ -53,7 +53,7 @@ class GameFilter:
 def find_replay(store: Store, game_id: int) -> Replay:
     if row := store.sql(f"{_SELECT} WHERE games.id = ?", game_id).fetchone():
         return _replay(store, row)
-    raise NotFoundError(f"There is no game {game_id}; the list of games gives their ids.")
+    raise NotFoundError(f"There is no game {game_id}", hint="the list of games gives their ids.")
 
 
 def newest_games(
@@ -200,3 +200,51 @@ def _replay(store: Store, row: sqlite3.Row) -> Replay:
         deal_number=row["deal"],
         seating=row["seating"],
     )
+
+
+def newest_losses(store: Store, version: Version, tournaments: Set[int], most: int) -> list[Replay]:
+    rows = store.sql(
+        """SELECT game_id FROM seats WHERE version_id = ? AND place > 1 AND game_id IN (
+            SELECT games.id FROM tables CROSS JOIN games ON table_id = tables.id
+            WHERE tournament_id IN (SELECT value FROM json_each(?)) AND instr(bots, json_quote(?))
+        ) ORDER BY game_id DESC LIMIT ?""",
+        *(version.id, json.dumps(list(tournaments)), version.label, most),
+    )
+    return [find_replay(store, game_id) for (game_id,) in rows]
+
+
+DEALS_A_TABLE = 5
+
+
+def sample_games(store: Store, most: int) -> list[int]:
+    """The ids of at most so many games, in whole deals."""
+    chosen: dict[int, None] = {}
+    for deal in _deals_by_priority(store):
+        if len(chosen) + sum(game not in chosen for game in deal) > most:
+            break
+        chosen.update(dict.fromkeys(deal))
+    return list(chosen)
+
+
+def _deals_by_priority(store: Store) -> Iterator[list[int]]:
+    """An example of each fault, then each table's first deal, then its second, and so on.
+
+    Tournaments take turns, so that a large one crowds out no other. Void ones come last.
+    """
+    examples = store.sql(
+        """SELECT min(game_id) FROM forfeits JOIN tournaments ON tournaments.id = tournament_id
+        WHERE NOT void GROUP BY tournament_id, version_id, forfeits.kind
+        ORDER BY tournament_id DESC, 1"""
+    )
+    for (game_id,) in examples.fetchall():
+        yield same_deal(store, game_id)
+    tables = store.sql(
+        """SELECT tables.id FROM tables JOIN tournaments ON tournaments.id = tournament_id
+        ORDER BY void, row_number() OVER (PARTITION BY tournament_id ORDER BY tables.id),
+            tournament_id DESC"""
+    ).fetchall()
+    nth_deal = "SELECT deal FROM games WHERE table_id = ? AND seating = 0 ORDER BY deal LIMIT ?, 1"
+    for position in range(DEALS_A_TABLE):
+        for (table_id,) in tables:
+            if row := store.sql(nth_deal, table_id, position).fetchone():
+                yield games_of_deal(store, table_id, row["deal"])

@@ -1,12 +1,15 @@
 """The roster, and what became of its contestants' hand-ins."""
 
+import hashlib
+import hmac
 import json
+import secrets
 import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from arena.errors import NotFoundError, suggest
+from arena.errors import NotFoundError, call, suggest
 from arena.store.database import Store
 
 
@@ -34,7 +37,7 @@ class Person:
 
 
 @dataclass(frozen=True)
-class HandIn:
+class HandInRecord:
     """What became of one entry of a contestant."""
 
     bot: str
@@ -56,8 +59,8 @@ def find_person(store: Store, person_id: str) -> Person:
     if row := store.sql("SELECT * FROM people WHERE id = ?", person_id).fetchone():
         return _person(row)
     ids = [person.id for person in all_people(store)]
-    cure = suggest(person_id, ids) if ids else "read a class list with `roster()`."
-    raise NotFoundError(f"Nobody on the roster has the id '{person_id}'; {cure}")
+    cure = suggest(person_id, ids) if ids else ("read a class list with " + call("roster") + ".")
+    raise NotFoundError(f"Nobody on the roster has the id '{person_id}'", hint=cure)
 
 
 def has_roster(store: Store) -> bool:
@@ -92,15 +95,15 @@ def note_hand_in(
     """Keeps the verdict on an entry, for the grades and the feedback. Call it after entering."""
     with store.writing():
         (version,) = store.sql("SELECT max(number) FROM versions WHERE name = ?", bot).fetchone()
-        store.insert("hand_ins", **vars(HandIn(bot, refused, version, late, remark, detail)))
+        store.insert("hand_ins", **vars(HandInRecord(bot, refused, version, late, remark, detail)))
 
 
-def hand_ins_of(store: Store, bot: str) -> list[HandIn]:
+def hand_ins_of(store: Store, bot: str) -> list[HandInRecord]:
     """Lists a bot's hand-ins, the newest first."""
     query = """SELECT refused, version, late, remark, detail FROM hand_ins
         WHERE bot = ? ORDER BY id DESC"""
     return [
-        HandIn(bot, bool(refused), version, None if late is None else bool(late), *texts)
+        HandInRecord(bot, bool(refused), version, None if late is None else bool(late), *texts)
         for refused, version, late, *texts in store.sql(query, bot)
     ]
 
@@ -112,3 +115,34 @@ def _person(row: sqlite3.Row) -> Person:
         accounts=json.loads(row["accounts"]),
         former_bots=tuple(map(tuple, json.loads(row["former_bots"]))),
     )
+
+
+def new_token(store: Store, person: str) -> str:
+    """Gives a person a token, which ends their earlier one and its cookie."""
+    token = secrets.token_hex(20)  # no sign that a mail program or a spreadsheet would trip on
+    with store.writing():
+        store.sql(
+            "INSERT OR REPLACE INTO tokens (person, token_hash, cookie_hash) VALUES (?, ?, ?)",
+            *(person, _hash(token), _hash(cookie_for(token))),
+        )
+    return token
+
+
+def cookie_for(token: str) -> str:
+    """Derives what a browser keeps in a token's place. It does not lead back to the token."""
+    return hmac.new(token.encode(), b"cookie", "sha256").hexdigest()
+
+
+def invited(store: Store) -> set[str]:
+    return {person for (person,) in store.sql("SELECT person FROM tokens")}
+
+
+def holder_of(store: Store, secret: str, *, cookie: bool = False) -> str | None:
+    """Finds the id of the person whose token or cookie it is."""
+    query = f"SELECT person FROM tokens WHERE {'cookie_hash' if cookie else 'token_hash'} = ?"
+    return next((person for (person,) in store.sql(query, _hash(secret)).fetchall()), None)
+
+
+def _hash(secret: str) -> bytes:
+    """A token cannot be guessed, so its hash need be neither slow nor salted."""
+    return hashlib.sha256(secret.encode(errors="replace")).digest()

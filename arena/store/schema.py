@@ -280,6 +280,10 @@ INSERT INTO ratings SELECT *, 0, 0, NULL, NULL, NULL FROM old_ratings;
 DROP TABLE old_ratings;
 """
 
+MIGRATIONS["003_people"] = """
+ALTER TABLE tournaments ADD COLUMN public_notes INTEGER NOT NULL DEFAULT 0;
+"""
+
 
 def applied_migrations(connection: sqlite3.Connection) -> set[str]:
     """Reads what `migrate` noted, without the import that would slow every command."""

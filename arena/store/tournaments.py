@@ -3,19 +3,19 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
 
 from arena import __version__
 from arena.engine import deals
 from arena.engine.conditions import Conditions
 from arena.errors import NotFoundError
+from arena.formats.traits import TRAITS, Kind, Traits
 from arena.ratings.sums import ScoreSums, TableSums
 from arena.store.bots import Version, all_versions
 from arena.store.database import Store, now
 from arena.store.running import is_running
 
-Kind = Literal["round_robin", "gauntlet", "duel", "settling", "knockout", "ladder"]
 Status = Literal["void", "finished", "running", "unfinished", "stopped"]
 """A ladder has no end, so one that is not running is stopped."""
 
@@ -45,6 +45,11 @@ class Plan:
     """The number of places to settle."""
     seeding: Sequence[str] = ()
     """A knockout's labels, the best first."""
+    public_notes: bool = False
+
+    @property
+    def traits(self) -> Traits:
+        return TRAITS[self.kind]
 
 
 @dataclass(frozen=True)
@@ -73,14 +78,16 @@ class Tournament:
         return self.plan.conditions
 
     @property
+    def traits(self) -> Traits:
+        return self.plan.traits
+
+    @property
     def official(self) -> bool:
-        """Whether it is a contest's result, which is shown unasked and can be resumed."""
-        return not self.void and self.plan.kind not in ("duel", "ladder")
+        return not self.void and self.traits.official
 
     @property
     def rated(self) -> bool:
-        """Whether it counts in the ratings. Games that a close result ends would bias them."""
-        return not self.void and self.plan.kind in ("round_robin", "gauntlet", "ladder")
+        return not self.void and self.traits.rated
 
 
 @dataclass(frozen=True)
@@ -171,7 +178,7 @@ def find_tournament(store: Store, tournament_id: int) -> Tournament:
         return _tournament(store, row)
     (last,) = store.sql("SELECT max(id) FROM tournaments").fetchone()
     cure = f"give an id from 1 to {last}" if last else "play one first"
-    raise NotFoundError(f"There is no tournament {tournament_id}; {cure}.")
+    raise NotFoundError(f"There is no tournament {tournament_id}", hint=f"{cure}.")
 
 
 def entrants_of(store: Store, tournament_id: int) -> list[Version]:
@@ -213,35 +220,21 @@ def bot_outputs(store: Store, version_id: int) -> dict[int, str]:
 
 
 def conditions_from(row: sqlite3.Row) -> Conditions:
-    options = json.loads(row["options"])
-    return Conditions(
-        row["game"],
-        row["rules_version"],
-        row["players"],
-        options,
-        row["move_time"],
-        row["opening_moves"],
-        row["rated_by"],
-        row["time_bank"],
-    )
+    return Conditions(**_columns(Conditions, row) | {"options": json.loads(row["options"])})
+
+
+def _columns(kind: Any, row: sqlite3.Row) -> dict[str, Any]:
+    """Reads those fields of a dataclass that are columns. SQLite has no booleans."""
+    stored = (each for each in fields(kind) if each.name != "conditions")
+    return {f.name: bool(row[f.name]) if f.type is bool else row[f.name] for f in stored}
 
 
 def _tournament(store: Store, row: sqlite3.Row) -> Tournament:
-    plan = Plan(
-        kind=row["kind"],
-        conditions=conditions_from(row),
-        deals=row["deals"],
-        seed=row["seed"],
-        sandboxed=bool(row["sandboxed"]),
-        memory=row["memory"],
-        focus=row["focus"],
-        fresh_deals=bool(row["fresh_deals"]),
-        settle=row["settle"],
-        seeding=tuple(json.loads(row["seeding"])),
-    )
+    columns = _columns(Plan, row)
+    columns["seeding"] = tuple(json.loads(row["seeding"]))
+    plan = Plan(conditions=conditions_from(row), **columns)
     games = int(row["deals_played"]) * row["players"]
-    in_rounds = plan.kind in ("settling", "knockout")
-    deals = int(row["deals_planned"]) if in_rounds else row["tables"] * plan.deals
+    deals = int(row["deals_planned"]) if plan.traits.in_rounds else row["tables"] * plan.deals
     return Tournament(
         id=row["id"],
         plan=plan,
@@ -249,7 +242,7 @@ def _tournament(store: Store, row: sqlite3.Row) -> Tournament:
         tables=row["tables"],
         all_tables=bool(row["all_tables"]),
         games_played=games,
-        games_planned=games if plan.kind == "ladder" else deals * row["players"],
+        games_planned=games if plan.traits.endless else deals * row["players"],
         distinct_games=games - row["repeats"],
         started_at=row["started_at"],
         finished_at=row["finished_at"],
@@ -264,7 +257,7 @@ def _status(store: Store, row: sqlite3.Row) -> Status:
         return "finished"
     if is_running(store, row["id"]):
         return "running"
-    return "stopped" if row["kind"] == "ladder" else "unfinished"
+    return "stopped" if TRAITS[row["kind"]].endless else "unfinished"
 
 
 def _table(row: sqlite3.Row) -> Table:

@@ -3,7 +3,6 @@
 An upload's file lies in uploads/<folder>/, and is on the disk before its row is.
 """
 
-import fcntl
 import os
 import secrets
 import shutil
@@ -15,9 +14,9 @@ from pathlib import Path
 from typing import IO, Literal
 
 from arena.engine.driver import FaultKind
+from arena.runtime.locks import locked
 from arena.store.bots import Change
 from arena.store.database import Store
-from arena.submissions.scratch import locked
 
 UploadStatus = Literal["queued", "checking", "refused"] | Change
 
@@ -52,7 +51,7 @@ def take_lock(store: Store, job: str, held: ExitStack) -> bool:
     """Takes a job's lock until the stack or this process ends, unless another has it."""
     (folder := store.folder / "locks" / job).mkdir(parents=True, exist_ok=True)
     try:
-        held.enter_context(locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB))
+        held.enter_context(locked(folder, wait=False))
     except BlockingIOError:
         return False
     return True
@@ -60,7 +59,7 @@ def take_lock(store: Store, job: str, held: ExitStack) -> bool:
 
 def arriving(store: Store) -> AbstractContextManager[None]:
     """Covers an upload from its time of arrival until it has its row."""
-    return locked(_root(store), fcntl.LOCK_SH)
+    return locked(_root(store), shared=True)
 
 
 def between_arrivals(store: Store) -> AbstractContextManager[None]:

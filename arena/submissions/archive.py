@@ -22,7 +22,7 @@ from arena.submissions.contents import (
     special_file,
     unreadable,
 )
-from arena.submissions.ignored import is_ignored
+from arena.submissions.kinds import is_ignored
 from arena.submissions.listing import LONGEST_PATH, folders_of
 
 T = TypeVar("T")
@@ -39,7 +39,9 @@ class _ZipOnDisk(io.FileIO):
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and size > _LARGEST_INDEX:
-            raise ArenaError(f"{self.name} lists far too many files; zip only the bot itself.")
+            raise ArenaError(
+                f"{self.name} lists far too many files", hint="zip only the bot itself."
+            )
         return super().read(size)
 
 
@@ -99,7 +101,7 @@ def list_members(
         if is_left_out(name):
             continue
         if name in files or name in links:
-            raise ArenaError(f"{label} holds {name!r} twice; pack it again.")
+            raise ArenaError(f"{label} holds {name!r} twice", hint="pack it again.")
         if isinstance(found := read(name, member), File):
             files[name] = found
             size += found.size
@@ -122,10 +124,13 @@ def member_path(name: str, label: str) -> str:
     parts = name.replace("\\", "/").split("/")
     if ".." in parts or re.match(r"[/\\].|[A-Za-z]:[/\\]", name):
         raise ArenaError(
-            f"{label} holds {name!r}, which lies outside the bot's folder; pack only that folder."
+            f"{label} holds {name!r}, which lies outside the bot's folder",
+            hint="pack only that folder.",
         )
     if len(name) > LONGEST_PATH:
-        raise ArenaError(f"{label} holds the path {name[:40]!r}..., which is too long; shorten it.")
+        raise ArenaError(
+            f"{label} holds the path {name[:40]!r}..., which is too long", hint="shorten it."
+        )
     return "/".join(part for part in parts if part not in ("", "."))
 
 
@@ -150,10 +155,12 @@ def _ignored_among(names: set[str], built: bool) -> Callable[[str], bool]:
 
 def _check_readable(info: ZipInfo, label: str) -> None:
     if info.flag_bits & _ENCRYPTED:
-        raise ArenaError(f"{label} has a password; make the zip again without one.")
+        raise ArenaError(f"{label} has a password", hint="make the zip again without one.")
     # ZipFile unpacks the other methods with no bound on memory.
     if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise ArenaError(f"{label} uses an unusual compression; make the zip again with Deflate.")
+        raise ArenaError(
+            f"{label} uses an unusual compression", hint="make the zip again with Deflate."
+        )
 
 
 def link_target(name: str, text: str, label: str) -> str:
@@ -174,4 +181,4 @@ def _chunks(archive: ZipFile, info: ZipInfo, label: str) -> Iterator[bytes]:
 
 
 def _damaged(label: str) -> ArenaError:
-    return ArenaError(f"{label} is damaged or is no zip file; make the zip again.")
+    return ArenaError(f"{label} is damaged or is no zip file", hint="make the zip again.")

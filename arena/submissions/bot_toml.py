@@ -3,18 +3,18 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import fields
 from typing import Any
 from unicodedata import combining, normalize
 
+from arena.engine.params import Param
 from arena.engine.registry import family_games, game_entry_points
 from arena.errors import ArenaError, suggest
 from arena.runtime.program import Manifest
 from arena.sdk.files import MANIFEST_FILE, find_file
 from arena.submissions.contents import Contents
 from arena.submissions.names import bot_name, is_unprintable
-from arena.submissions.params import read_params
 from arena.submissions.requirements import standard_order, standard_requirement
 from arena.submissions.search import find_bot_in
 from arena.text import line_of, parse_toml
@@ -36,28 +36,32 @@ def read_manifest(contents: Contents, label: str) -> Manifest:
     if name := find_file(MANIFEST_FILE, contents.files, label):
         settings = _read_settings(name, contents, label)
     elif misnamed := find_file(f"{MANIFEST_FILE}.txt", contents.files, label):
-        raise ArenaError(f"{label}/{misnamed} has an extra ending; rename it to {MANIFEST_FILE}.")
+        raise ArenaError(
+            f"{label}/{misnamed} has an extra ending", hint=f"rename it to {MANIFEST_FILE}."
+        )
 
     ways = [key for key in ("script", "command", "address") if key in settings]
     if len(ways) > 1:
-        raise ArenaError(f"{label}/{name} gives both {ways[0]} and {ways[1]}; keep one of them.")
+        raise ArenaError(
+            f"{label}/{name} gives both {ways[0]} and {ways[1]}", hint="keep one of them."
+        )
     if settings.get("protocol") == "lines" and "command" not in settings:
         raise ArenaError(
-            f"{label}/{name} gives the protocol lines, which needs a command; "
-            'add one, such as command = "./bot" or command = "python3 bot.py".'
+            f"{label}/{name} gives the protocol lines, which needs a command",
+            hint='add one, such as command = "./bot" or command = "python3 bot.py".',
         )
     if not ways:
         settings["script"] = find_bot_in(contents, label)
     if settings.get("params") and "script" in settings:
         raise ArenaError(
-            f"{label}/{name} has [params], but a bot that the SDK runs declares them in its class; "
-            "write them there, such as caution = Param(0.5, low=0, high=1)."
+            f"{label}/{name} has [params], but a bot that the SDK runs declares them in its class",
+            hint="write them there, such as caution = Param(0.5, low=0, high=1).",
         )
     if "address" in settings:
         if settings.get("build") or settings.get("requirements"):
             raise ArenaError(
-                f"{label}/{name} gives an address, so arena builds and installs nothing; "
-                "remove build and requirements."
+                f"{label}/{name} gives an address, so arena builds and installs nothing",
+                hint="remove build and requirements.",
             )
     elif "requirements" not in settings and (
         listed := find_file(REQUIREMENTS_FILE, contents.files, label)
@@ -219,3 +223,32 @@ def _path(value: object) -> str:
 
 def _is_python(name: str) -> bool:
     return name.lower().endswith(".py")
+
+
+_FORM = "{ default = 0.5, low = 0, high = 1 }"
+
+
+def read_params(
+    section: object, keys: Collection[str], file: str, text: str
+) -> tuple[tuple[str, Param[float]], ...]:
+    """Gives them sorted by name. `keys` are the file's others, which may have strayed below it."""
+    if not isinstance(section, dict):
+        raise ValueError(f"params is a section; write [params], and below it caution = {_FORM}.")
+    params = {}
+    for name, value in section.items():
+        try:
+            if name.lower() in keys and not isinstance(value, dict):
+                raise ValueError(f"{name} would be a parameter here; move it above [params]")
+            params[name] = _param(name, value)
+        except (ValueError, OverflowError) as error:
+            line = max(line_of(key, text) for key in (name, f"params.{name}", "params"))
+            raise ArenaError(f"{file}, line {line}: {error}.") from error
+    return tuple(sorted(params.items()))
+
+
+def _param(name: str, value: object) -> Param[float]:
+    if not name.isidentifier():
+        raise ValueError(f"{name!r} is no name for a parameter; use letters, digits and _")
+    if not isinstance(value, dict) or sorted(map(str.lower, value)) != ["default", "high", "low"]:
+        raise ValueError(f"a parameter has a default, a low and a high; write {name} = {_FORM}")
+    return Param(**{key.lower(): number for key, number in value.items()})

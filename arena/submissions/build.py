@@ -21,10 +21,9 @@ from arena.runtime.program import Program
 from arena.submissions.build_step import run_tool
 from arena.submissions.contents import Limits, read_folder, require_storable
 from arena.submissions.file_store import FileStore
-from arena.submissions.hashing import hash_of
-from arena.submissions.ignored import GIT_FILES
 from arena.submissions.intake import meant_by, open_submission
-from arena.submissions.kinds import stem
+from arena.submissions.kinds import GIT_FILES, stem
+from arena.submissions.listing import hash_of
 from arena.submissions.names import bot_name
 from arena.submissions.package_settings import package_settings, with_only_index
 
@@ -88,8 +87,8 @@ def _install(requirements: Sequence[str], file_store: FileStore, confinement: Co
     guards, cap = confinement.guards, _cap(confinement)
     if guards and (options := [each for each in requirements if each.startswith("-")]):
         raise ArenaError(
-            "This contest installs packages only from its own index; "
-            f"remove {options[0].partition('=')[0]} from the bot's requirements."
+            "This contest installs packages only from its own index",
+            hint=f"remove {options[0].partition('=')[0]} from the bot's requirements.",
         )
     arguments = [*(["--only-binary=:all:"] if guards else []), *requirements]
     index = guards.package_index if guards else None
@@ -107,16 +106,18 @@ def _install(requirements: Sequence[str], file_store: FileStore, confinement: Co
         except HostError:
             raise
         except ArenaError as error:
-            rule = ". This contest takes only wheels from its own index" if guards else ""
+            rule = " This contest takes only wheels from its own index." if guards else ""
             raise ArenaError(
-                "The bot's requirements cannot be installed; check each name and version"
-                f"{rule}. {error}"
+                "The bot's requirements cannot be installed",
+                hint=f"check each name and version.{rule} {error.message}; {error.hint}",
+                output=error.output,
             ) from error
         # pip lets a package's own dependencies name an address, and leaves this record of it.
         if guards and (record := next(folder.glob("*.dist-info/direct_url.json"), None)):
             raise ArenaError(
-                f"The bot's requirements fetch {record.parent.stem} from outside this contest's "
-                "index; remove the package that asks for it."
+                f"The bot's requirements fetch {record.parent.stem} from outside this "
+                "contest's index",
+                hint="remove the package that asks for it.",
             )
         run((*python, "-c", _COMPILE), network=None, cap=cap)
 

@@ -1,10 +1,11 @@
 """Runs a build step. It is a stranger's code too, but it may write to its folder."""
 
 import logging
+import os
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
@@ -14,12 +15,47 @@ from arena.runtime.child import Child, Command, Exit
 from arena.runtime.confinement import MB, Confinement
 from arena.runtime.hints import line_end_hints
 from arena.runtime.sandbox import sandboxed
+from arena.runtime.supervisor import descendants
 from arena.runtime.toolchains import python_runtime, search_path, toolchain
-from arena.submissions.contents import Limits, walk
-from arena.submissions.disk_use import check_disk_use
+from arena.submissions.contents import Limits, unreadable, walk
 from arena.submissions.package_settings import named_paths, offline_settings
 
 log = logging.getLogger(__name__)
+
+_BLOCK = 512
+_LABEL = "While it is built, the bot's folder"
+
+
+def check_disk_use(folder: Path, supervisor: int | None, limits: Limits) -> None:
+    """Raises if the folder, with the deleted files that a build holds open, is past the limits."""
+    seen: set[int] = set()
+    used = 0
+    try:
+        for count, status in enumerate(_held(folder, supervisor), start=1):
+            if status.st_ino not in seen:  # hard links share their blocks
+                seen.add(status.st_ino)
+                used += status.st_blocks * _BLOCK
+            limits.check(_LABEL, count, used)
+    except OSError as error:  # what cannot be measured could be of any size
+        raise unreadable(_LABEL, error) from error
+
+
+def _held(folder: Path, supervisor: int | None) -> Iterator[os.stat_result]:
+    folders = [str(folder)]
+    while folders:
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                with suppress(FileNotFoundError):
+                    yield entry.stat(follow_symlinks=False)
+                    folders += [entry.path] if entry.is_dir(follow_symlinks=False) else []
+    disk = folder.stat().st_dev
+    for pid in descendants(supervisor) if supervisor else ():
+        with suppress(OSError):
+            for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+                with suppress(OSError):
+                    if (status := descriptor.stat()).st_nlink == 0 and status.st_dev == disk:
+                        yield status
+
 
 _SECONDS_BETWEEN_LINES = 5.0
 _PATROL_SECONDS = 0.1
@@ -45,8 +81,8 @@ def run_tool(
     """
     if "/" not in command[0] and not shutil.which(command[0], path=search_path()):
         raise ArenaError(
-            f"The build needs the program {command[0]!r}, which this machine lacks; "
-            "install it, or correct the build command."
+            f"The build needs the program {command[0]!r}, which this machine lacks",
+            hint="install it, or correct the build command.",
         )
     settings = offline_settings() if network is None else dict(network)
     scratch = None if confinement.sandboxed else Path(tempfile.mkdtemp(prefix="arena-"))
@@ -81,7 +117,7 @@ def run_tool(
         story = ended.story if ended else f"took more than {seconds:g} s"
         output = "\n".join([child.tail(), *line_end_hints(command, folder)])
         offline = ", which has no network," if network is None and confinement.sandboxed else ""
-        raise ArenaError(f"The build{offline} {story}; its output ends:\n{output}")
+        raise ArenaError(f"The build{offline} {story}", hint="its output ends:", output=output)
     if confinement.sandboxed:
         _carry_links_out(folder)
 

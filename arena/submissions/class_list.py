@@ -6,15 +6,44 @@ import logging
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.submissions.contents import MEGABYTE, unreadable
-from arena.submissions.identity import CANVAS, GITHUB, MOODLE, STUDENT, Identity
 from arena.text import decode_text, invisible_character, listed
 
 log = logging.getLogger(__name__)
+
+# The kinds of account, with the one that a new person's id comes from first.
+CANVAS, STUDENT, MOODLE, GITHUB, ANONYMOUS = ACCOUNTS = (
+    *("canvas", "student", "moodle", "github", "anonymous"),
+)
+
+
+@dataclass(frozen=True)
+class Identity:
+    """None stands for what the source does not say."""
+
+    accounts: Mapping[str, str]
+    """By kind. STUDENT is the school's own id, and MOODLE a number within one assignment."""
+    name: str | None = None
+    email: str | None = None
+    rough_name: bool = False
+    """Whether the name is a file's or a profile's, which replaces no other."""
+    alias: str | None = None
+    team: str | None = None
+    """Empty for someone who is in none."""
+    deadline: str | None = None
+    """Empty for someone who has no extension."""
+    line: int | None = None
+
+    @property
+    def id(self) -> str:
+        """The id that they get if they are new."""
+        return next(filter(None, [*map(self.accounts.get, ACCOUNTS), self.email]), "")
+
 
 _LARGEST = 20 * MEGABYTE
 _SEPARATORS = ",;\t|"
@@ -58,33 +87,38 @@ def read_class_list(path: Path) -> list[Identity]:
         where = f"{path}, line {line}"
         if any(cells[len(header) :]):
             raise ArenaError(
-                f"{where} has more cells than the header's {len(header)}; "
-                'put a name with a comma in quotes, as in "Novak, Jan".'
+                f"{where} has more cells than the header's {len(header)}",
+                hint='put a name with a comma in quotes, as in "Novak, Jan".',
             )
         if len(cells) == 1 < len(columns):
-            raise ArenaError(f"{where} has only one cell; add the others, or remove the line.")
+            raise ArenaError(
+                f"{where} has only one cell", hint="add the others, or remove the line."
+            )
         fields = {role: "".join(cells[at : at + 1]) for role, at in columns.items()}
         if fields.get("role", "").casefold() in _STAFF or (canvas and _is_not_a_student(fields)):
             continue
         person = _identity(fields, canvas, line)
         if not person.id:
-            raise ArenaError(f"{where} has no id and no email; add one, or remove the line.")
+            raise ArenaError(f"{where} has no id and no email", hint="add one, or remove the line.")
         if len(person.id) > _LONGEST_ID:
-            raise ArenaError(f"{where}: the id has over {_LONGEST_ID} characters; shorten it.")
+            raise ArenaError(
+                f"{where}: the id has over {_LONGEST_ID} characters", hint="shorten it."
+            )
         if character := invisible_character(person.id):
-            raise ArenaError(f"{where}: the id holds {character}; type it again without.")
+            raise ArenaError(f"{where}: the id holds {character}", hint="type it again without.")
         if re.fullmatch(r"\d[.,]\d+E\+\d+", person.id):
             raise ArenaError(
-                f"{where}: a spreadsheet has rounded the id to {person.id}; "
-                "export the list again, or format that column as text."
+                f"{where}: a spreadsheet has rounded the id to {person.id}",
+                hint="export the list again, or format that column as text.",
             )
         first = people.setdefault(person.id.casefold(), person)
         if vars(first) | {"line": line} != vars(person):
             raise ArenaError(
-                f"{where} has the id {person.id}, as line {first.line} does; give each their own."
+                f"{where} has the id {person.id}, as line {first.line} does",
+                hint="give each their own.",
             )
     if not people:
-        raise ArenaError(f"{path} has a header but no people; add a line for each.")
+        raise ArenaError(f"{path} has a header but no people", hint="add a line for each.")
     return list(people.values())
 
 
@@ -95,7 +129,9 @@ def _text(path: Path) -> str:
     except OSError as error:
         raise unreadable(path, error) from error
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise ArenaError(f"{path} is a workbook; save its sheet as CSV in UTF-8, and give that.")
+        raise ArenaError(
+            f"{path} is a workbook", hint="save its sheet as CSV in UTF-8, and give that."
+        )
     return unicodedata.normalize("NFC", decode_text(data, str(path), _LARGEST))
 
 
@@ -109,7 +145,9 @@ def _table(text: str, path: Path) -> list[_Row]:
         if any(cells)
     ]
     if not tops:
-        raise ArenaError(f"{path} is empty; give a class list with the columns id, name and email.")
+        raise ArenaError(
+            f"{path} is empty", hint="give a class list with the columns id, name and email."
+        )
     separator, line, _ = max(
         tops, key=lambda top: (sum(map(bool, map(_role, top[2]))), len(top[2]))
     )
@@ -127,7 +165,7 @@ def _rows(text: str, separator: str, first_line: int, path: Path, strict: bool) 
             line = first_line + reader.line_num
     except csv.Error as error:
         raise ArenaError(
-            f"{path}, line {line}: this is not CSV ({error}); check its quotes."
+            f"{path}, line {line}: this is not CSV ({error})", hint="check its quotes."
         ) from None
     return rows
 
@@ -146,12 +184,13 @@ def _columns(header: Sequence[str], path: Path) -> dict[str, int]:
         if (role := _role(heading)) and columns.setdefault(role, at) != at:
             raise ArenaError(
                 f"{path} has the columns {found}, and both {header[columns[role]]!r} and "
-                f"{heading!r} could be the {role}; rename or remove one."
+                f"{heading!r} could be the {role}",
+                hint="rename or remove one.",
             )
     if columns.keys().isdisjoint({"id", "identifier", "sis", "email", "github"}):
         raise ArenaError(
-            f"{path} has the columns {found}, and none is an id or an email; "
-            "head the columns id, name and email."
+            f"{path} has the columns {found}, and none is an id or an email",
+            hint="head the columns id, name and email.",
         )
     if columns.keys().isdisjoint({"name", "first", "last"}) and not all(
         map(_role, filter(None, header))

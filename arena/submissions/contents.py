@@ -2,12 +2,15 @@
 
 import os
 import stat
+import tempfile
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import IO
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, HostError
 from arena.submissions.listing import check_paths
 from arena.text import decode_text
 
@@ -42,11 +45,13 @@ class Limits:
     def check(self, label: str, files: int, size: int) -> None:
         if files > self.files:
             raise ArenaError(
-                f"{label} holds over {self.files:,} files; leave out what the bot does not need."
+                f"{label} holds over {self.files:,} files",
+                hint="leave out what the bot does not need.",
             )
         if size > self.megabytes * MEGABYTE:
             raise ArenaError(
-                f"{label} holds over {self.megabytes:,} MB; leave out what the bot does not need."
+                f"{label} holds over {self.megabytes:,} MB",
+                hint="leave out what the bot does not need.",
             )
 
 
@@ -92,7 +97,7 @@ def require_storable(contents: Contents, label: str) -> None:
     try:
         check_paths(contents.files, contents.links)
     except ValueError as error:
-        raise ArenaError(f"{label} cannot be stored, as {error}; rename it.") from error
+        raise ArenaError(f"{label} cannot be stored, as {error}", hint="rename it.") from error
 
 
 def walk(top: Path, leave_out: Callable[[Path], bool]) -> Iterator[Path]:
@@ -111,17 +116,21 @@ def walk(top: Path, leave_out: Callable[[Path], bool]) -> Iterator[Path]:
 
 def outside_link(label: str, name: str) -> ArenaError:
     return ArenaError(
-        f"{label} holds the link {name!r}, which leads outside the bot's folder; "
-        "put a copy of the file there instead."
+        f"{label} holds the link {name!r}, which leads outside the bot's folder",
+        hint="put a copy of the file there instead.",
     )
 
 
 def special_file(label: str, name: str) -> ArenaError:
-    return ArenaError(f"{label} holds {name!r}, which is a pipe, socket or device; remove it.")
+    return ArenaError(
+        f"{label} holds {name!r}, which is a pipe, socket or device", hint="remove it."
+    )
 
 
 def unreadable(path: Path | str, error: OSError) -> ArenaError:
-    return ArenaError(f"{path} cannot be read ({error.strerror}); check it and its permissions.")
+    return ArenaError(
+        f"{path} cannot be read ({error.strerror})", hint="check it and its permissions."
+    )
 
 
 def _chunks(path: Path) -> Iterator[bytes]:
@@ -131,3 +140,31 @@ def _chunks(path: Path) -> Iterator[bytes]:
                 yield chunk
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+@dataclass(frozen=True)
+class Spool:
+    file: IO[bytes]
+
+    def add(self, source: File) -> File:
+        """Appends a copy, which can be read in any order."""
+        try:
+            start = self.file.tell()
+            self.file.writelines(source.chunks())
+            self.file.flush()
+        except OSError as error:
+            raise HostError(
+                f"The temporary folder cannot be written ({error.strerror})",
+                hint="free some space in it.",
+            ) from error
+        return File(self.file.tell() - start, partial(self._chunks, start, self.file.tell()))
+
+    def _chunks(self, start: int, stop: int) -> Iterator[bytes]:
+        for offset in range(start, stop, MEGABYTE):
+            yield os.pread(self.file.fileno(), min(MEGABYTE, stop - offset), offset)
+
+
+@contextmanager
+def open_spool() -> Iterator[Spool]:
+    with tempfile.TemporaryFile() as file:
+        yield Spool(file)

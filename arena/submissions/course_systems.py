@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from arena.errors import ArenaError
+from arena.submissions.class_list import ANONYMOUS, CANVAS, GITHUB, MOODLE, STUDENT, Identity
 from arena.submissions.contents import Contents
-from arena.submissions.identity import ANONYMOUS, CANVAS, GITHUB, MOODLE, STUDENT, Identity
 
 CLASSROOM = "GitHub Classroom"
 
@@ -53,7 +53,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Upload:
+class HandIn:
     """All that one person or team handed in. A text answer has no parts."""
 
     people: Sequence[Identity]
@@ -70,7 +70,7 @@ class Upload:
 class Download:
     system: str
     folder: Folder
-    hand_ins: Sequence[Upload]
+    hand_ins: Sequence[HandIn]
     strays: Sequence[str]
     in_order: bool = False
     """Whether the hand-ins are known to go from the oldest to the latest."""
@@ -105,7 +105,7 @@ def classroom(folder: Folder, accounts: Collection[str]) -> Download | None:
         # One folder with a hyphen in its name is more often what wraps a download.
         if len(clones) > 1 or (clones and (votes or all(map(folder.is_clone, clones)))):
             hand_ins = [
-                Upload([Identity({GITHUB: account})], [Part(name)], maybe_team=account)
+                HandIn([Identity({GITHUB: account})], [Part(name)], maybe_team=account)
                 for name, account in clones.items()
             ]
             return Download(CLASSROOM, folder, hand_ins, sorted(folder.children - clones.keys()))
@@ -126,13 +126,13 @@ def _canvas(folder: Folder) -> Download | None:
         own.sort(key=lambda found: int(found["number"] or 0))
         parts = [Part(each[0], each["file"], int(each["number"])) for each in own if each["file"]]
         person = Identity({kind: account}, own[-1]["name"] or None, rough_name=True)
-        hand_ins.append(Upload([person], parts, late=bool(own[-1]["late"])))
+        hand_ins.append(HandIn([person], parts, late=bool(own[-1]["late"])))
     hand_ins.sort(key=lambda each: each.parts[-1].number if each.parts else 0)
     return Download("Canvas", folder, hand_ins, strays, in_order=True) if hand_ins else None
 
 
 def _moodle(folder: Folder) -> Download | None:
-    hand_ins: dict[tuple[str, str], Upload] = {}
+    hand_ins: dict[tuple[str, str], HandIn] = {}
     strays = []
     for child, is_folder in folder.children.items():
         if not (found := _MOODLE.fullmatch(child)):
@@ -142,7 +142,7 @@ def _moodle(folder: Folder) -> Download | None:
         person = Identity(
             {MOODLE: number}, None if name == "Participant" else name, rough_name=True
         )
-        hand_in = hand_ins.setdefault((name, number), Upload([person], maybe_team=name))
+        hand_in = hand_ins.setdefault((name, number), HandIn([person], maybe_team=name))
         if found["kind"] == "file" and (is_folder or found["file"]):
             hand_in.parts.append(Part(child, "" if is_folder else found["file"]))
     return Download("Moodle", folder, list(hand_ins.values()), strays) if hand_ins else None
@@ -159,7 +159,7 @@ def _gradescope(folder: Folder) -> Download | None:
         records = yaml.load(data, yaml.CBaseLoader)
         shared = _shared_ids(who for record in records.values() for who in record[":submitters"])
         hand_ins = [
-            Upload(
+            HandIn(
                 [_submitter(who, shared) for who in record[":submitters"]],
                 [Part(name, "" if folder.children[name] else name)]
                 if name in folder.children
@@ -171,7 +171,8 @@ def _gradescope(folder: Folder) -> Download | None:
         ]
     except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
         raise ArenaError(
-            f"{_METADATA} is damaged, or does not list the submitters; export the download again."
+            f"{_METADATA} is damaged, or does not list the submitters",
+            hint="export the download again.",
         ) from error
     hand_ins = [each for each in hand_ins if each.people and all(p.id for p in each.people)]
     hand_ins.sort(key=lambda each: each.time.timestamp() if each.time else 0)

@@ -2,27 +2,31 @@
 
 import logging
 import os
+import re
 import stat
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, call
 from arena.submissions import course_systems
 from arena.submissions.archive import name_in_zip, open_zip, read_zip
 from arena.submissions.contents import (
     Contents,
+    File,
     disk_file,
     outside_link,
     read_folder,
+    require_storable,
     special_file,
     unreadable,
 )
-from arena.submissions.course_systems import Download, Folder
-from arena.submissions.ignored import is_ignored
+from arena.submissions.course_systems import Download, Folder, Part
 from arena.submissions.intake import SUBMISSION_LIMITS
+from arena.submissions.kinds import is_ignored
+from arena.submissions.listing import hash_of
 from arena.text import listed
 
 log = logging.getLogger(__name__)
@@ -41,9 +45,9 @@ def open_download(path: Path, accounts: Collection[str] = ()) -> Iterator[Downlo
                 break
         else:
             raise ArenaError(
-                f"{path} is no download of Canvas, Moodle, Gradescope or GitHub Classroom, as it "
-                f"holds {listed(sorted(folder.children), 3) or 'nothing'}; enter a folder of "
-                "entries with `submit(each=...)`."
+                f"{path} is no download of Canvas, Moodle, Gradescope or GitHub Classroom, "
+                f"as it holds {listed(sorted(folder.children), 3) or 'nothing'}",
+                hint="enter a folder of entries with " + call("submit", each=...) + ".",
             )
         if download.strays:
             log.warning("Left out, as they are nobody's hand-in: %s.", listed(download.strays))
@@ -57,13 +61,13 @@ def refuse_download(path: Path, as_entries: bool, roster: bool = False) -> None:
     """
     if not (download := _likely_download(path)):
         return
-    cure = f"enter it with `collect({str(path)!r})`"
+    cure = "enter it with " + call("collect", str(path))
     # A bot may be called bot_2030_1_final.py, and any folder of entries may be of clones.
     by_chance = download.system == "Canvas" and len(download.hand_ins) == 1
     enterable = path.is_dir() and (not roster or download.system == course_systems.CLASSROOM)
     if not (by_chance or (as_entries and enterable)):
-        raise ArenaError(f"{path} is a download from {download.system}; {cure}.")
-    log.warning("If %s is a download from %s, %s instead.", path, download.system, cure)
+        raise ArenaError(f"{path} is a download from {download.system}", hint=cure + ".")
+    log.warning(f"If {path} is a download from {download.system}, " + cure + " instead.")
 
 
 def _likely_download(path: Path) -> Download | None:
@@ -85,7 +89,7 @@ def _open(path: Path) -> Iterator[Folder]:
         with open_zip(path) as archive:
             yield _InZip(archive, path.stem, "", archive.infolist())
     else:
-        raise ArenaError(f"{path} is no folder or zip; give the course system's download.")
+        raise ArenaError(f"{path} is no folder or zip", hint="give the course system's download.")
 
 
 def _wrappings(folder: Folder) -> Iterator[Folder]:
@@ -169,3 +173,73 @@ class _InZip:
 
 def _path_in_zip(member: ZipInfo) -> str:
     return name_in_zip(member).replace("\\", "/").removeprefix("./")
+
+
+# Canvas's mark on a file that it has seen before: a count, or after many a UUID.
+_RESENT = re.compile(r"(?<=.)-(?:\d{1,2}|[0-9a-f]{8}-[0-9a-f-]{27})(?=(?:\.tar)?\.\w+$|$)")
+_CODE = (".py", ".ipynb", ".toml", ".js")
+_ARCHIVES = (".zip", ".gz", ".tgz", ".tar")
+_REPORTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx")
+# A bot may need these, but they are none by themselves.
+_NOTES = (".txt", ".md", ".html", ".png", ".jpg", ".jpeg")
+_METADATA = "metadata.yml"
+
+
+def gather(folder: Folder, parts: Sequence[Part], label: str) -> Contents:
+    """Lists a hand-in's files under their own names, without its reports."""
+    files: dict[str, File] = {}
+    links: dict[str, str] = {}
+    resent = []
+    for part in parts:
+        contents = folder.read(part.child, label)
+        if part.name in (".", ".."):
+            raise ArenaError(f"{label} holds a file named {part.name!r}", hint="rename it.")
+        files |= {name or part.name: file for name, file in contents.files.items()}
+        links |= contents.links
+        resent += [part.name] if part.number else []
+    files = _with_first_names(files, resent)
+    files = {name: file for name, file in files.items() if not _is_report(name)}
+    SUBMISSION_LIMITS.check(label, len(files), sum(file.size for file in files.values()))
+    require_storable(gathered := Contents(files, links), label)
+    return gathered
+
+
+def holds_no_entry(contents: Contents) -> bool:
+    names = [name.lower() for name in contents.files]  # Notepad may save bot.py as bot.py.txt
+    return all(name.endswith(_NOTES + _REPORTS) and not name.endswith(".py.txt") for name in names)
+
+
+def same_files(one: Contents, other: Contents) -> bool:
+    def hashes(contents: Contents) -> dict[str, str]:
+        return {name: hash_of(file.chunks()) for name, file in contents.files.items()}
+
+    return hashes(one) == hashes(other)
+
+
+def unpack(contents: Contents, folder: Path) -> None:
+    """Writes the files, and only then the links, so that nothing is written through one."""
+    for name in (*contents.files, *contents.links):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    for name, file in contents.files.items():
+        with (folder / name).open("wb") as copy:
+            copy.writelines(file.chunks())
+    for name, target in contents.links.items():
+        (folder / name).symlink_to(os.path.relpath(folder / target, (folder / name).parent))
+
+
+def _is_report(name: str) -> bool:
+    return name == _METADATA or ("/" not in name and name.lower().endswith(_REPORTS))
+
+
+def _with_first_names(files: Mapping[str, File], resent: Sequence[str]) -> dict[str, File]:
+    """Takes Canvas's marks off those names, given oldest first. The latest of a name wins."""
+    firsts = {name: _RESENT.sub("", name, count=1) for name in resent}
+    if all(name == first for name, first in firsts.items()):
+        return dict(files)
+    code = b"".join(next(f.chunks(), b"") for name, f in files.items() if name.endswith(_CODE))
+    restored = {}
+    for name, first in firsts.items():
+        # Data may well be numbered by its author, as in layer-1.npy and layer-2.npy.
+        numbered = list(firsts.values()).count(first) > 1 and not name.endswith(_CODE + _ARCHIVES)
+        restored[name if numbered or os.fsencode(name) in code else first] = files[name]
+    return restored

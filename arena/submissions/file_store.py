@@ -21,10 +21,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from arena.errors import ArenaError, HostError
-from arena.submissions.contents import Contents, File, walk
-from arena.submissions.hashing import hash_of, hash_of_file
-from arena.submissions.listing import SHA256, Listing, folders_of
-from arena.submissions.scratch import locked, scratch_folder
+from arena.runtime.locks import locked
+from arena.submissions.contents import Contents, File, disk_file, walk
+from arena.submissions.listing import SHA256, Listing, folders_of, hash_of, hash_of_file
+from arena.submissions.scratch import scratch_folder
 
 FILE_MODE = 0o555
 _FOR_GIT = {".gitattributes": "* -text\n", ".gitignore": "!*\n/tmp/\n"}
@@ -107,13 +107,15 @@ class FileStore:
                 yield folder
         except OSError as error:
             raise HostError(
-                f"A bot's files cannot be written to {self.root} ({error.strerror}); "
-                "check the free space and the permissions there."
+                f"A bot's files cannot be written to {self.root} ({error.strerror})",
+                hint="check the free space and the permissions there.",
             ) from error
 
     def _path(self, kind: str, name: str) -> Path:
         if not SHA256.fullmatch(name):
-            raise ArenaError(f"{name!r} is not the hash of a stored file; submit the bot again.")
+            raise ArenaError(
+                f"{name!r} is not the hash of a stored file", hint="submit the bot again."
+            )
         return self.root.joinpath(kind, name).absolute()
 
     def _has_blob(self, blob: str) -> bool:
@@ -126,7 +128,9 @@ class FileStore:
             copy.writelines(file.chunks())
         (scratch / "blob").chmod(FILE_MODE)
         if hash_of_file(scratch / "blob") != blob:
-            raise ArenaError("A bot's file changed while it was being stored; submit it again.")
+            raise ArenaError(
+                "A bot's file changed while it was being stored", hint="submit it again."
+            )
         _move(scratch / "blob", self.blob_path(blob))
         return blob
 
@@ -155,8 +159,8 @@ class FileStore:
 
     def _damaged(self, digest: str, damage: str) -> ArenaError:
         return ArenaError(
-            f"The stored copy in {self.root / 'folders' / digest} is damaged ({damage}); "
-            "submit the same files again to repair it."
+            f"The stored copy in {self.root / 'folders' / digest} is damaged ({damage})",
+            hint="submit the same files again to repair it.",
         )
 
 
@@ -217,3 +221,28 @@ def _link_or_copy(blob: Path, destination: Path) -> None:
         destination.hardlink_to(blob)
     except OSError:
         shutil.copy(blob, destination)
+
+
+@dataclass(frozen=True)
+class Overlay(FileStore):
+    """It finds the builds of the store behind it, and adds to that one only when told to."""
+
+    behind: FileStore
+
+    def folder(self, digest: str) -> Path:
+        return super().folder(digest) if self.has(digest) else self.behind.folder(digest)
+
+    def recall_build(self, key: str) -> str | None:
+        return super().recall_build(key) or self.behind.recall_build(key)
+
+    def keep(self, digest: str) -> None:
+        """Copies a folder, and every build that was made here, into the store behind."""
+        self._copy(digest)
+        for record in self.root.glob("builds/*"):
+            self._copy(built := record.read_text("ascii"))
+            self.behind.remember_build(record.name, built)
+
+    def _copy(self, digest: str) -> None:
+        listing = Listing.decode(self.listing(digest))
+        files = {name: disk_file(self.blob_path(blob)) for name, blob in listing.files.items()}
+        self.behind.put(Contents(files, listing.links))

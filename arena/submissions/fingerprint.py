@@ -11,8 +11,7 @@ from arena.sdk.files import MANIFEST_FILE
 from arena.submissions import kinds
 from arena.submissions.contents import MEGABYTE, disk_file
 from arena.submissions.file_store import FileStore
-from arena.submissions.hashing import hash_of
-from arena.submissions.listing import Listing
+from arena.submissions.listing import Listing, hash_of
 from arena.submissions.python_source import Source
 
 _LIKE_C = {".c", ".cc", ".cpp", ".h", ".hpp", ".cs", ".go", ".java", ".kt", ".rs"}

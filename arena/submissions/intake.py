@@ -20,15 +20,15 @@ from arena.submissions.contents import (
     Contents,
     Limits,
     disk_file,
+    open_spool,
     outside_link,
     read_folder,
     require_storable,
     unreadable,
 )
-from arena.submissions.ignored import is_ignored
+from arena.submissions.kinds import is_ignored
 from arena.submissions.listing import folders_of
 from arena.submissions.search import from_notebook
-from arena.submissions.spool import open_spool
 from arena.submissions.tar import open_tar
 
 SUBMISSION_LIMITS = Limits(files=10_000, megabytes=500)
@@ -56,11 +56,11 @@ def open_submission(path: Path, store_root: Path) -> Iterator[tuple[Manifest, Co
             contents = _tidy(Contents({path.name: disk_file(path)}), label)
             yield Manifest(script=normalize("NFC", path.name)), contents
         elif kinds.is_unread_archive(path.name):
-            raise ArenaError(f"{path} cannot be opened; pack the bot as a zip or a .tar.gz.")
+            raise ArenaError(f"{path} cannot be opened", hint="pack the bot as a zip or a .tar.gz.")
         else:
             raise ArenaError(
-                f"{path} is no Python file, notebook, folder, zip or tar; "
-                f"put a bot in another language into a folder with a {MANIFEST_FILE}."
+                f"{path} is no Python file, notebook, folder, zip or tar",
+                hint=f"put a bot in another language into a folder with a {MANIFEST_FILE}.",
             )
 
 
@@ -77,12 +77,12 @@ def _is_folder(path: Path) -> bool:
         if path.is_file():
             return False
         if path.exists():
-            raise ArenaError(f"{path} is a pipe, socket or device; give a file or a folder.")
+            raise ArenaError(f"{path} is a pipe, socket or device", hint="give a file or a folder.")
         neighbours = [child.name for child in path.parent.iterdir()] if path.parent.is_dir() else []
     except OSError as error:
         raise unreadable(path, error) from error
     cure = suggest(path.name, neighbours) if neighbours else "check the path."
-    raise ArenaError(f"There is no file or folder {path}; {cure}")
+    raise ArenaError(f"There is no file or folder {path}", hint=cure)
 
 
 def _lone_zip(folder: Path) -> Path | None:
@@ -106,7 +106,7 @@ def _read(
 ) -> tuple[Manifest, Contents]:
     """Reads the bot, going into the folder, archive or notebook in which it turns out to lie."""
     if layers > _MOST_LAYERS:
-        raise ArenaError(f"{label} lies inside too many archives; pack the bot only once.")
+        raise ArenaError(f"{label} lies inside too many archives", hint="pack the bot only once.")
     # Only the manifest tells whether node_modules and the like are needed, so look without first.
     contents = _tidy(read(built=True), label)
     manifest = read_manifest(contents, label)
@@ -183,7 +183,7 @@ def _tidy(contents: Contents, label: str) -> Contents:
 
     files = {inner(name): file for name, file in contents.files.items()}
     if len(files) < len(contents.files):
-        raise ArenaError(f"{label} holds two files whose names look the same; rename one.")
+        raise ArenaError(f"{label} holds two files whose names look the same", hint="rename one.")
     folders = {".", *folders_of(files)}
     links = {}
     for name, target in contents.links.items():

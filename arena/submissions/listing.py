@@ -5,15 +5,55 @@ This is a stored format: JSON with sorted keys, no spaces and only ASCII, such a
 so the same files have the same digest wherever they come from.
 """
 
+import hashlib
 import json
 import os
 import posixpath
 import re
-from collections.abc import Collection, Mapping
+import stat
+import time
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, HostError
+
+_MOST_REMEMBERED = 100_000
+_remembered: dict[tuple[int, ...], str] = {}
+"""Fifty versions share one file of weights, which is read once for as long as it is unchanged."""
+
+
+def hash_of(chunks: Iterable[bytes]) -> str:
+    hasher = hashlib.sha256()
+    for chunk in chunks:
+        hasher.update(chunk)
+    return hasher.hexdigest()
+
+
+def hash_of_file(path: Path) -> str | None:
+    """Hashes a file, or gives None if no ordinary one can be read there."""
+    try:
+        status = path.lstat()
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        identity = (status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns)
+        if identity in _remembered:
+            return _remembered[identity]
+        # File times are coarse, so a file that has just changed could change again unnoticed.
+        settled = time.time() - status.st_ctime > 2
+        with path.open("rb") as file:
+            blob = hashlib.file_digest(file, "sha256").hexdigest()
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        return None
+    except OSError as error:
+        raise HostError(
+            f"{path} cannot be read ({error.strerror})", hint="check this machine."
+        ) from error
+    if settled and len(_remembered) < _MOST_REMEMBERED:
+        _remembered[identity] = blob
+    return blob
+
 
 SHA256 = re.compile(r"[0-9a-f]{64}")
 LONGEST_PART = 255
@@ -42,7 +82,7 @@ class Listing:
                 raise ValueError("a file has no valid hash")
         except (ValueError, TypeError, AttributeError) as error:
             raise ArenaError(
-                f"The list of a bot's files is not valid ({error}); submit the bot again."
+                f"The list of a bot's files is not valid ({error})", hint="submit the bot again."
             ) from error
         return listing
 

@@ -84,19 +84,21 @@ def read_notebook(file: File, label: str) -> Notebook:
 
 def _code_cells(file: File, label: str) -> list[str]:
     if file.size > LARGEST_NOTEBOOK:
-        raise ArenaError(f"{label} is over {LARGEST_NOTEBOOK // MEGABYTE} MB; clear its outputs.")
+        raise ArenaError(
+            f"{label} is over {LARGEST_NOTEBOOK // MEGABYTE} MB", hint="clear its outputs."
+        )
     data = b"".join(file.chunks())
     try:
         text = data.decode(json.detect_encoding(data))
         cells = msgspec.json.decode(text, type=_Document).cells
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise ArenaError(
-            f"{label} is damaged or is no notebook ({error}); save it again from Jupyter."
+            f"{label} is damaged or is no notebook ({error})", hint="save it again from Jupyter."
         ) from error
     texts = ["".join(cell.source) for cell in cells if cell.cell_type == "code"]
     if sum(map(len, texts)) > LARGEST_CODE:
         raise ArenaError(
-            f"{label} has over {LARGEST_CODE // MEGABYTE} MB of code; put data into a file."
+            f"{label} has over {LARGEST_CODE // MEGABYTE} MB of code", hint="put data into a file."
         )
     return [text.replace("\r\n", "\n").rstrip() + "\n" for text in texts if text.strip()]
 

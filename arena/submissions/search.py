@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, call
 from arena.runtime.program import Manifest
 from arena.sdk.files import MANIFEST_FILE, main_script
 from arena.submissions import kinds
@@ -38,8 +38,8 @@ def find_bot_in(contents: Contents, label: str) -> str:
     if len(found) > 1:
         raise ArenaError(
             f"{label} holds several bots ({_quoted(found)}); keep one, or name its Python file in "
-            f'a {MANIFEST_FILE} with script = "...". An organiser can enter them all with '
-            "`submit(each=...)`."
+            f'a {MANIFEST_FILE} with script = "...".',
+            hint="An organiser can enter them all with " + call("submit", each=...) + ".",
         )
     if chosen := next(iter(found), usual):
         return chosen
@@ -136,20 +136,23 @@ def _lacks_a_module(code: Mapping[str, File], files: Collection[str]) -> bool:
 
 def _no_bot(files: Collection[str], sources: Mapping[str, Source], label: str) -> ArenaError:
     if packed := sorted(filter(kinds.is_unread_archive, files)):
-        return ArenaError(f"{label} holds {packed[0]!r}; pack the bot as a zip or a .tar.gz.")
+        return ArenaError(
+            f"{label} holds {packed[0]!r}", hint="pack the bot as a zip or a .tar.gz."
+        )
     code = [name for name in files if kinds.is_python(name) or kinds.is_notebook(name)]
     if not code:
         return ArenaError(
-            f"{label} has no Python file and nothing else to run"
-            f"{f', only {_quoted(files)}' if files else ''}; add one, "
-            f"or a {MANIFEST_FILE} with a script, a command or an address."
+            f"{label} has no Python file and nothing else to "
+            f"run{f', only {_quoted(files)}' if files else ''}",
+            hint=f"add one, or a {MANIFEST_FILE} with a script, a command or an address.",
         )
     unsearched = any(map(kinds.is_python, code)) and not sources
     finding = "they are too large to search" if unsearched else "no Bot class was found there"
     held = f"several Python files ({_quoted(code)})" if len(code) > 1 else _quoted(code)
     return ArenaError(
-        f"{label} holds {held}, but {finding}; write `class MyBot(Bot):` in a bot.py, "
-        f'or name the bot\'s file in a {MANIFEST_FILE} with script = "...".'
+        f"{label} holds {held}, but {finding}",
+        hint="write `class MyBot(Bot):` in a bot.py, or name the bot's file in a "
+        f'{MANIFEST_FILE} with script = "...".',
     )
 
 

@@ -11,8 +11,15 @@ from typing import IO, cast
 
 from arena.errors import ArenaError
 from arena.submissions.archive import link_target, list_members, member_path
-from arena.submissions.contents import MEGABYTE, Contents, File, Limits, special_file
-from arena.submissions.spool import Spool, open_spool
+from arena.submissions.contents import (
+    MEGABYTE,
+    Contents,
+    File,
+    Limits,
+    Spool,
+    open_spool,
+    special_file,
+)
 
 WHOLE_TAR = Limits(files=100_000, megabytes=2_000)
 """With what is left out. A tar has no index, so all of it is read in order to list it."""
@@ -103,7 +110,8 @@ class Tar:
             yield
         except _DAMAGE as error:
             raise ArenaError(
-                f"{self._label} is damaged or is no tar file; pack it again, as a .tar.gz or a zip."
+                f"{self._label} is damaged or is no tar file",
+                hint="pack it again, as a .tar.gz or a zip.",
             ) from error
 
 

@@ -1,14 +1,21 @@
 """What must hold throughout a game."""
 
 import json
+import os
+import subprocess
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, is_dataclass
+from hashlib import blake2b
+from math import isclose, isfinite
 from random import Random
 from typing import Any
 
+from arena.engine.conditions import Conditions
 from arena.engine.driver import Envelope
+from arena.engine.registry import find_rules, game_entry_points
 from arena.games.contract import Action, Event, Outcome, Rules, State
-from arena.testing.playthrough import Playthrough, first_state, require
+from arena.testing.playthrough import Playthrough, first_state, messages, play_at_random, require
 
 Cards = Callable[[Any], Iterable[str]]
 
@@ -142,3 +149,67 @@ def _check_outcome(outcome: Outcome, players: int) -> None:
         all(place == 1 + sum(other < place for other in places) for place in places),
         f"The places {places} must count from 1, with tied seats sharing the better number.",
     )
+
+
+def check_scores(rules: Rules, played: Playthrough) -> None:
+    """Checks that every seat has a score, and that none would have got more by a forfeit."""
+    state, forfeits = first_state(rules, played), []
+    for seat, action in played.moves:
+        scores = rules.forfeit_scores(state, seat)
+        _require_all(scores, played.players, "forfeit_scores")
+        forfeits.append((seat, scores[seat]))
+        state.apply(action)
+    final = state.outcome().scores or ()
+    _require_all(final, played.players, "The outcome of a game that is rated by scores")
+    for made, (seat, score) in enumerate(forfeits):
+        require(
+            score <= final[seat] or isclose(score, final[seat], abs_tol=1e-9),
+            f"A forfeit pays: after {made} moves it would give seat {seat} a score of {score}, "
+            f"and playing on gave {final[seat]}; give it the worst that it could still get.",
+        )
+
+
+def _require_all(scores: Sequence[float], players: int, source: str) -> None:
+    require(
+        len(scores) == players and all(map(isfinite, scores)),
+        f"{source} must give a finite score to each of the {players} seats, not {scores}.",
+    )
+
+
+_CURE = "let nothing but the luck, the options and the moves decide what happens."
+
+
+def check_replay(rules: Rules, played: Playthrough, seat: int) -> None:
+    first, second = (list(messages(rules, played, seat)) for _ in range(2))
+    require(
+        first == second and len(first) == len(played.moves) + 1,
+        f"The game is not deterministic, as a replay went differently; {_CURE}",
+    )
+
+
+def check_other_processes(rules: Rules) -> None:
+    """Catches the order of a set of strings, which is fixed only within one process.
+
+    Another process can find the game only if it is installed.
+    """
+    if rules.name not in game_entry_points() or type(find_rules(rules.name)) is not type(rules):
+        return
+    code = f"import {__name__} as d; print(d.fingerprint(d.find_rules({rules.name!r})))"
+    for hash_seed in "123":
+        env = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": os.pathsep.join(sys.path)}
+        there = subprocess.check_output([sys.executable, "-c", code], env=env, text=True)
+        require(
+            there.split()[-1] == fingerprint(rules),
+            "The game is not deterministic, as it goes differently in another process (does it "
+            f"iterate over a set?); {_CURE}",
+        )
+
+
+def fingerprint(rules: Rules) -> str:
+    """A hash of the messages of a few seeded games."""
+    digest, rng = blake2b(), Random(0)
+    for players in rules.players:
+        for seat in range(players):
+            played = play_at_random(rules, players, Conditions.of(rules, players).options, rng)
+            digest.update(b"".join(messages(rules, played, seat)))
+    return digest.hexdigest()

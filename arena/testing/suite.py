@@ -8,13 +8,20 @@ from typing import Any
 
 from arena.engine.conditions import Conditions
 from arena.games.contract import Rules
-from arena.testing.card_leaks import check_unseen_cards
-from arena.testing.determinism import check_other_processes, check_replay
-from arena.testing.invariants import Cards, Inspector
+from arena.testing.invariants import (
+    Cards,
+    Inspector,
+    check_other_processes,
+    check_replay,
+    check_scores,
+)
+from arena.testing.leaks import (
+    check_future_rolls,
+    check_sealed_choices,
+    check_unseen_cards,
+    check_unseen_rolls,
+)
 from arena.testing.playthrough import Playthrough, play_at_random, require
-from arena.testing.roll_leaks import check_future_rolls, check_unseen_rolls
-from arena.testing.scoring import check_scores
-from arena.testing.sealed_leaks import check_sealed_choices
 from arena.testing.undeclared import SecretFinder
 
 Sightings = Callable[[Playthrough, int], Mapping[Any, int]]

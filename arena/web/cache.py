@@ -11,9 +11,9 @@ class PageCache:
         self._lock = threading.Lock()
         self._pages: dict[str, tuple[str, str]] = {}
 
-    def get(self, name: str, pulse: str, render: Callable[[], str]) -> str:
-        """Renders a page once for each pulse. Visitors who come meanwhile wait for it."""
+    def get(self, name: str, revision: str, render: Callable[[], str]) -> str:
+        """Renders a page once for each revision. Visitors who come meanwhile wait for it."""
         with self._lock:
-            if name not in self._pages or self._pages[name][0] != pulse:
-                self._pages[name] = pulse, render()
+            if name not in self._pages or self._pages[name][0] != revision:
+                self._pages[name] = revision, render()
             return self._pages[name][1]

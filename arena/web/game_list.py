@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from arena.api.games import FAULTS, OUTCOMES, GameFilter
+from arena.competitions.games import FAULTS, OUTCOMES, GameFilter
 from arena.engine.replay import Replay
 from arena.errors import ArenaError, NotFoundError, suggest
 from arena.web import addresses
@@ -67,12 +67,14 @@ def _read_filter(site: Site, query: Mapping[str, str]) -> GameFilter:
     for name in query:
         # Others are let pass, since chat and mail programs add their own to a shared link.
         if name not in PARAMETERS and get_close_matches(name.lower(), PARAMETERS, cutoff=0.8):
-            raise BadParameterError(f"There is no filter '{name}'; {suggest(name, PARAMETERS)}")
+            raise BadParameterError(f"There is no filter '{name}'", hint=suggest(name, PARAMETERS))
     if query.get("outcome") and not query.get("bot"):
-        raise BadParameterError("An outcome is some bot's; choose a bot too.")
+        raise BadParameterError("An outcome is some bot's", hint="choose a bot too.")
     board = _number(query, "board")
     if board is not None and board not in site.boards:
-        raise BadParameterError(f"There is no leaderboard {board}; choose one on the games page.")
+        raise BadParameterError(
+            f"There is no leaderboard {board}", hint="choose one on the games page."
+        )
     return GameFilter(
         game=_choice(query, "game", list(site.game_titles)),
         tournament=_number(query, "tournament"),
@@ -89,12 +91,12 @@ def _read_filter(site: Site, query: Mapping[str, str]) -> GameFilter:
 def _choice(query: Mapping[str, str], name: str, known: Sequence[str]) -> Any:
     value = query.get(name) or None
     if value and value not in known:
-        raise BadParameterError(f"There is no {name} '{value}'; {suggest(value, known)}")
+        raise BadParameterError(f"There is no {name} '{value}'", hint=suggest(value, known))
     return value
 
 
 def _number(query: Mapping[str, str], name: str) -> int | None:
     value = query.get(name)
     if value and not re.fullmatch("[0-9]{1,18}", value):
-        raise BadParameterError(f"'{value}' will not do; give {name} a whole number.")
+        raise BadParameterError(f"'{value}' will not do", hint=f"give {name} a whole number.")
     return int(value) if value else None

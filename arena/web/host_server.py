@@ -14,10 +14,10 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from arena.api.hosting import Host
-from arena.api.invite import OWN_PAGE
-from arena.api.own_page import status_of
-from arena.api.ratings import rating_row
+from arena.competitions.ratings import rating_row
+from arena.hosting.host import Host
+from arena.hosting.invite import OWN_PAGE
+from arena.hosting.own_page import status_of
 from arena.web import own_pages
 from arena.web.json_routes import PRIVATE, json_routes
 from arena.web.lingering import LingeringMiddleware
@@ -51,12 +51,12 @@ def run_host(host: Host, address: str, port: int, announce: Callable[[str], None
 def _pages(host: Host, recent: RecentPages) -> list[Route]:
     def read(page: Page) -> str:
         with host.snapshot() as results:
-            return page.render(Site(host.arena, results, terms=host.terms))
+            return page.render(Site(host.context, results, terms=host.terms))
 
     async def respond(
         request: Request, page: Page, headers: Mapping[str, str] = HEADERS, kind: str = "text/html"
     ) -> Response:
-        packed = await recent.get(page.name, host.figures.pulse, partial(read, page))
+        packed = await recent.get(page.name, host.fits.revision, partial(read, page))
         if "gzip" not in request.headers.get("Accept-Encoding", ""):
             return Response(gzip.decompress(packed), headers=headers, media_type=kind)
         headers = {**headers, "Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
@@ -66,26 +66,26 @@ def _pages(host: Host, recent: RecentPages) -> list[Route]:
         if not (person := visitor(request, host)):
             return await respond(request, Page(OWN_PAGE, own_pages.signed_out), PRIVATE)
         status = status_of(host, person)
-        # Its pulse is in its name, so that a verdict never waits for a newer page.
-        name = f"{OWN_PAGE} {status.pulse} {person.id}"
+        # Its revision is in its name, so that a verdict never waits for a newer page.
+        name = f"{OWN_PAGE} {status.revision} {person.id}"
         page = Page(name, partial(own_pages.own_page, host=host, status=status))
         return await respond(request, page, PRIVATE)
 
-    async def own_pulse(request: Request) -> Response:
+    async def own_revision(request: Request) -> Response:
         person = visitor(request, host)
-        own = status_of(host, person).pulse if person else ""
-        return PlainTextResponse(host.figures.pulse + own, headers=PRIVATE)
+        own = status_of(host, person).revision if person else ""
+        return PlainTextResponse(host.fits.revision + own, headers=PRIVATE)
 
-    async def pulse(request: Request) -> Response:
-        return PlainTextResponse(host.figures.pulse, headers=HEADERS)
+    async def revision(request: Request) -> Response:
+        return PlainTextResponse(host.fits.revision, headers=HEADERS)
 
     return [
         Route(
             "/api/ratings",
             partial(respond, page=Page("ratings", _ratings), kind="application/json"),
         ),
-        Route("/pulse", pulse),
-        Route("/own-pulse", own_pulse),
+        Route("/revision", revision),
+        Route("/own-revision", own_revision),
         Route(f"/{OWN_PAGE}", own_page),
         *page_routes(respond),
     ]

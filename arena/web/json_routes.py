@@ -11,10 +11,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from arena.api import own_page
-from arena.api.hosting import Host
-from arena.api.uploads import ClosedError, TooLargeError, TooOftenError
 from arena.errors import ArenaError, NotFoundError, UsageError
+from arena.hosting import own_page
+from arena.hosting.host import Host
+from arena.hosting.uploads import ClosedError, TooLargeError, TooOftenError
 from arena.web.receiving import Receiver
 from arena.web.routes import HEADERS
 from arena.web.sign_in import contestant, sign_in, sign_out
@@ -65,7 +65,7 @@ def json_routes(host: Host) -> list[Route]:
         return JSONResponse(found, headers=named)
 
     async def unknown(request: Request) -> Response:
-        raise NotFoundError("There is no such route; check the address and the method.")
+        raise NotFoundError("There is no such route", hint="check the address and the method.")
 
     def route(path: str, endpoint: Endpoint, *methods: str) -> Route:
         return Route(path, partial(_answer, endpoint, wrong_tokens), methods=methods or ["GET"])
@@ -97,11 +97,13 @@ def _refusal(error: Exception) -> Response:
         case HTTPException():
             return JSONResponse({"error": error.detail}, error.status_code, error.headers)
         case TooOftenError():
-            return JSONResponse({"error": str(error)}, 429, {"Retry-After": str(error.seconds)})
+            return JSONResponse(
+                {"error": error.for_contestant}, 429, {"Retry-After": str(error.seconds)}
+            )
         case ClientDisconnect():
             return Response(status_code=400)
         case ArenaError() if type(error) in _STATUSES:
-            return JSONResponse({"error": str(error)}, _STATUSES[type(error)])
+            return JSONResponse({"error": error.for_contestant}, _STATUSES[type(error)])
     log.warning("%s", error)  # its text may hold a path, so only the organiser reads it
     problem = "The contest's machine is in trouble; try again, and tell the organiser."
     return JSONResponse({"error": problem}, 503)

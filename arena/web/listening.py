@@ -13,7 +13,7 @@ import trio
 from hypercorn.config import Config
 from hypercorn.trio import serve
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, keyword
 
 _LOCAL_NAMES = ("localhost", "127.0.0.1", "[::1]")
 _BACKLOG = 1024
@@ -67,9 +67,12 @@ def _listen(host: str, port: int) -> socket.socket:
     except (OSError, UnicodeError) as error:
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:
-            problem = f"Port {port} is in use; stop what uses it, or choose another with `port=`."
+            problem = f"Port {port} is in use"
+            hint = "stop what uses it, or choose another with " + keyword("port") + "."
         elif code == errno.EACCES:
-            problem = f"Port {port} needs privileges; choose one above 1023 with `port=`."
+            problem = f"Port {port} needs privileges"
+            hint = "choose one above 1023 with " + keyword("port") + "."
         else:
-            problem = f"'{host}' is no address of this machine; give `host=` one, or leave it out."
-        raise ArenaError(problem) from error
+            problem = f"'{host}' is no address of this machine"
+            hint = "give " + keyword("host") + " one, or leave it out."
+        raise ArenaError(problem, hint=hint) from error

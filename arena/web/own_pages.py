@@ -1,7 +1,7 @@
 """A contestant's own page, which only a host has."""
 
-from arena.api import own_page as own
-from arena.api.hosting import Host
+from arena.hosting import own_page as own
+from arena.hosting.host import Host
 from arena.web.bot_record import records_of
 from arena.web.site import Site
 from arena.web.templating import render

@@ -7,7 +7,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from arena.api.games import FAULTS, OUTCOMES
+from arena.competitions.games import FAULTS, OUTCOMES
 from arena.engine.registry import installed_games
 from arena.errors import ArenaError, NotFoundError
 from arena.shipped import game_file
@@ -85,7 +85,7 @@ def replay(site: Site, number: int) -> str:
         drawing = [suffix for suffix in ("js", "css") if game_file(rules, f"draw.{suffix}")]
         viewer = viewer_data(played, drawn="js" in drawing)
     except ArenaError as error:  # these speak of the rules alone, never of a path
-        problem = str(error)
+        problem = error.for_contestant
     return render(
         "replay.html",
         site,

@@ -6,7 +6,7 @@ from itertools import groupby
 from math import ceil, floor, log10
 from typing import Self
 
-from arena.api.snapshot import RatingPoint
+from arena.competitions.snapshot import RatingPoint
 from arena.standings.leaderboard import Standing
 
 _MOST_TICKS = 5

@@ -8,9 +8,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import Message
 
-from arena.api.hosting import Host, Person
-from arena.api.uploads import SentFile, TooOftenError, UploadRow
 from arena.errors import UsageError
+from arena.hosting.host import Host, Person
+from arena.hosting.uploads import SentFile, TooOftenError, UploadRow, too_large
 
 _FORM_BYTES = 4096
 """What a form may add to its file."""
@@ -48,14 +48,14 @@ class Receiver:
         terms = self._host.terms
         left = terms.upload_size + _FORM_BYTES
         if int(request.headers.get("Content-Length", 0)) > left:
-            raise terms.too_large()
+            raise too_large(terms)
 
         async def receive() -> Message:
             nonlocal left
             with trio.move_on_after(_SILENCE_SECONDS):
                 message = await request.receive()
                 if (left := left - len(message.get("body", b""))) < 0:
-                    raise terms.too_large()
+                    raise too_large(terms)
                 return message
             raise HTTPException(408, "The upload stopped part of the way; send it again.")
 

@@ -18,7 +18,7 @@ _REST_FOR_A_SECOND_OF_RENDERING = 5
 @dataclass(eq=False)
 class _Entry:
     packed: bytes = b""
-    pulse: str | None = None
+    revision: str | None = None
     rendered_at: float = -inf
     stale_visits: int = 0
     lock: trio.Lock = field(default_factory=trio.Lock)
@@ -38,20 +38,20 @@ class RecentPages:
         # More threads would only take turns at the GIL, and keep it from the event loop.
         self._threads = trio.CapacityLimiter(2)
 
-    async def get(self, name: str, pulse: str, render: Callable[[], str]) -> bytes:
+    async def get(self, name: str, revision: str, render: Callable[[], str]) -> bytes:
         """Gives a page, packed with gzip."""
         entry = self._entries.setdefault(name, _Entry())
         self._entries.move_to_end(name)
         if len(self._entries) > _MOST_PAGES:
             self._outdated.pop(self._entries.popitem(last=False)[1], None)
         oldest = _OLDEST_IN_A_CROWD if self._outdated else _OLDEST_SECONDS
-        if entry.pulse != pulse and entry.age > oldest:
+        if entry.revision != revision and entry.age > oldest:
             async with entry.lock:
                 if entry.age > oldest:
-                    await self._render(entry, pulse, render)
-        elif entry.pulse != pulse:
+                    await self._render(entry, revision, render)
+        elif entry.revision != revision:
             entry.stale_visits += 1
-            self._outdated[entry] = pulse, render
+            self._outdated[entry] = revision, render
             self._wanted.set()
         return entry.packed
 
@@ -69,10 +69,10 @@ class RecentPages:
             self._outdated.pop(entry, None)
             await trio.sleep(_REST_FOR_A_SECOND_OF_RENDERING * (trio.current_time() - began))
 
-    async def _render(self, entry: _Entry, pulse: str, render: Callable[[], str]) -> None:
+    async def _render(self, entry: _Entry, revision: str, render: Callable[[], str]) -> None:
         entry.packed = await trio.to_thread.run_sync(
             lambda: gzip.compress(render().encode(), 1),
             abandon_on_cancel=True,
             limiter=self._threads,
         )
-        entry.pulse, entry.rendered_at = pulse, trio.current_time()
+        entry.revision, entry.rendered_at = revision, trio.current_time()

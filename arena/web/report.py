@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.api import Arena
-from arena.api.snapshot import open_snapshot
+from arena.competitions.snapshot import open_snapshot
+from arena.context import Context
 from arena.errors import ArenaError
 from arena.web.pages import assets, report_pages
 from arena.web.site import Site
@@ -25,17 +25,17 @@ class Report:
     """All that are stored."""
 
 
-def write_report(contest: Arena, folder: Path, most_replays: int) -> Report:
-    _check_place(contest.folder, folder)
-    with open_snapshot(contest) as results:
-        site = Site(contest, results, results.sample(most_replays))
+def write_report(context: Context, folder: Path, most_replays: int) -> Report:
+    _check_place(context.folder, folder)
+    with open_snapshot(context) as results:
+        site = Site(context, results, results.sample(most_replays))
         files, pages = assets(), dict(report_pages(site))
         earlier, wanted = _earlier_files(folder), {*files, *pages}
         for name in sorted(wanted - earlier):
             if os.path.lexists(folder / name):
                 raise ArenaError(
-                    f"{folder / name} is not from an earlier report; "
-                    "move it away, or choose another folder."
+                    f"{folder / name} is not from an earlier report",
+                    hint="move it away, or choose another folder.",
                 )
         folder.mkdir(parents=True, exist_ok=True)
         # First, so that an interrupted report can be redone.
@@ -53,11 +53,12 @@ def write_report(contest: Arena, folder: Path, most_replays: int) -> Report:
 
 def _check_place(results: Path, folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
-        raise ArenaError(f"{folder} is a file; give a folder for the report.")
+        raise ArenaError(f"{folder} is a file", hint="give a folder for the report.")
     if results.resolve().is_relative_to(folder.resolve()):
         raise ArenaError(
-            f"Publishing {folder} would publish the results folder, with its seeds and the bots' "
-            f"source; give the report a folder of its own, such as {folder / 'site'}."
+            f"Publishing {folder} would publish the results folder, with its seeds and the "
+            "bots' source",
+            hint=f"give the report a folder of its own, such as {folder / 'site'}.",
         )
 
 

@@ -16,8 +16,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from arena.api.uploads import Terms
 from arena.errors import ArenaError, NotFoundError
+from arena.settings.declared import Terms
 from arena.web import pages
 from arena.web.game_list import BadParameterError
 from arena.web.site import Site
@@ -105,9 +105,9 @@ async def _error_page(terms: Terms | None, request: Request, error: Exception) -
             message = pages.NO_SUCH_PAGE if status == 404 else error.detail
             headers.update(error.headers or {})
         case NotFoundError():
-            status, message = 404, str(error)
+            status, message = 404, error.for_contestant
         case BadParameterError():
-            status, message = 400, str(error)
+            status, message = 400, error.for_contestant
         case _:  # its text may hold a path, so only the organiser reads it
             log.warning("%s", error)
             status, message = 500, "The results cannot be read; the server's terminal says why."

@@ -4,7 +4,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from arena.api.hosting import Host, Person, cookie_for
+from arena.hosting.host import Host, Person, cookie_for
 
 _COOKIE = "arena"
 _COOKIE_SECONDS = 365 * 24 * 3600

@@ -10,14 +10,14 @@ from typing import Any
 from jinja2.runtime import Macro
 from markupsafe import Markup, escape
 
-from arena.api import Arena
-from arena.api.games import GameFilter
-from arena.api.snapshot import Snapshot
-from arena.api.uploads import Terms, public_settings
+from arena.competitions.games import GameFilter
+from arena.competitions.snapshot import Snapshot
+from arena.context import Context
 from arena.engine.conditions import Conditions
 from arena.engine.registry import family_games, installed_games
 from arena.engine.replay import Replay
 from arena.games.contract import Rules
+from arena.settings.declared import Terms
 from arena.standings.leaderboard import Leaderboard, Standing, pools
 from arena.text import counted
 from arena.web import addresses
@@ -28,14 +28,14 @@ class Site:
 
     def __init__(
         self,
-        contest: Arena,
+        context: Context,
         results: Snapshot,
         held: Sequence[Replay] | None = None,
         terms: Terms | None = None,
     ) -> None:
         """`held` is the games of a report. Without it the site is live, and has them all."""
         self.results = results
-        self.public_settings = public_settings(contest, hosted=terms is not None)
+        self.public_settings = context.config.public_text(hosted=terms is not None)
         self.terms = terms
         """Of a contest that takes uploads."""
         self._rendered: dict[tuple[str, str], str] = {}

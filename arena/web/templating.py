@@ -6,8 +6,9 @@ from typing import Any
 import jinja2
 
 from arena import __version__
-from arena.api.uploads import Terms, spell_moment, spell_size
 from arena.engine.conditions import spell_option, table_sizes
+from arena.hosting.uploads import spell_moment, spell_size, too_large
+from arena.settings.declared import Terms
 from arena.standings import notices
 from arena.text import chance, counted
 from arena.web import addresses, frames, game_list, plots
@@ -85,5 +86,9 @@ _environment.filters.update(
     size=spell_size,
 )
 _environment.globals.update(
-    to=addresses, Axis=plots.Axis, content_policy=content_policy, arena_version=__version__
+    to=addresses,
+    Axis=plots.Axis,
+    content_policy=content_policy,
+    arena_version=__version__,
+    too_large=too_large,
 )

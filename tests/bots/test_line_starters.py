@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from arena.api.new import write_starter
+from arena.entries.new import write_starter
 from arena.runtime.confinement import BuildGuards
 from arena.runtime.entrant import Entrant
 from arena.submissions.build import prepare

@@ -4,7 +4,7 @@ import io
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from arena.cli.listing import _csv_cell
+from arena.cli.terminal import _csv_cell
 
 
 @settings(derandomize=True, database=None)

@@ -2,13 +2,12 @@
 
 import pytest
 
-from arena.api.owners import classroom_accounts, find_owners
+from arena.course.collect import classroom_accounts, find_owners
 from arena.errors import ArenaError
 from arena.store.database import open_store
 from arena.store.people import all_people
 from arena.submissions.contents import Contents, memory_file
-from arena.submissions.download import open_download, refuse_download
-from arena.submissions.unpacking import gather, holds_no_entry
+from arena.submissions.download import gather, holds_no_entry, open_download, refuse_download
 from tests.course.downloads import GRADEBOOK, gradescope_metadata, lay_out
 
 

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from arena import Arena
-from arena.api.bots import enter_house_bots
+from arena.entries.bots import enter_house_bots
 from arena.errors import ArenaError
 from arena.formats.settling import still_open
 from arena.runtime.entrant import Capabilities

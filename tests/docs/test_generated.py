@@ -11,6 +11,11 @@ def test_the_command_reference_is_that_of_the_commands():
     assert generate_reference.PAGE.read_text("utf-8") == generate_reference.reference()
 
 
+def test_the_table_of_settings_is_that_of_their_declarations():
+    """If not, run scripts/generate_reference.py."""
+    assert generate_reference.SETTINGS_PAGE.read_text("utf-8") == generate_reference.settings_page()
+
+
 def test_the_public_surface_is_the_listed_one():
     """If something was added on purpose, run scripts/generate_api.py. Nothing may be removed."""
     script = "from scripts.generate_api import surface; print(surface(), end='')"

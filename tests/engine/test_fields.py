@@ -3,7 +3,7 @@
 import weakref
 from dataclasses import dataclass
 
-from arena.engine.fields import IdentityCache, legal_fields
+from arena.engine.driver import IdentityCache, legal_fields
 from arena.games import Action
 
 

@@ -1,4 +1,4 @@
-from arena.execution.backlog import Backlog
+from arena.execution.loop import Backlog
 from arena.referee.match import Match
 from arena.runtime.entrant import Entrant
 from arena.runtime.program import Manifest, Program

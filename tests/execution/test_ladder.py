@@ -7,10 +7,10 @@ import psutil
 import pytest
 
 from arena import Arena
-from arena.api.ladder import check_ladder
-from arena.api.settings import Settings
-from arena.api.snapshot import open_snapshot
+from arena.api import context_of
+from arena.competitions.snapshot import open_snapshot
 from arena.errors import ArenaError
+from arena.hosting.ladder import check_ladder
 from tests.execution import test_broken_rules
 from tests.support.command import SEED, wait_until
 from tests.support.ladder import enter, ladder_in
@@ -59,7 +59,7 @@ def test_it_follows_the_store_and_goes_on_after_a_kill(arena):
         assert not runs(process, first)
         ended = games_of(arena, "ann@1")
         final = contest.tournament(["ann", "honest"], game="cobweb", settle=1, deals=10, jobs=1)
-        with open_snapshot(contest) as results:
+        with open_snapshot(context_of(contest)) as results:
             assert {row.bot for row in final} == {"ann", "honest"}
             assert len(results.standings(1).standings) == 4
 
@@ -108,9 +108,9 @@ def test_a_game_that_is_rated_by_scores_has_no_ladder(arena, install_game, caplo
     )
     contest = Arena(arena.folder / "results")
 
-    check_ladder(contest, Settings())
+    check_ladder(context_of(contest))
     assert not caplog.text
-    check_ladder(contest, Settings(game=["scored"]))
+    check_ladder(context_of(contest, {"game": "scored"}))
     assert "scored has no ladder" in caplog.text
 
 
@@ -118,4 +118,4 @@ def test_an_unknown_anchor_is_refused(arena):
     contest = Arena(arena.folder / "results", config=arena.write("arena.toml", 'anchor = "honset"'))
 
     with pytest.raises(ArenaError, match=r"There is no bot 'honset'.*honest"):
-        check_ladder(contest, Settings())
+        check_ladder(context_of(contest))

@@ -7,8 +7,7 @@ import pytest
 
 from arena.engine.driver import Forfeit
 from arena.engine.records import DealRecord
-from arena.formats.ladder import LEADERS, Ladder
-from arena.formats.opponents import Contender, choose_table
+from arena.formats.ladder import LEADERS, Contender, Ladder, choose_table
 from arena.ratings.anchoring import next_anchor
 from arena.ratings.fit import rate
 from benchmarks.ladder_statistics import Simulation, errors, gains

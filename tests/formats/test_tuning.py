@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from arena.engine.params import Param
-from arena.formats import spsa
+from arena.formats import tuning as spsa
 from arena.formats.tuning import Checkpoint
 from arena.games.luck import Luck
 from benchmarks.made_up_tunings import new_tuning, play_deal, play_tuning

@@ -11,7 +11,7 @@ from arena.engine.driver import Game
 from arena.engine.replay import Replay
 from arena.engine.replay_file import export_row, from_json, to_json
 from arena.errors import ArenaError
-from arena.games.openspiel.library import is_open
+from arena.games.openspiel.game import is_open
 from arena.v1 import bot_pb2
 from tests.openspiel.support import begin, conditions_of, turns
 

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from arena.games.openspiel.chance import Chance
+from arena.games.openspiel.state import Chance
 from arena.sdk import Bot, play_game
 from tests.openspiel.support import begin
 

@@ -8,8 +8,7 @@ import pytest
 
 from arena.engine.deals import deal_key, seat_numbers
 from arena.execution.workers import WorkerProcess
-from arena.referee.fault_log import STRIKES
-from arena.referee.window import MOST_GAMES, Window
+from arena.referee.session import MOST_GAMES, STRIKES, Window
 from arena.runtime.process import BotFailure
 from tests.bad_bots.catalogue import BAD_BOTS
 from tests.support.referee import forfeits_of, games_of, key_that_spoils, kinds_of

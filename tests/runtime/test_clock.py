@@ -10,8 +10,7 @@ import psutil
 import pytest
 
 from arena.execution.workers import WorkerProcess
-from arena.runtime.clock import Clock
-from arena.runtime.usage import Usage
+from arena.runtime.clock import Clock, Usage
 from tests.support.command import wait_until
 from tests.support.referee import kinds_of
 

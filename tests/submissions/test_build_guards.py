@@ -13,10 +13,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from arena import Arena
-from arena.api.entering import BuildGuards, Entry, contest_guards, enter
-from arena.api.settings import Settings
+from arena.api import context_of
+from arena.context import Context
+from arena.entries.entering import Entry, enter
 from arena.errors import ArenaError
-from arena.runtime.confinement import Confinement
+from arena.runtime.confinement import BuildGuards, Confinement
+from arena.settings.declared import Settings
 from arena.submissions.build import prepare
 from tests.submissions.files import BOT, names_in, write, write_tar, write_wheel
 
@@ -108,7 +110,7 @@ def test_only_an_accepted_entry_leaves_files(tmp_path, index):
     def submit(*paths):
         entries = [Entry(path, path.name, label="the upload") for path in paths]
         guards = BuildGuards(index.url)
-        return enter(tmp_path / "results", entries, QUICKLY, guards=guards)
+        return enter(Context(tmp_path / "results", settings=QUICKLY), entries, guards=guards)
 
     submit()
     before = names_in(tmp_path / "results" / "bots")
@@ -156,8 +158,10 @@ def test_the_index_may_be_a_folder_beside_the_config(tmp_path, file_store):
     config = write(tmp_path / "contest", {"arena.toml": 'package-index = "our wheels"'})
     contest = Arena(config=config / "arena.toml")
     with pytest.raises(ArenaError, match=r"line 1.*or a folder of wheels"):
-        contest_guards(contest)
+        context_of(contest).config.guards()
     write_wheel(config / "our wheels", "tiny")
     entry = write(tmp_path / "entry", {"bot.py": "", "requirements.txt": "tiny"})
-    program = prepare(entry, file_store, Confinement(True, guards=contest_guards(contest)))
+    program = prepare(
+        entry, file_store, Confinement(True, guards=context_of(contest).config.guards())
+    )
     assert "tiny.py" in names_in(file_store.folder(program.packages))

@@ -62,7 +62,7 @@ def test_a_bad_tar_is_refused(tmp_path, file_store, files, message):
 def test_the_limits_hold_before_anything_is_unpacked(tmp_path, file_store, monkeypatch):
     monkeypatch.setattr(tar, "WHOLE_TAR", Limits(files=5, megabytes=3))
     monkeypatch.setattr("arena.submissions.intake.SUBMISSION_LIMITS", Limits(3, megabytes=1))
-    monkeypatch.delattr("arena.submissions.spool.Spool.add")
+    monkeypatch.delattr("arena.submissions.contents.Spool.add")
     for files, message in [
         ({"big": bytes(2 << 20)}, "over 1 MB"),
         (dict.fromkeys("abcd", ""), "over 3 files"),

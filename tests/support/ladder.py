@@ -12,15 +12,15 @@ from arena.submissions.build import take_in
 SCRIPT = """
 import logging, sys, threading
 from arena import Arena
-from arena.api.ladder import play_ladder
-from arena.api.settings import read_settings
+from arena.hosting.ladder import play_ladder
+from arena.api import context_of
 
 logging.basicConfig(level="WARNING")
 stop = threading.Event()
 threading.Thread(target=lambda: (sys.stdin.read(), stop.set()), daemon=True).start()
 contest = Arena(config="arena.toml")
 names = "game", "players", "move_time", "memory", "seed", "sandbox", "no_house", "jobs", "cluster"
-play_ladder(contest, read_settings(contest, dict.fromkeys(names)), stop)
+play_ladder(context_of(contest, dict.fromkeys(names)), stop)
 """
 
 

@@ -2,7 +2,7 @@
 
 import random
 
-from arena.api.planning import plan_tournament
+from arena.competitions.planning import plan_tournament
 from arena.engine import deals
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Forfeit

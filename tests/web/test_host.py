@@ -12,8 +12,9 @@ import pytest
 from playwright.sync_api import expect
 
 from arena import Arena
-from arena.api.hosting import open_host
+from arena.api import context_of
 from arena.errors import ArenaError
+from arena.hosting.host import open_host
 from tests.docs.test_examples import follow
 from tests.support.command import Command
 from tests.web.hosting import (
@@ -228,9 +229,12 @@ def test_disqualifying_works_while_it_runs(cup):
 
 def test_it_refuses_to_start_twice_or_without_a_sandbox(cup):
     contest = Arena(cup.arena.folder / "results")
-    with pytest.raises(ArenaError, match="being hosted already"), open_host(contest):
+    with pytest.raises(ArenaError, match="being hosted already"), open_host(context_of(contest)):
         pass
-    with pytest.raises(ArenaError, match="only in the sandbox"), open_host(contest, sandbox="off"):
+    with (
+        pytest.raises(ArenaError, match="only in the sandbox"),
+        open_host(context_of(contest, {"sandbox": "off"})),
+    ):
         pass
     bare = replace(cup.arena, environment={"PATH": ""})
     assert "bubblewrap is not installed" in bare.error("host", "--port", 0)

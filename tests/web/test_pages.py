@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from arena import Arena
-from arena.api.snapshot import open_snapshot
+from arena.api import context_of
+from arena.competitions.snapshot import open_snapshot
 from arena.standings.leaderboard import leaderboard, rated_pools
 from arena.store.games import GameFilter, newest_games
 from arena.store.tournaments import find_tournament
@@ -87,7 +88,7 @@ def test_a_tournament_and_its_heat_map(page, server, contest, store):
 def test_a_large_field_has_a_heat_map_of_its_best(contest, monkeypatch):
     monkeypatch.setattr(pages, "MOST_IN_CROSSTABLE", 3)
 
-    with open_snapshot(Arena(contest.folder / "results")) as results:
+    with open_snapshot(context_of(Arena(contest.folder / "results"))) as results:
         html = pages.tournament(
             Site(Arena(contest.folder / "results"), results), contest.staged["league"]
         )

@@ -8,10 +8,9 @@ import trio.testing
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from arena import Arena
-from arena.api.hosting import Host
-from arena.api.settings import Settings
-from arena.api.uploads import TooOftenError
+from arena.context import Context
+from arena.hosting.host import Host
+from arena.hosting.uploads import TooOftenError
 from arena.store.database import open_store
 from arena.store.people import Person
 from arena.store.uploads import waiting_uploads
@@ -26,7 +25,7 @@ FORM = (
 @pytest.fixture
 def host(tmp_path):
     with open_store(tmp_path, write=True) as store:
-        yield Host(Arena(tmp_path), store, Settings())
+        yield Host(Context(tmp_path), store)
 
 
 def request(wait=trio.lowlevel.checkpoint):

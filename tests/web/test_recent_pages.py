@@ -8,8 +8,8 @@ from arena.web import recent_pages
 from arena.web.recent_pages import RecentPages
 
 
-async def read(pages, pulse, render, name="page"):
-    return gzip.decompress(await pages.get(name, pulse, render)).decode()
+async def read(pages, revision, render, name="page"):
+    return gzip.decompress(await pages.get(name, revision, render)).decode()
 
 
 async def test_a_recent_page_is_handed_out_while_the_next_is_rendered_once(nursery):

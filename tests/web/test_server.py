@@ -36,7 +36,7 @@ def test_no_page_or_file_gives_a_secret_away(contest, store, server, report):
     files = {path.name: path.read_text("utf-8") for path in report.iterdir()}
     # The really played games stand for the rest, which are served just as they were written.
     served = [name for name in files if not re.match(r"\.|game-(\d{3}|[2-9]\d)", name)]
-    served += ["pulse", "games.html?fault=any", "games.html?bot=nobody", "game-99999.html"]
+    served += ["revision", "games.html?fault=any", "games.html?bot=nobody", "game-99999.html"]
     texts = [*files.items(), *((name, server.request(name)[1]) for name in served)]
     assert {f"game-{game}.html" for game, _ in details} <= set(served)
     for name, text in texts:

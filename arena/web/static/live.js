@@ -1,9 +1,9 @@
-// Keeps a served page up to date. It asks for the page again only when the store's pulse changes.
+// Keeps a served page up to date. It asks for the page again only when the store's revision changes.
 "use strict";
 
 (() => {
   const POLL_MILLISECONDS = 1000;
-  let { pulse, source } = document.currentScript.dataset;
+  let { revision, source } = document.currentScript.dataset;
 
   async function read(address) {
     const response = await fetch(address);
@@ -34,10 +34,10 @@
   }
 
   async function refresh() {
-    if ((await read(source)) === pulse) return;
+    if ((await read(source)) === revision) return;
     const page = new DOMParser().parseFromString(await read(location.href), "text/html");
     patch(document.querySelector("main"), page.querySelector("main"));
-    pulse = page.querySelector("[data-pulse]")?.dataset.pulse;
+    revision = page.querySelector("[data-revision]")?.dataset.revision;
   }
 
   async function follow() {
@@ -45,7 +45,7 @@
       const failed = await refresh().then(() => false, () => true);
       document.getElementById("offline").hidden = !failed;
     }
-    if (pulse) setTimeout(follow, POLL_MILLISECONDS); // a page without one no longer follows
+    if (revision) setTimeout(follow, POLL_MILLISECONDS); // a page without one no longer follows
   }
 
   setTimeout(follow, POLL_MILLISECONDS);

@@ -1,0 +1,194 @@
+"""The organiser's commands, which deal with people."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from arena.api import Arena, InviteRow
+from arena.cli import options
+from arena.cli.options import complete_name, setting
+from arena.cli.standings import emit_standings
+from arena.cli.terminal import Form, emit, quoted, show, show_table, shown_progress, tell
+from arena.course.rows import CollectRow, FeedbackRow, GradeRow, PersonRow
+from arena.errors import call, joined
+from arena.text import chance, counted
+
+_COLUMNS = {
+    "ID": "id",
+    "Name": "name",
+    "Email": "email",
+    "Bot": "bot",
+    "Team": "team",
+    "Deadline": "deadline",
+}
+
+
+@click.command()
+@click.argument("file", type=click.Path(readable=False), required=False)
+@options.with_arena
+@options.form
+def roster(contest: Arena, file: str | None, form: Form | None) -> None:
+    """Read a class list, and list the people with their bots' public names.
+
+    FILE is a CSV from Canvas, Moodle, Gradescope or GitHub Classroom, or your own with the columns
+    id, name and email, and if you like alias, team and deadline. Its people are added or updated,
+    and nobody is removed.
+    """
+    if not (rows := contest.roster(file)):
+        tell("The roster is empty; give a class list, as in `arena roster class.csv`.")
+    if form:
+        emit(form, PersonRow, rows)
+    elif rows:
+        used = {h: key for h, key in _COLUMNS.items() if any(getattr(row, key) for row in rows)}
+        show_table(list(used), ([getattr(row, key) or "" for key in used.values()] for row in rows))
+
+
+@click.command()
+@click.argument("download", type=click.Path(readable=False))
+@click.option("--force", is_flag=True, help="Enter a bot even if it fails the check.")
+@options.checking(Arena.collect)
+@options.with_arena
+@options.form
+def collect(contest: Arena, form: Form | None, **flags: Any) -> None:
+    """Enter the hand-ins of a course system's download.
+
+    DOWNLOAD is the zip or folder from Canvas, Moodle, Gradescope or GitHub Classroom. Each person
+    is new, updated, unchanged, refused or missing, and the exit code is 1 if any is refused. Anyone
+    who is not on the roster is added to it.
+    """
+    with shown_progress(timed=True) as progress:
+        rows = contest.collect(**flags, progress=progress)
+    if form:
+        emit(form, CollectRow, rows)
+    else:
+        _show_collected(rows)
+    sys.exit(1 if any(row.status == "refused" for row in rows) else 0)
+
+
+def _show_collected(rows: Sequence[CollectRow]) -> None:
+    width = max((len(row.id) for row in rows), default=0)
+    for row in sorted(rows, key=lambda row: (row.status == "missing", row.status == "refused")):
+        bot = f"{row.bot}@{row.version}" if row.version else row.bot
+        notes = ", ".join(filter(None, [bot, "late" if row.late else None]))
+        who = " ".join(filter(None, [row.name, notes and f"({notes})"]))
+        show(joined([f"{row.status:9}  {row.id:{width}}  {who}", row.remark], ": "))
+        if row.detail:
+            show(quoted(row.detail))
+    counts = Counter(row.status for row in rows)
+    show(
+        "\n" + (", ".join(f"{count} {status}" for status, count in counts.items()) or "None") + "."
+    )
+
+
+@click.command()
+@click.argument("bot", shell_complete=complete_name)
+@click.option("--reason", help="For the grade sheet. No page or feedback shows it.")
+@click.option("--undo", is_flag=True, help="Count its games again.")
+@options.with_arena
+def disqualify(contest: Arena, bot: str, reason: str | None, undo: bool) -> None:
+    """Take a bot's games out of everyone's ratings.
+
+    BOT is a bot's name, or the id of one of its people. Nothing is played again or deleted. The bot
+    is marked and stays out of future fields, whatever is submitted, until --undo.
+    """
+    name = contest.disqualify(bot, reason=reason, undo=undo).bot
+    back = call("disqualify", name, undo=True) + " brings it back."
+    show(f"{name} is no longer disqualified." if undo else f"{name} is disqualified; " + back)
+
+
+@click.command()
+@click.argument("tournament", metavar="[ID]", type=click.IntRange(1), required=False)
+@options.game_filter
+@options.anchor
+@setting(
+    *("--against", "BOT", "Add the chance of being stronger than this bot. May be repeated."),
+    multiple=True,
+    shell_complete=complete_name,
+)
+@click.option(
+    "--xlsx", type=click.Path(readable=False), metavar="FILE", help="Write a workbook for Excel."
+)
+@options.with_arena
+@options.form
+def grades(contest: Arena, form: Form | None, **flags: Any) -> None:
+    """Show the grade sheet, with a row for each person on the roster.
+
+    Without an ID it is of the latest tournament, and never of a ladder. Each person is ranked,
+    unplayed, refused, missing or disqualified, and the ranks count only contestants.
+    """
+    rows = contest.grades(**flags)
+    if form:
+        emit_standings(form, GradeRow, rows, rows.notices)
+    else:
+        headings = [">Rank", "ID", "Name", "Bot", "Status"]
+        headings += [">Mean score" if rows.boards[0].scored else ">Elo", ">95% interval"]
+        show_table(
+            [*headings, *(f">Above {bot}" for bot in rows[0].against)], map(_grade_cells, rows)
+        )
+        for each in rows.boards[0].standings:
+            if each.rating.bound and not each.round:
+                show(f"After a clean sweep, the Elo of {each.version.label} is only a bound.")
+        for notice in rows.notices:
+            show(notice)
+    if flags["xlsx"]:
+        tell(f"Wrote {flags['xlsx']}.")
+
+
+def _grade_cells(row: GradeRow) -> list[object]:
+    figures = [f"{elo:.0f}" for elo in (row.elo, row.low, row.high) if elo is not None]
+    scores = row.mean_score, row.mean_score_low, row.mean_score_high
+    figures += [f"{score:.3g}" for score in scores if score is not None]
+    return [
+        *(row.rank or "", row.id, row.name or ""),
+        f"{row.bot}@{row.version}" if row.version else row.bot,
+        f"{row.status}, late" if row.late else row.status,
+        *("".join(figures[:1]), " to ".join(figures[1:])),
+        *map(chance, row.against.values()),
+    ]
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(readable=False))
+@setting("--tournament", "ID", "The tournament to report on.", "the latest")
+@options.game_filter
+@options.anchor
+@options.with_arena
+@options.form
+def feedback(contest: Arena, folder: str, form: Form | None, **flags: Any) -> None:
+    """Write a folder of feedback for each person on the roster.
+
+    It is named by their id, and holds their standing, why a hand-in was refused, their bot's faults
+    and output, and a few lost games for `arena debug`. It holds nothing private of anyone else.
+    """
+    rows = contest.feedback(folder, **flags)
+    if form:
+        emit(form, FeedbackRow, rows)
+    else:
+        show(f"Wrote {counted(len(rows), 'folder')} in {folder}. Give each person only their own.")
+
+
+@click.command()
+@click.option(
+    "--renew",
+    multiple=True,
+    metavar="ID",
+    help="Replace this person's token, and sign their browsers out. May be repeated.",
+)
+@options.declared("url")
+@options.with_arena
+@options.form
+def invite(contest: Arena, form: Form | None, **flags: Any) -> None:
+    """Give each person on the roster a personal link for uploads.
+
+    Only those who have no token yet get one. It is shown this once, so keep the output: with --csv
+    it is fit for a mail merge.
+    """
+    rows = contest.invite(**flags)
+    if form:
+        emit(form, InviteRow, rows)
+    elif rows:
+        show_table(["Id", "Name", "Link"], [(row.id, row.name or "", row.link) for row in rows])
+        tell("These links are not stored, and cannot be shown again.")

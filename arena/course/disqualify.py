@@ -1,0 +1,60 @@
+"""Takes a bot out of the contest, with all its games."""
+
+import logging
+
+from arena.context import Context
+from arena.course.rows import DisqualifyRow
+from arena.errors import ArenaError, NotFoundError, UsageError, keyword
+from arena.standings.leaderboard import save_ratings
+from arena.store.bots import disqualifications, latest_versions, set_disqualified, versions_named
+from arena.store.database import Store
+from arena.store.people import all_people
+from arena.text import listed
+
+log = logging.getLogger(__name__)
+
+
+def disqualify(context: Context, bot: str, reason: str | None, undo: bool) -> DisqualifyRow:
+    """Takes a bot's games out of everyone's ratings, or with `undo` counts them again."""
+    if undo and reason is not None:
+        raise UsageError(
+            keyword("undo") + " takes no reason", hint="leave out " + keyword("reason") + "."
+        )
+    with context.store() as store:  # a wrong name should create no results folder
+        name = _name_of(store, bot)
+    with context.store(write=True) as store:
+        with store.writing():
+            reason = disqualifications(store).get(name, "") if reason is None else reason
+            set_disqualified(store, name, None if undo else reason)
+        save_ratings(store)
+        if not undo and (others := _other_bots(store, name)):
+            log.warning(
+                "Its people have changed teams, and their other bots still count: %s; "
+                "disqualify each that should not.",
+                listed(others),
+            )
+    return DisqualifyRow(name, not undo, None if undo else reason or None)
+
+
+def _other_bots(store: Store, name: str) -> list[str]:
+    """Lists the earlier and later bots of its people that are not disqualified."""
+    people = all_people(store)
+    histories = [{person.bot, *(bot for bot, _ in person.former_bots)} for person in people]
+    theirs = {bot for history in histories if name in history for bot in history}
+    in_use = {*latest_versions(store), *(person.bot for person in people)}
+    return sorted((theirs & in_use) - disqualifications(store).keys())
+
+
+def _name_of(store: Store, bot: str) -> str:
+    """Finds the bot of that name, even an alias with no entry yet, or else that person's."""
+    people = all_people(store)
+    try:
+        name = versions_named(store, bot)[0].name
+    except NotFoundError:
+        meant = [person.bot for person in people if person.bot == bot.casefold()]
+        if not (meant := meant or [person.bot for person in people if person.id == bot]):
+            raise
+        return meant[0]
+    if "@" in bot:
+        raise ArenaError("A bot is disqualified with all its versions", hint=f"name '{name}'.")
+    return name

@@ -1,0 +1,130 @@
+"""Decides which person on the roster a line of a class list, or a hand-in, is about."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+
+from arena.store.people import Person
+from arena.submissions.class_list import ACCOUNTS, MOODLE, STUDENT, Identity
+
+_Keys = Callable[[Person | Identity], Iterable[str | None]]
+# Unicode does not take these apart into a letter and an accent.
+_UNSTROKED = str.maketrans("łøđħ\N{LATIN SMALL LETTER DOTLESS I}", "lodhi")
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Only a name links someone to the roster, and several people have that name."""
+
+    candidates: Sequence[Person]
+
+
+def words_of(name: str) -> list[str]:
+    """Splits a name into words without case or accents."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return re.findall(r"[^\W_]+", plain.casefold().translate(_UNSTROKED))
+
+
+def without_old_numbers(people: Sequence[Person], arrivals: Sequence[Identity]) -> list[Person]:
+    """Forgets Moodle's numbers if the arrivals are of another assignment, which has its own."""
+    numbers = {each.accounts[MOODLE] for each in arrivals if MOODLE in each.accounts}
+    if not numbers or any(person.accounts.get(MOODLE) in numbers for person in people):
+        return list(people)
+    return [
+        replace(person, accounts={k: v for k, v in person.accounts.items() if k != MOODLE})
+        for person in people
+    ]
+
+
+def match(people: Sequence[Person], arrivals: Sequence[Identity]) -> list[Person | Doubt | None]:
+    """Finds each arrival's person, by the surest sign first. None is someone new."""
+    found: dict[int, Person] = {}
+
+    def link(keys: _Keys, fits: Callable[[Person, Identity], bool]) -> dict[int, list[Person]]:
+        """Pairs off those who share a key with nobody else. Returns the others' candidates."""
+        taken, by_key = {person.id for person in found.values()}, defaultdict(list)
+        for person in (each for each in people if each.id not in taken):
+            for key in filter(None, keys(person)):
+                by_key[key.casefold()].append(person)
+        options = {}
+        for at, arrival in enumerate(arrivals):
+            shared = {
+                p.id: p for key in filter(None, keys(arrival)) for p in by_key[key.casefold()]
+            }
+            if at not in found and (fitting := [p for p in shared.values() if fits(p, arrival)]):
+                options[at] = fitting
+        claims = Counter(person.id for fitting in options.values() for person in fitting)
+        for at, (first, *others) in options.items():
+            if not others and claims[first.id] == 1:
+                found[at] = first
+        return {at: fitting for at, fitting in options.items() if at not in found}
+
+    for kind in ACCOUNTS:
+        link(partial(_account, kind), lambda *_: True)
+    link(lambda each: [each.email], lambda *_: True)
+    names, before = {name for person in people for name in _spellings(person)}, len(found)
+    link(lambda each: [each.id], partial(_fits_id, names))
+    # Where typed ids prove to be the course system's, a namesake with another id is another person.
+    same_ids = len(found) > before
+    doubts = link(
+        _spellings,
+        lambda person, arrival: (
+            _may_be_one(person, arrival) and not (same_ids and STUDENT in person.accounts)
+        ),
+    )
+    return [
+        found.get(at) or (Doubt(doubts[at]) if at in doubts else None)
+        for at in range(len(arrivals))
+    ]
+
+
+def merged(person: Person | None, arrival: Identity, ids: set[str]) -> Person:
+    """Adds what is new about a person. Someone new gets an id, which joins `ids`, but no alias."""
+    if person is None:
+        numbered = (f"{arrival.id}-{number}" if number > 1 else arrival.id for number in count(1))
+        person = Person(next(each for each in numbered if each not in ids), None, None, bot="")
+        ids.add(person.id)
+    return replace(
+        person,
+        name=(person.name if arrival.rough_name else None) or arrival.name or person.name,
+        email=arrival.email or person.email,
+        team=person.team if arrival.team is None else arrival.team or None,
+        accounts={**person.accounts, **_beyond_id(arrival, person).accounts},
+    )
+
+
+def _account(kind: str, each: Person | Identity) -> list[str | None]:
+    return [each.accounts.get(kind)]
+
+
+def _spellings(each: Person | Identity) -> set[str]:
+    """Spells a name from each of its words on, so that "Jan Novák" meets "novakjan"."""
+    words = words_of(each.name or "")
+    return {"".join(words[at:] + words[:at]) for at in range(len(words))}
+
+
+def _fits_id(names: set[str], person: Person, arrival: Identity) -> bool:
+    """Tells whether equal ids of two kinds are one person's, or equal by chance."""
+    if _spellings(person) & _spellings(arrival):
+        return True
+    if arrival.accounts.get(MOODLE) == arrival.id or names & _spellings(arrival):
+        return False
+    if person.accounts.get(MOODLE) == person.id and person.name and arrival.name:
+        return False
+    return _may_be_one(person, _beyond_id(arrival, person))
+
+
+def _beyond_id(arrival: Identity, person: Person) -> Identity:
+    """Drops a typed id that is the roster's own, and so says nothing of the school's."""
+    if arrival.accounts.get(STUDENT) != person.id or STUDENT not in person.accounts:
+        return arrival
+    return replace(arrival, accounts={k: v for k, v in arrival.accounts.items() if k != STUDENT})
+
+
+def _may_be_one(person: Person, arrival: Identity) -> bool:
+    ours, theirs = ({**each.accounts, "email": each.email} for each in (person, arrival))
+    return not any(ours.get(kind) and theirs[kind] for kind in theirs)

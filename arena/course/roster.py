@@ -1,0 +1,193 @@
+"""Keeps the list of the people in a contest, and gives each contestant's bot its public name."""
+
+import logging
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
+from itertools import count, product
+from pathlib import Path
+from typing import TypeVar
+
+from arena.context import Context
+from arena.course.matching import Doubt, match, merged, without_old_numbers, words_of
+from arena.course.rows import PersonRow
+from arena.errors import ArenaError, call
+from arena.settings import values
+from arena.settings.declared import PathLike
+from arena.shipped import house_bots
+from arena.store.bots import disqualifications, latest_versions, set_disqualified, set_retired
+from arena.store.database import Store
+from arena.store.people import Person, all_people, save_people
+from arena.store.tournaments import all_tournaments
+from arena.submissions.class_list import STUDENT, Identity, read_class_list
+from arena.submissions.names import bot_name
+from arena.text import listed
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+
+def roster(context: Context, file: PathLike | None) -> list[PersonRow]:
+    """Lists the people, after adding or updating those of a class list. Nobody is removed."""
+    if file is not None:
+        arrivals = read_class_list(Path(file))
+        with context.store(write=True) as store, store.writing():
+            _update(store, arrivals, Path(file))
+    with context.store() as store:
+        return list(map(_row, all_people(store)))
+
+
+def _update(store: Store, arrivals: Sequence[Identity], file: Path) -> None:
+    known = without_old_numbers(all_people(store), arrivals)
+    people, wishes = {person.id: person for person in known}, {}
+    ids, matches = set(people), match(known, arrivals)
+    mentioned = {found.id for found in matches if isinstance(found, Person)}
+    padded = {
+        id_.lstrip("0"): (id_, person.name)
+        for person in known
+        for id_ in (person.id, person.accounts.get(STUDENT, ""))
+        if id_.startswith("0") and person.id not in mentioned
+    }
+    for arrival, found in zip(arrivals, matches, strict=True):
+        where = f"{file}, line {arrival.line}"
+        full_id, name = padded.get(arrival.id, (None, None))
+        if full_id and not found and arrival.name in (None, name):
+            raise ArenaError(
+                f"{where}: {arrival.id} looks like the roster's {full_id} without its zeros",
+                hint="format that column as text, or list both if they are two people.",
+            )
+        if isinstance(found, Doubt):
+            raise ArenaError(
+                f"{where}: only the name links {arrival.name} to the roster's "
+                f"{listed([each.id for each in found.candidates])}, and several have it",
+                hint="read the course system's own class list first, which tells them apart.",
+            )
+        person = merged(found, arrival, ids)
+        if arrival.deadline is not None:
+            person = replace(person, deadline=_cell(values.moment, arrival.deadline, where))
+        if alias := _cell(bot_name, arrival.alias, where):
+            wishes[person.id] = alias
+        people[person.id] = person
+    enrol(store, list(people.values()), wishes)
+    new = len(people) - len(known)
+    log.info("Read %s: %d new, %d known already.", file, new, len(arrivals) - new)
+
+
+def _cell(reader: Callable[[str], T], text: str | None, where: str) -> T | None:
+    try:
+        return reader(text) if text else None
+    except (ValueError, ArenaError) as error:
+        raise ArenaError(f"In {where}: {error}") from error
+
+
+def _row(person: Person) -> PersonRow:
+    return PersonRow(
+        *(person.id, person.name, person.email, person.bot, person.team),
+        student_id=person.accounts.get(STUDENT),
+        deadline=person.deadline.isoformat() if person.deadline else None,
+    )
+
+
+_ADJECTIVES = """agile bold brave breezy brisk calm clever cosmic daring eager fancy gentle glad
+    jolly keen lively lunar mellow mighty nimble plucky polar quiet rapid snowy solar steady tidy
+    vivid witty zesty"""
+_ANIMALS = """alpaca badger beaver bison condor dolphin egret ferret gazelle gecko gibbon ibex
+    jaguar koala lemur lynx magpie marmot meerkat narwhal ocelot osprey otter panda pelican penguin
+    puffin quokka tapir toucan walrus wombat zebra"""
+
+
+def enrol(store: Store, people: Sequence[Person], wishes: Mapping[str, str]) -> list[Person]:
+    """Saves the whole roster, with one alias for each contestant. `wishes` are aliases by id."""
+    before, latest = {person.id: person for person in all_people(store)}, latest_versions(store)
+    organisers = {*house_bots(), *(name for name, each in latest.items() if each.reference)}
+    made_up = _made_up(people, {*latest, *wishes.values(), *(each.bot for each in people)})
+    holders: dict[str, Sequence[Person]] = {}
+    for members in _contestants(people):
+        kept, wish = _kept(members, before, latest.keys()), _wish(members, wishes)
+        if wish and kept in latest and wish != kept:
+            log.warning("%s keeps the alias %s, as it has entered under it.", _ids(members), kept)
+            wish = None
+        if (bot := wish or kept or next(made_up)) in organisers:
+            raise ArenaError(
+                f"{_ids(members)} cannot have the alias '{bot}', which is a house or "
+                "reference bot's name",
+                hint="choose another.",
+            )
+        if holders.setdefault(bot, members) is not members:
+            raise ArenaError(
+                f"{_ids(holders[bot])} and {_ids(members)} would both have the alias '{bot}'",
+                hint="change one, or give them the same team in a column headed team.",
+            )
+        _carry_over_disqualification(store, members, bot)
+    bots = {member.id: bot for bot, members in holders.items() for member in members}
+    for bot in sorted({each.bot for each in people} & latest.keys() - holders.keys()):
+        set_retired(store, bot, True)
+        log.info("%s is retired, as its people have changed teams.", bot)
+    last = max((each.id for each in all_tournaments(store)), default=0)
+    people = [_under(person, bots[person.id], last) for person in people]
+    save_people(store, (person for person in people if person != before.get(person.id)))
+    return people
+
+
+def _contestants(people: Sequence[Person]) -> list[list[Person]]:
+    groups = defaultdict(list)
+    for person in people:
+        groups[(person.team.casefold(), "") if person.team else ("", person.id)].append(person)
+    return list(groups.values())
+
+
+def _kept(members: Sequence[Person], before: Mapping[str, Person], entered: Set[str]) -> str | None:
+    """Finds the alias that stays theirs. Two bots that have entered cannot become one."""
+    for member in members:
+        if (old := before.get(member.id)) and (old.team or "").casefold() == (
+            member.team or ""
+        ).casefold():
+            return old.bot
+    held, ids = [each.bot for each in members if each.bot], {each.id for each in members}
+    if len(playing := entered & set(held)) > 1:
+        return None
+    shared = {person.bot for person in before.values() if person.id not in ids}
+    return next((bot for bot in playing or held if bot not in shared), None)
+
+
+def _wish(members: Sequence[Person], wishes: Mapping[str, str]) -> str | None:
+    wished = sorted({wishes[each.id] for each in members if each.id in wishes})
+    if len(wished) > 1:
+        raise ArenaError(
+            f"The team {members[0].team} has the aliases {listed(wished)}", hint="keep one."
+        )
+    return next(iter(wished), None)
+
+
+def _made_up(people: Sequence[Person], taken: Set[str]) -> Iterator[str]:
+    """Draws unused aliases at random, as one that followed from an id or an order would tell."""
+    names = {word for person in people for word in words_of(person.name or "")}
+    pairs = [p for p in product(_ADJECTIVES.split(), _ANIMALS.split()) if names.isdisjoint(p)]
+    random.SystemRandom().shuffle(pairs)
+    for round_ in count(1):
+        drawn = ("-".join(pair if round_ == 1 else (*pair, str(round_))) for pair in pairs)
+        yield from (alias for alias in drawn if alias not in taken)
+
+
+def _carry_over_disqualification(store: Store, members: Sequence[Person], bot: str) -> None:
+    if not (left := [each for each in members if each.bot not in ("", bot)]):
+        return
+    reasons = disqualifications(store)
+    for member in (each for each in left if each.bot in reasons and bot not in reasons):
+        set_disqualified(store, bot, reasons[member.bot])
+        log.warning(
+            f"{bot} is disqualified, as {member.id} was with {member.bot}; "
+            + call("disqualify", bot, undo=True)
+            + " lifts that.",
+        )
+
+
+def _under(person: Person, bot: str, last_tournament: int) -> Person:
+    left = [] if person.bot in ("", bot) else [(person.bot, last_tournament)]
+    return replace(person, bot=bot, former_bots=(*left, *person.former_bots))
+
+
+def _ids(members: Sequence[Person]) -> str:
+    return listed([each.id for each in members])

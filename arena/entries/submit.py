@@ -1,0 +1,168 @@
+"""Finds the entries among the paths that `submit` is given, and their names."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from arena.context import Context
+from arena.entries.entering import Entry, enter, identical_remarks
+from arena.errors import ArenaError, HostError, UsageError, joined, keyword
+from arena.rows import SubmitRow
+from arena.sdk.files import MANIFEST_FILE
+from arena.settings.declared import PathLike
+from arena.store.bots import latest_versions, set_reference
+from arena.store.database import Store
+from arena.store.people import all_people, note_hand_in
+from arena.submissions.build import default_name
+from arena.submissions.download import refuse_download
+from arena.submissions.intake import open_submission
+from arena.submissions.kinds import is_ignored, stem
+from arena.submissions.names import bot_name
+
+
+def submit(
+    context: Context,
+    paths: Sequence[PathLike],
+    name: str | None,
+    each: PathLike | None,
+    force: bool,
+    reference: bool,
+) -> list[SubmitRow]:
+    """Checks bots and enters copies of them. A bad entry is a row with the status "refused"."""
+    settings = context.settings
+    if not paths and each is None:
+        raise UsageError(
+            "There is nothing to submit",
+            hint="give a path, or " + keyword("each") + " with a folder.",
+        )
+    if name is not None and (each or len(paths) > 1):
+        raise UsageError(keyword("name") + " names one bot", hint="give it with a single path.")
+    with context.store() as store:
+        contestants = {person.bot for person in all_people(store)}
+    for path in filter(None, (*paths, each)):
+        refuse_download(Path(path), as_entries=path is each, roster=bool(contestants))
+    entries = [Entry(Path(path), None if name is None else bot_name(name)) for path in paths]
+    entries += [] if each is None else entries_in(Path(each))
+    settings.check_games(usual=False)
+    with context.store() as store:
+        entries = _without_namesakes([_with_name(entry, store) for entry in entries])
+        entries = _without_mistaken_kind(entries, len(paths), reference, contestants, store)
+
+    def mark(store: Store, row: SubmitRow) -> None:
+        if reference and row.name and row.version:
+            set_reference(store, row.name, True)
+        elif not reference and row.name and row.name in contestants and not row.version:
+            note_hand_in(store, row.name, refused=True, remark=row.remark, detail=row.detail)
+
+    rows = enter(context, entries, force=force, record=mark)
+    with context.store() as store:
+        return _with_organisers_remarks(rows, store)
+
+
+def entries_in(folder: Path) -> list[Entry]:
+    """Makes each child an entry under its own name, whatever the files inside claim."""
+    try:
+        children = [child for child in sorted(folder.iterdir()) if not _is_clutter(child)]
+    except OSError as error:
+        raise ArenaError(
+            f"{folder} cannot be listed ({error.strerror})",
+            hint="give " + keyword("each") + " a folder of entries.",
+        ) from error
+    if any(child.name.lower() == MANIFEST_FILE for child in children):
+        raise ArenaError(
+            f"{folder} has a {MANIFEST_FILE}, so it is one bot",
+            hint="leave out " + keyword("each") + ".",
+        )
+    if not children:
+        raise ArenaError(
+            f"{folder} is empty", hint="put a file, folder or archive there for each bot."
+        )
+    return [_child_entry(child) for child in children]
+
+
+def _without_namesakes(entries: Sequence[Entry]) -> list[Entry]:
+    """Refuses all entries that share a name, so that their order decides nothing."""
+    paths: defaultdict[str | None, list[str]] = defaultdict(list)
+    for entry in entries:
+        paths[None if entry.problem else entry.name].append(str(entry.path))
+    return [
+        entry
+        if entry.problem or len(paths[entry.name]) == 1
+        else replace(
+            entry,
+            problem=f"{' and '.join(paths[entry.name])} would each be called '{entry.name}'; "
+            "keep one, or rename the others.",
+        )
+        for entry in entries
+    ]
+
+
+def _without_mistaken_kind(
+    entries: Sequence[Entry],
+    named: int,
+    reference: bool,
+    contestants: Collection[str],
+    store: Store,
+) -> list[Entry]:
+    """Keeps reference bots and contestants apart. The first so many entries were `named` singly."""
+    references = {name for name, latest in latest_versions(store).items() if latest.reference}
+    checked = []
+    for number, entry in enumerate(entries):
+        problem = None
+        if reference and entry.name in contestants:
+            problem = f"A contestant's bot is called '{entry.name}'; give yours another name."
+        elif not reference and number >= named and entry.name in references:
+            problem = (
+                f"A reference bot is called '{entry.name}'; rename this entry, or add "
+                + keyword("reference", True)
+                + " if it is that bot."
+            )
+        checked.append(replace(entry, problem=entry.problem or problem))
+    return checked
+
+
+def _with_organisers_remarks(rows: Sequence[SubmitRow], store: Store) -> list[SubmitRow]:
+    latest = latest_versions(store)
+    identical = identical_remarks(store, [row.name for row in rows if row.name and row.version])
+
+    def remarked(row: SubmitRow) -> SubmitRow:
+        if not (row.name and row.version):
+            return row
+        kind = "It is a reference bot, and takes no rank." if latest[row.name].reference else None
+        return replace(row, remark=joined([row.remark, kind, identical.get(row.name)]) or None)
+
+    return list(map(remarked, rows))
+
+
+def _is_clutter(child: Path) -> bool:
+    return child.name.startswith(".") or is_ignored(
+        child.name, lambda name: os.path.lexists(child / name), built=False
+    )
+
+
+def _child_entry(child: Path) -> Entry:
+    try:
+        name = bot_name(child.name if os.path.isdir(child) else stem(child))  # noqa: PTH112
+    except ArenaError as error:
+        return Entry(child, None, problem=error.text)
+    if os.path.islink(child):  # noqa: PTH114
+        problem = f"{child} is a link; put the bot's own files in its place."
+        return Entry(child, name, problem=problem)
+    return Entry(child, name)
+
+
+def _with_name(entry: Entry, store: Store) -> Entry:
+    if entry.name or entry.problem:
+        return entry
+    try:
+        with open_submission(entry.path, store.files.root) as (manifest, _):
+            return Entry(entry.path, manifest.name or default_name(entry.path))
+    except HostError:
+        raise
+    except ArenaError as error:
+        with suppress(ArenaError):  # so that the row can say which version still plays
+            return Entry(entry.path, default_name(entry.path), problem=error.text)
+        return Entry(entry.path, None, problem=error.text)

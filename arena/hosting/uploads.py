@@ -1,0 +1,185 @@
+"""Takes contestants' uploads into the queue, within the contest's limits."""
+
+import logging
+import time
+import unicodedata
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from math import ceil
+from pathlib import Path, PureWindowsPath
+from typing import IO, Self
+
+from arena.context import Context
+from arena.engine.driver import FaultKind
+from arena.errors import ArenaError, HostError, UsageError
+from arena.settings.declared import Terms
+from arena.store import uploads
+from arena.store.bots import all_versions, disqualifications
+from arena.store.database import Store, open_store
+from arena.store.people import Person, all_people
+from arena.store.uploads import Upload, UploadStatus
+from arena.submissions.names import is_unprintable
+from arena.text import counted
+
+log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.25
+_DAY = timedelta(days=1)
+_LONGEST_FILENAME = 200  # bytes
+
+
+class ClosedError(ArenaError):
+    """This person may upload no more."""
+
+
+class TooLargeError(ArenaError):
+    """An upload is over the contest's size."""
+
+
+class TooOftenError(ArenaError):
+    """An upload would be taken later."""
+
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+@dataclass(frozen=True)
+class SentFile:
+    name: str
+    size: int
+    content: IO[bytes]
+
+
+@dataclass(frozen=True)
+class UploadRow:
+    """An upload and its verdict, as its sender sees them."""
+
+    id: int
+    arrived_at: str
+    file: str | None
+    back_to: int | None
+    name: str
+    status: UploadStatus
+    bot: str | None
+    version: int | None
+    remark: str | None
+    fault: FaultKind | None
+    detail: str | None
+
+    @classmethod
+    def of(cls, upload: Upload) -> Self:
+        return cls(
+            id=upload.id,
+            arrived_at=f"{upload.arrived_at:%Y-%m-%dT%H:%M:%SZ}",
+            file=upload.path.name if upload.path else None,
+            back_to=upload.back_to,
+            name=upload.name,
+            status=upload.status,
+            bot=f"{upload.name}@{upload.version}" if upload.version else None,
+            version=upload.version,
+            remark=upload.remark,
+            fault=upload.fault,
+            detail=upload.detail,
+        )
+
+
+def deadline_of(terms: Terms, person: Person) -> datetime | None:
+    """Gives the later of the contest's and the person's own, in the contest's time zone."""
+    if terms.deadline and person.deadline:
+        return max(terms.deadline, person.deadline).astimezone(terms.deadline.tzinfo)
+    return terms.deadline
+
+
+def uploads_left(terms: Terms, store: Store, person: Person) -> int:
+    recent = uploads.arrivals_since(store, person.bot, datetime.now(UTC) - _DAY)
+    return max(0, terms.uploads_a_day - len(recent))
+
+
+def admit(terms: Terms, store: Store, person: Person, at: datetime) -> None:
+    """Raises unless this person may upload at that moment."""
+    if person.bot in disqualifications(store):
+        raise ClosedError(f"{person.bot} is disqualified", hint="ask the organiser.")
+    if (deadline := deadline_of(terms, person)) and at > deadline:
+        raise ClosedError(
+            f"The deadline passed at {spell_moment(deadline)}",
+            hint="only the organiser can extend it.",
+        )
+    recent = uploads.arrivals_since(store, person.bot, at - _DAY)
+    if len(recent) >= terms.uploads_a_day:
+        wait = recent[-terms.uploads_a_day] + _DAY - at
+        hours, minutes = divmod(ceil(wait / timedelta(minutes=1)), 60)
+        raise TooOftenError(
+            f"{person.bot} has used its uploads, which are {terms.uploads_a_day} in 24 hours; "
+            f"try again in {hours} h {minutes} min.",
+            ceil(wait.total_seconds()),
+        )
+
+
+def too_large(terms: Terms) -> TooLargeError:
+    return TooLargeError(
+        f"The upload is larger than the {spell_size(terms.upload_size)} that this contest takes",
+        hint="leave out what the bot does not need.",
+    )
+
+
+def queue_upload(folder: Path, terms: Terms, person: Person, sent: SentFile | int) -> UploadRow:
+    """Queues a file that has arrived whole, or a version to go back to. No crash then loses it."""
+    with open_store(folder, write=True) as store, uploads.arriving(store):
+        arrived_at = datetime.now(UTC)
+        admit(terms, store, person, arrived_at)
+        if isinstance(sent, int):
+            if all((v.name, v.number) != (person.bot, sent) for v in all_versions(store)):
+                raise UsageError(
+                    f"{person.bot} has no version {sent}", hint="choose one that it has."
+                )
+            return UploadRow.of(uploads.add_upload(store, person.bot, person.id, arrived_at, sent))
+        if sent.size > terms.upload_size:
+            raise too_large(terms)
+        try:
+            path = uploads.save_file(store, safe_filename(sent.name), sent.content)
+        except OSError as error:
+            raise HostError(
+                f"An upload cannot be written to {folder} ({error.strerror})",
+                hint="free some space.",
+            ) from error
+        return UploadRow.of(uploads.add_upload(store, person.bot, person.id, arrived_at, path))
+
+
+def await_uploads(context: Context, store: Store) -> None:
+    """Waits until the uploads so far have their verdicts. If no host runs, it checks them."""
+    if not uploads.ever_hosted(store):
+        return
+    terms = context.terms
+    last = max(filter(None, (deadline_of(terms, each) for each in all_people(store))), default=None)
+    if last and datetime.now(UTC) < last:
+        log.warning("Uploads are open until %s; those to come will not play.", spell_moment(last))
+    with uploads.between_arrivals(store):
+        awaited = {upload.id for upload in uploads.waiting_uploads(store)}
+    if awaited:
+        log.info("Waiting for the check of %s.", counted(len(awaited), "upload"))
+    while any(upload.id in awaited for upload in uploads.waiting_uploads(store)):
+        with ExitStack() as held:
+            if uploads.take_lock(store, uploads.CHECKING, held):
+                from arena.hosting.queue import check_waiting  # late, as it needs trio
+
+                check_waiting(context)
+        time.sleep(_POLL_SECONDS)
+
+
+def safe_filename(sent: str) -> str:
+    """Keeps a file's own name and ending, which tell how to read it, and nothing of a path."""
+    name = unicodedata.normalize("NFC", PureWindowsPath(sent).name)
+    name = "".join(each for each in name if not is_unprintable(each)).strip(". ")
+    if not name or len(name.encode()) > _LONGEST_FILENAME:
+        raise UsageError("The file's name is empty or too long", hint="give it one such as bot.py.")
+    return name
+
+
+def spell_moment(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M}{f'{moment::%S}' if moment.second else ''} {moment:%Z}"
+
+
+def spell_size(size: int) -> str:
+    return f"{size / 2**20:.4g} MB" if size >= 2**20 else f"{size / 2**10:.4g} kB"

@@ -1,0 +1,78 @@
+"""The library names settings as Python does, and the command line as flags."""
+
+import ast
+import pickle
+import re
+
+import click
+import pytest
+
+from arena.cli import SUMMARIES
+from arena.cli import arena as group
+from arena.cli.terminal import flag_of, worded
+from arena.errors import ArenaError, call, joined, keyword
+from arena.shipped import PACKAGE
+
+COMMANDS = {name: group.get_command(click.Context(group), name) for name in SUMMARIES}
+FLAGS = {flag for command in COMMANDS.values() for each in command.params for flag in each.opts}
+# They write pages and files whose readers type commands, whoever called the library.
+FOR_A_TERMINAL = {PACKAGE / "course/feedback.py", PACKAGE / "sdk/lines/reference.py"}
+
+
+def texts_below_the_command_line():
+    for path in PACKAGE.rglob("*.py"):
+        if "cli" not in path.relative_to(PACKAGE).parts and path not in FOR_A_TERMINAL:
+            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+                if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                    yield path.name, node.value
+
+
+@pytest.mark.parametrize(
+    ("text", "in_python", "as_typed"),
+    [
+        ("raise " + keyword("max_deals") + ".", "raise `max_deals=`.", "raise --max-deals."),
+        (keyword("force", True), "`force=True`", "--force"),
+        (keyword("game", "a b"), "`game='a b'`", "--game 'a b'"),
+        (call("void", 3, undo=True), "`void(3, undo=True)`", "`arena void 3 --undo`"),
+        (call("submit", name=...), "`submit(name=...)`", "`arena submit --name`"),
+        (call("retire", "a; rm"), "`retire('a; rm')`", "`arena retire 'a; rm'`"),
+        (joined([keyword("a"), None, keyword("b")], " or "), "`a=` or `b=`", "--a or --b"),
+        ("a bot's `jobs=`", "a bot's `jobs=`", "a bot's `jobs=`"),
+    ],
+)
+def test_each_reader_gets_their_own_spelling(text, in_python, as_typed):
+    text = pickle.loads(pickle.dumps(text))  # as from a worker
+    assert (text, worded(text)) == (in_python, as_typed)
+
+
+def test_an_error_keeps_its_parts_apart():
+    error = ArenaError("It failed", hint="lower " + keyword("jobs") + ".", output="cc: `jobs=`")
+    error = pickle.loads(pickle.dumps(error))
+    assert error.settings == ["jobs"]
+    assert str(error) == "It failed; lower `jobs=`.\ncc: `jobs=`"
+    assert worded(error.text) == "It failed; lower --jobs.\ncc: `jobs=`"
+    assert error.for_contestant == "It failed.\ncc: `jobs=`"
+    assert ArenaError("It failed", hint="try again.").for_contestant == "It failed; try again."
+
+
+def test_nothing_below_the_command_line_names_a_flag():
+    """A lone word is an argument of some other program."""
+    texts = [(file, text) for file, text in texts_below_the_command_line() if " " in text]
+    assert [each for each in texts if FLAGS & set(re.findall(r"--[a-z-]+", each[1]))] == []
+
+
+def test_every_setting_and_command_that_a_message_names_exists():
+    source = "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
+    settings = set(re.findall(r'\bkeyword\("(\w+)"', source))
+    commands = set(re.findall(r'(?<!\.)\bcall\("(\w+)"', source))
+    assert len(settings) > 10 and set(map(flag_of, settings)) <= FLAGS
+    assert len(commands) > 5 and commands <= set(SUMMARIES)
+
+
+def test_no_message_spells_a_setting_itself():
+    for path in PACKAGE.rglob("*.py"):
+        tree = ast.parse(path.read_text("utf-8"))
+        docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Constant) and node not in docstrings:
+                assert not re.search(r"`[a-z_]+=", str(node.value)), (path, node.lineno)
