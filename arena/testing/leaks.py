@@ -1,4 +1,4 @@
-"""The leak tests: other cards, rolls or sealed moves, if hidden from a seat, look the same to it."""
+"""The leak tests: a seat cannot tell if the cards, rolls or moves hidden from it are changed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice

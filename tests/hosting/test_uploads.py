@@ -141,7 +141,7 @@ def work_off(store, monkeypatch):
     def run(check):
         def enter(context, entries, *, record, **_):
             row = SubmitRow("", entries[0].name, check(entries[0].label))
-            with open_store(folder, write=True) as own:
+            with open_store(context.folder, write=True) as own:
                 record(own, row)
             return [row]
 
