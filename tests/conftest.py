@@ -1,3 +1,4 @@
+import compileall
 import logging
 import os
 import signal
@@ -8,11 +9,22 @@ import pytest
 
 from arena.engine import registry
 from arena.runtime.sandbox import sandbox_problem
+from arena.runtime.toolchains import python_runtime
+from arena.shipped import PACKAGE
 from tests.support.command import SEED, Command
 from tests.support.referee import Referee
 
 # A shell's `&` ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# As the command does: numpy's idle threads would spin on the other tests' cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_configure():
+    """Keeps bytecode, or each of a thousand workers and bots would compile its imports anew."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+    compileall.compile_dir(PACKAGE, quiet=2)
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +35,7 @@ def warnings_reach_caplog():
 
 @pytest.fixture
 def arena(tmp_path):
-    """The real command, in an empty folder."""
+    """The command, in an empty folder."""
     return Command(tmp_path)
 
 
@@ -78,6 +90,7 @@ def needs_linux():
 def forget_installed_games():
     for lookup in (registry.game_entry_points, registry.installed_games, registry.find_rules):
         lookup.cache_clear()
+    python_runtime.cache_clear()
 
 
 @pytest.fixture

@@ -1,36 +1,59 @@
-"""Runs the real `arena` command, as a user would."""
+"""Runs the `arena` command as a user would, but in the test's own process where it can."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
+import tempfile
 import textwrap
+import threading
 import time
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
+from click.testing import CliRunner
 
+from arena import cli
 from arena.engine.replay_file import export_row, from_json, to_json
 
 SEED = "a seed that is long enough to be safe"
 
 
+# One reads the process's own input, and the others change its priority and its signals.
+_NEED_A_PROCESS = {"debug", "host", "serve"}
+
+
 @dataclass
 class Command:
-    """The command in one working folder, so its data lies in `folder / "results"`."""
+    """The command in one working folder, so its data lies in `folder / "results"`.
+
+    Starting Python costs a hundred times as much as most commands, so a command gets a process
+    only through `as_process`, `within` or `start`, or when it has an `environment` of its own.
+    Workers and bots are always real processes.
+    """
 
     folder: Path
     environment: dict = field(default_factory=dict)
     wrapper: tuple = ()
+    own_process: bool = False
 
-    def __call__(self, *arguments, code=0, **run_options):
+    def __call__(self, *arguments, code=0, input=""):
         """Fails the test on another exit code; `code=None` takes any."""
-        done = subprocess.run(
-            **(self._invocation(arguments) | run_options), capture_output=True, timeout=240
-        )
+        words = list(map(str, arguments))
+        if self._needs_a_process(words):
+            invocation = self._invocation(words)
+            done = subprocess.run(**invocation, input=input, capture_output=True, timeout=240)
+        else:
+            done = _call_here(words, self.folder, input)
         assert code in (None, done.returncode), f"{done.stdout}\n{done.stderr}"
         return done
+
+    def as_process(self):
+        """The same, in a new Python each time."""
+        return replace(self, own_process=True)
 
     def within(self, *wrapper):
         """The same, started by another command."""
@@ -77,6 +100,12 @@ class Command:
         self.environment |= {"PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": "1"}
         return self._invocation(())["env"]
 
+    def _needs_a_process(self, words):
+        # All threads share the working folder and the standard streams.
+        in_a_thread = threading.current_thread() is not threading.main_thread()
+        asked = self.own_process or self.wrapper or self.environment
+        return asked or in_a_thread or _NEED_A_PROCESS.intersection(words[:1])
+
     def _invocation(self, arguments):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("ARENA_")}
         return {
@@ -85,6 +114,39 @@ class Command:
             "env": inherited | self.environment,
             "text": True,
         }
+
+
+def _call_here(words, folder, typed):
+    unset = {name: None for name in os.environ if name.startswith("ARENA_")}
+    with chdir(folder), _logging_restored(), tempfile.TemporaryFile("w+") as from_workers:
+        with _descriptor_replaced(2, from_workers):
+            result = CliRunner().invoke(cli.arena, words, typed, unset, catch_exceptions=False)
+        from_workers.seek(0)
+        errors = from_workers.read() + result.stderr
+    return subprocess.CompletedProcess(words, result.exit_code, result.stdout, errors)
+
+
+@contextmanager
+def _logging_restored():
+    """A command sends warnings to the terminal, where `caplog` would no longer see them."""
+    logger = logging.getLogger("arena")
+    handlers, level, propagate = logger.handlers, logger.level, logger.propagate
+    try:
+        yield
+    finally:
+        logger.handlers, logger.propagate = handlers, propagate
+        logger.setLevel(level)
+
+
+@contextmanager
+def _descriptor_replaced(descriptor, file):
+    original = os.dup(descriptor)
+    os.dup2(file.fileno(), descriptor)
+    try:
+        yield
+    finally:
+        os.dup2(original, descriptor)
+        os.close(original)
 
 
 def round_trip(exported):
