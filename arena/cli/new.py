@@ -7,11 +7,16 @@ import click
 from click.core import ParameterSource
 
 from arena.entries.new import FOLDER_STARTERS, write_contest, write_rules, write_starter
+from arena.settings.config import Config
 
 
 @click.command()
 @click.argument("name")
-@click.option("--game", metavar="GAME", help="The game that the bot plays.  [default: any]")
+@click.option(
+    "--game",
+    metavar="GAME",
+    help="The game that the bot plays.  [default: the one in ./arena.toml, or any]",
+)
 @click.option(
     "--lang",
     type=click.Choice(["python", *FOLDER_STARTERS], case_sensitive=False),
@@ -34,11 +39,16 @@ def new(name: str, game: str | None, lang: str, rules: bool, contest: bool) -> N
     if contest:
         _new_contest(name, game)
     elif not rules:
-        _new_bot(name, game, lang)
+        _new_bot(name, game or _contest_game(), lang)
     elif game or with_lang:
         raise click.UsageError("--game and --lang are for a bot; leave them out with --rules.")
     else:
         _new_game(name)
+
+
+def _contest_game() -> str | None:
+    games = Config.of(None).get("game") or ()
+    return games[0] if len(games) == 1 else None
 
 
 def _new_contest(name: str, game: str | None) -> None:

@@ -16,7 +16,7 @@ from arena.errors import ArenaError, keyword
 from arena.games.contract import Rules
 from arena.referee.seated import SeatedBot, UnclaimedError, seat_bot
 from arena.runtime.process import BotFailure
-from arena.shipped import house_bots, shipped
+from arena.shipped import all_house_bots
 from arena.v1 import bot_pb2
 
 
@@ -92,5 +92,5 @@ def _seat_first(
 
 def _house_bots_for(game: str) -> list[str]:
     """Lists the game's strong ones, then its quick ones, then the one that plays anything."""
-    own = [name for name, file in house_bots().items() if shipped("bots") / game in file.parents]
-    return [*sorted(own, key=house_bots(strong=False).__contains__), "random"]
+    own = {name: bot for name, bot in all_house_bots().items() if game in bot.games}
+    return [*sorted(own, key=lambda name: not own[name].strong), "random"]

@@ -10,6 +10,7 @@ from arena.competitions.games import read_filter
 from arena.competitions.ratings import anchor_in
 from arena.context import Context
 from arena.engine.replay import Replay
+from arena.entries.bots import plays_here
 from arena.entries.lookup import find_versions
 from arena.standings.leaderboard import Fit, Leaderboard, rated_pools
 from arena.store.bots import Version, all_versions
@@ -51,10 +52,15 @@ class Snapshot:
 
     @cached_property
     def bots(self) -> dict[str, list[Version]]:
-        """By name, each with its versions, oldest first. A draft is no version of a bot."""
+        """By name, each with its versions, oldest first. A draft is no version of a bot.
+
+        The house bots of games that were never played here are left out.
+        """
+        games = {tournament.conditions.game for tournament in self.tournaments}
         bots: dict[str, list[Version]] = {}
         for version in self.versions.values():
-            if version.number:
+            fits = not version.house or plays_here(version.capabilities.games, games)
+            if version.number and fits:
                 bots.setdefault(version.name, []).append(version)
         return bots
 

@@ -1,14 +1,13 @@
 """Lists and retires bots, goes back to earlier versions, and keeps the house bots among them."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Collection, Iterable
 
 from arena.context import Context
 from arena.entries.lookup import find_versions
 from arena.errors import NotFoundError
 from arena.rows import BotRow
 from arena.runtime.entrant import Capabilities
-from arena.shipped import house_bots, shipped
+from arena.shipped import all_house_bots
 from arena.store.bots import (
     Version,
     add_version,
@@ -23,7 +22,15 @@ from arena.submissions.build import take_in
 
 
 def bots(context: Context) -> list[BotRow]:
-    """Lists every version of every bot, the submitted ones first."""
+    """Lists every version of every bot, the submitted ones first.
+
+    Where the settings name a game, the house bots of other games are left out.
+    """
+    games = context.config.get("game") or ()
+    return [row for row in _rows(context) if not row.house or plays_here(row.games, games)]
+
+
+def _rows(context: Context) -> list[BotRow]:
     with context.store() as store, store.reading():
         versions, latest = all_versions(store), latest_versions(store)
     rows = [
@@ -37,8 +44,8 @@ def bots(context: Context) -> list[BotRow]:
         if each.number
     ]
     rows += [
-        BotRow(name, name, None, True, True, False, _game_of(file), (), None, None, None)
-        for name, file in house_bots().items()
+        BotRow(name, name, None, True, True, False, bot.games, (), None, None, None)
+        for name, bot in all_house_bots().items()
         if name not in latest
     ]
     return sorted(rows, key=lambda row: (row.house, row.name, row.version))
@@ -51,22 +58,24 @@ def retire(context: Context, bot: str, undo: bool) -> BotRow:
     with context.store(write=True) as store:
         enter_house_bots(store)
         name = set_retired(store, bot, not undo)
-    return next(row for row in bots(context) if row.name == name and row.latest)
+    return next(row for row in _rows(context) if row.name == name and row.latest)
 
 
 def enter_house_bots(store: Store) -> None:
     """Stores them as versions like any other's, so that a changed one is rated apart."""
     latest = latest_versions(store)
-    for name, file in house_bots().items():
+    for name, bot in all_house_bots().items():
         # A contestant may have taken the name before a later release gave it to a house bot.
         if name not in latest or latest[name].house:
-            program = take_in(file, store.files)
-            add_version(store, name, program, Capabilities(_game_of(file)), house=True)
+            program = take_in(bot.file, store.files)
+            add_version(store, name, program, Capabilities(bot.games), house=True)
 
 
-def _game_of(house_bot: Path) -> tuple[str, ...]:
-    """Names the game in whose folder it lies, if any."""
-    return house_bot.relative_to(shipped("bots")).parts[:-1][:1]
+def plays_here(claimed: Collection[str], games: Collection[str]) -> bool:
+    """Whether a house bot belongs in the lists of a contest in these games. None means any."""
+    if not (claimed and games):
+        return True
+    return not {*map(str.casefold, claimed)}.isdisjoint(map(str.casefold, games))
 
 
 def go_back(store: Store, name: str, number: int) -> Version:

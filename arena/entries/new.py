@@ -12,7 +12,7 @@ import tomli_w
 from arena.engine.registry import find_rules, game_entry_points, installed_games
 from arena.errors import ArenaError
 from arena.settings.config import CONTEST_FILE
-from arena.shipped import house_bots, shipped
+from arena.shipped import house_bots, shipped, starter_file
 from arena.submissions.names import LONGEST_NAME, bot_name
 
 # Named one by one, as an installer may leave caches beside them. The second is the one to edit.
@@ -33,13 +33,19 @@ RULES_STARTER = (
 )
 
 
+def starter_text(game: str | None, lang: str = "python") -> str:
+    """Gives the text of the starter's file to edit: the game's own, if its package has one."""
+    name = "bot.py" if lang == "python" else f"{lang}/{FOLDER_STARTERS[lang][1]}"
+    return _template(name, find_rules(game).name if game else None)
+
+
 def write_starter(name: str, game: str | None, lang: str) -> Path:
     """Writes the file NAME.py or the folder NAME, and returns its path."""
     game = find_rules(game).name if game else None
     path = _destination(name, lang)
     try:
         if lang == "python":
-            _write(path, _template("bot.py", game))
+            _write(path, starter_text(game))
         else:
             _write_folder(path, lang, game)
     except OSError as error:
@@ -117,7 +123,7 @@ def _destination(name: str, lang: str) -> Path:
 
 
 def _template(name: str, game: str | None) -> str:
-    text = (shipped("bots") / "starters" / name).read_text("utf-8")
+    text = starter_file(name, game).read_text("utf-8-sig")
     if game:
         for any_game in ("games = ()", "games = []"):
             text = text.replace(any_game, f'games = ["{game}"]')

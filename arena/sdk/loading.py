@@ -65,8 +65,9 @@ def _enclosing_package(script: Path) -> str | None:
 
 def _locate(bot: str | os.PathLike[str]) -> tuple[Path, Path]:
     """Finds a bot's folder and the file to run."""
-    path, house = Path(bot), house_bots()
-    if not path.is_file() and str(bot) in house:
+    path = Path(bot)
+    house = {} if path.is_file() else house_bots()  # the search would slow every bot's start
+    if str(bot) in house:
         path = house[str(bot)]
     if path.is_file():
         return path.absolute().parent, path.absolute()
