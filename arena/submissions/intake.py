@@ -1,4 +1,4 @@
-"""Reads a submission: a Python file, notebook, folder or archive. None of its code runs here."""
+"""Reads a submission: a source file, notebook, folder or archive. None of its code runs here."""
 
 import os
 import posixpath
@@ -28,6 +28,7 @@ from arena.submissions.contents import (
 )
 from arena.submissions.kinds import is_ignored
 from arena.submissions.listing import folders_of
+from arena.submissions.lone_source import language_of, with_starter_manifest
 from arena.submissions.search import from_notebook
 from arena.submissions.tar import open_tar
 
@@ -50,7 +51,7 @@ def open_submission(path: Path, store_root: Path) -> Iterator[tuple[Manifest, Co
             yield _read(partial(_read_folder, path, store_root), label, stack)
         elif kinds.is_archive(path.name):
             yield _read(_open_archive(path, None, stack), label, stack)
-        elif kinds.is_notebook(path.name):
+        elif kinds.is_notebook(path.name) or language_of(path.name):
             yield _read(lambda built: Contents({path.name: disk_file(path)}), label, stack)
         elif kinds.is_python(path.name):
             contents = _tidy(Contents({path.name: disk_file(path)}), label)
@@ -59,7 +60,7 @@ def open_submission(path: Path, store_root: Path) -> Iterator[tuple[Manifest, Co
             raise ArenaError(f"{path} cannot be opened", hint="pack the bot as a zip or a .tar.gz.")
         else:
             raise ArenaError(
-                f"{path} is no Python file, notebook, folder, zip or tar",
+                f"{path} is no Python, C++, Java or JavaScript file, notebook, folder, zip or tar",
                 hint=f"put a bot in another language into a folder with a {MANIFEST_FILE}.",
             )
 
@@ -108,10 +109,10 @@ def _read(
     if layers > _MOST_LAYERS:
         raise ArenaError(f"{label} lies inside too many archives", hint="pack the bot only once.")
     # Only the manifest tells whether node_modules and the like are needed, so look without first.
-    contents = _tidy(read(built=True), label)
+    contents = with_starter_manifest(_tidy(read(built=True), label))
     manifest = read_manifest(contents, label)
     if manifest.command and not manifest.build:
-        contents = _tidy(read(built=False), label)
+        contents = with_starter_manifest(_tidy(read(built=False), label))
         manifest = read_manifest(contents, label)
     found = manifest.script or ""
     if found.endswith("/"):

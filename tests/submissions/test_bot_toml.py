@@ -123,7 +123,7 @@ def test_which_file_is_the_script(read, files, script):
     ("files", "message"),
     [
         ({"a.py": "", "b.py": ""}, "several Python files"),
-        ({"bot.js": ""}, "no Python file"),
+        ({"bot.rb": ""}, "no Python file"),
         ({}, "no Python file"),
         ({"a.py": "", "bot.toml.txt": ""}, "rename it to bot.toml"),
     ],

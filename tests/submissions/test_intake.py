@@ -194,12 +194,12 @@ def test_a_pipe_is_refused_without_being_opened(tmp_path, file_store):
     [
         ("cion.py", "did you mean 'coin.py'"),
         ("nowhere/coin.py", "check the path"),
-        ("bot.js", "folder with a bot.toml"),
+        ("bot.rb", "folder with a bot.toml"),
         ("x" * 300, "cannot be read|There is no file"),
     ],
     ids=lambda value: value[:20],
 )
 def test_a_path_that_is_no_bot(tmp_path, file_store, name, message):
-    write(tmp_path, {"coin.py": "", "bot.js": ""})
+    write(tmp_path, {"coin.py": "", "bot.rb": ""})
     with pytest.raises(ArenaError, match=message):
         take_in(tmp_path / name, file_store)
