@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.engine.driver import Forfeit
+from arena.engine.notes import Counts, Note
 from arena.games.wire import varint
 
 
@@ -25,6 +26,10 @@ class GameRecord:
     """It decides the luck and the seats' seeds."""
     lucky: bool = True
     """Whether cards or dice had a part in it. If not, the same moves make the same game."""
+    notes: tuple[Note, ...] = ()
+    """In the order of the moves."""
+    counts: tuple[Counts, ...] = ()
+    """Empty if no seat counted anything."""
 
     def places_by_bot(self) -> list[int]:
         return [place for _, place in sorted(zip(self.bots, self.places, strict=True))]

@@ -8,6 +8,7 @@ from typing import Self
 from arena.engine import deals
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Forfeit, envelope_for
+from arena.engine.notes import Counts, Note
 from arena.errors import ArenaError, RulesError
 from arena.games.contract import Action, Event, State
 from arena.games.luck import Luck
@@ -53,13 +54,26 @@ class Replay:
     deal_number: int = 0
     seating: int = 0
     given_deal: tuple[str, ...] | None = None
+    notes: tuple[Note, ...] = ()
+    """In the order of the moves."""
+    counts: tuple[Counts, ...] = ()
+    """By seat, or empty if no seat counted anything."""
+    public_notes: bool = False
+    """Whether everyone may read its notes and counts."""
 
     def for_authors_of(self, labels: Collection[str]) -> Self:
-        """Keeps only the kind of other bots' faults, whose text holds their source and output."""
+        """Leaves out what is other bots' own: their notes, counts and the text of their faults."""
         forfeits = (
             f if self.bots[f.seat] in labels else replace(f, detail="") for f in self.forfeits
         )
-        return replace(self, forfeits=tuple(forfeits))
+        shown = [self.public_notes or label in labels for label in self.bots]
+        counts = tuple(each if shown[seat] else {} for seat, each in enumerate(self.counts))
+        return replace(
+            self,
+            forfeits=tuple(forfeits),
+            notes=tuple(note for note in self.notes if shown[note.seat]),
+            counts=counts if any(counts) else (),
+        )
 
     def deal(self) -> Sequence[str]:
         """The whole deck. Like all below, it raises ArenaError if the rules are not installed."""

@@ -8,6 +8,7 @@ import msgspec
 
 from arena.engine.conditions import DEFAULT_MOVE_TIME, Conditions
 from arena.engine.driver import Forfeit
+from arena.engine.notes import Note
 from arena.engine.registry import find_rules
 from arena.engine.replay import Replay
 from arena.errors import ArenaError, call
@@ -18,6 +19,10 @@ from arena.games.contract import OptionValue, State
 class Move:
     seat: int
     action: str
+    note: str | None = None
+    value: float | None = None
+    seconds: float | None = None
+    output: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,14 +51,22 @@ class ExportRow:
     seating: int = 0
     opening_moves: int = 0
     time_bank: float = 0.0
+    counts: tuple[dict[str, float], ...] | None = None
+    unmade_move: Move | None = None
+    """What a bot noted in the turn whose forfeit ended the game. Its action is empty."""
 
 
 def export_row(replay: Replay) -> ExportRow:
     """Spells a game out. Without its rules, it keeps its moves as indexes."""
     conditions = replay.conditions
     played_out: dict[str, Any]
+    notes = {note.move: note for note in replay.notes}
+    last = notes.get(len(replay.moves))
     try:
-        moves = tuple(Move(step.seat, str(step.action)) for step in replay.steps())
+        moves = tuple(
+            _move(step.seat, str(step.action), notes.get(number))
+            for number, step in enumerate(replay.steps())
+        )
         played_out = {"deal": tuple(replay.deal()), "moves": moves}
     except ArenaError as error:
         played_out = {"move_indexes": replay.moves, "unplayable": str(error)}
@@ -75,8 +88,16 @@ def export_row(replay: Replay) -> ExportRow:
         seating=replay.seating,
         opening_moves=conditions.opening_moves,
         time_bank=conditions.time_bank,
+        counts=tuple(map(dict, replay.counts)) or None,
+        unmade_move=last and _move(last.seat, "", last),
         **played_out,
     )
+
+
+def _move(seat: int, action: str, note: Note | None) -> Move:
+    if note is None:
+        return Move(seat, action)
+    return Move(seat, action, note.text or None, note.value, note.seconds, note.output or None)
 
 
 def to_json(row: ExportRow) -> dict[str, Any]:
@@ -84,7 +105,16 @@ def to_json(row: ExportRow) -> dict[str, Any]:
     fields: dict[str, Any] = msgspec.to_builtins(row)
     if not row.unplayable:
         del fields["move_indexes"], fields["unplayable"]
+        fields["moves"] = tuple(map(_without_nulls, fields["moves"]))
+    if unmade := fields.pop("unmade_move"):
+        fields["unmade_move"] = _without_nulls(unmade)
+    if not row.counts:
+        del fields["counts"]
     return fields
+
+
+def _without_nulls(move: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in move.items() if value is not None}
 
 
 def from_json(fields: Any) -> Replay:
@@ -104,6 +134,10 @@ def _replay(row: ExportRow) -> Replay:
     for values in row.places, row.scores or row.bots, row.seconds or row.bots:
         if len(values) != players:
             raise ValueError(f"{list(values)} is not one for each of {players} seats")
+    if row.counts and len(row.counts) != players:
+        raise ValueError(f"its counts are not one for each of {players} seats")
+    if row.unmade_move and row.unmade_move.seat not in range(players):
+        raise ValueError(f"no move has the seat {row.unmade_move.seat}")
     for forfeit in row.forfeits:
         if forfeit.seat not in range(players):
             raise ValueError(f"no forfeit has the seat {forfeit.seat}")
@@ -123,6 +157,8 @@ def _replay(row: ExportRow) -> Replay:
         table_id=int(row.table_id, 16) % 2**64,
         deal_number=row.deal_number,
         seating=row.seating,
+        notes=tuple(_notes([*(row.moves or ()), row.unmade_move])) if row.moves is not None else (),
+        counts=row.counts or (),
     )
     if row.move_indexes is not None:
         return replay
@@ -132,6 +168,13 @@ def _replay(row: ExportRow) -> Replay:
         raise ValueError(f"its deal is not the deck of {rules.name}")
     replay = replace(replay, given_deal=row.deal)
     return replace(replay, moves=tuple(_indexes(replay.start(), row.moves)))
+
+
+def _notes(moves: Sequence[Move | None]) -> Iterator[Note]:
+    for number, move in enumerate(moves):
+        if move and (move.note or move.output or move.value is not None):
+            text, output = move.note or "", move.output or ""
+            yield Note(move.seat, number, text, move.value, move.seconds, output=output)
 
 
 def _indexes(state: State, moves: Sequence[Move]) -> Iterator[int]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from arena.engine import deals
 from arena.engine.driver import EndlessGameError, FaultKind, Game
+from arena.engine.notes import Notebook
 from arena.engine.records import GameRecord, pack_moves
 from arena.engine.replay import Replay
 from arena.games.contract import Outcome
@@ -23,7 +24,7 @@ Place = tuple[int, int]
 class Flight:
     """A game in flight. Its lists go by seat."""
 
-    __slots__ = ("banks", "behind", "bots", "game", "place", "seconds", "turns")
+    __slots__ = ("banks", "behind", "bots", "game", "notebook", "place", "seconds", "turns")
 
     def __init__(self, match: Match, place: Place) -> None:
         self.place = place
@@ -32,6 +33,7 @@ class Flight:
         players = match.conditions.players
         self.turns = [0] * players
         self.seconds = [0.0] * players
+        self.notebook: Notebook | None = None
         self.behind: set[int] = set()
         """The bots whose present process has not been shown this game."""
         seconds = match.conditions.time_bank
@@ -47,12 +49,19 @@ class Flight:
         assert self.bank
         return self.game.turn() + number_field(_BANK, int(self.bank.seconds * 1000))
 
+    def note(self, message: bot_pb2.Note, seconds: float | None) -> None:
+        """Keeps a note on the move that is about to be made."""
+        assert self.game.seat is not None
+        self.notebook = self.notebook or Notebook(self.game.players)
+        self.notebook.add(self.game.seat, len(self.game.moves), message, seconds)
+
     def forfeit(self, kind: FaultKind, detail: str) -> None:
         if len(detail) > _LONGEST_DETAIL:
             detail = f"{detail[: _LONGEST_DETAIL // 2]}\n[...]\n{detail[-_LONGEST_DETAIL // 2 :]}"
         self.game.forfeit(kind, detail)
 
     def record(self, outcome: Outcome) -> GameRecord:
+        book = self.notebook
         return GameRecord(
             tuple(self.bots),
             outcome.places,
@@ -63,6 +72,8 @@ class Flight:
             tuple(self.game.forfeits),
             self.game.key,
             self.game.lucky,
+            tuple(book.notes) if book else (),
+            book.counts if book and any(book.counts) else (),
         )
 
 

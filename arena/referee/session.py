@@ -254,6 +254,9 @@ class Session:
 
     def _apply(self, flights: list[Flight], response: bot_pb2.PlayResponse, each: float) -> None:
         problems = {flights[p.turn]: p for p in response.problems if p.turn < len(flights)}
+        for turn, note in {note.turn: note for note in response.notes[: len(flights)]}.items():
+            if turn < len(flights):
+                flights[turn].note(note, each if len(flights) == 1 else None)
         for flight, index in zip(flights, response.actions[:], strict=True):
             game = flight.game
             seat = game.seat

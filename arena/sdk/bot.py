@@ -9,13 +9,14 @@ from typing import Any, ClassVar, Self
 from arena.engine.params import Param, Values, is_whole
 from arena.games.contract import Action, Options, State
 from arena.sdk.memory import SeatMemory
+from arena.sdk.notes import add_count, add_text
 from arena.v1 import bot_pb2
 
 
 class Bot:
     """Extend this and write `act`. Each game gets a new object, made without arguments.
 
-    A process plays several games at once, so keep a game's notes on `self`. Load a model at the
+    A process plays several games at once, so keep a game's state on `self`. Load a model at the
     top of the file, which runs once and off the clock.
     """
 
@@ -94,7 +95,7 @@ class _Moment:
 class Turn(_Moment):
     """One decision."""
 
-    __slots__ = ("_began", "legal", "rng")
+    __slots__ = ("_began", "_note", "legal", "rng")
 
     def __init__(self, message: bot_pb2.Turn, memory: SeatMemory, legal: tuple[Any, ...]) -> None:
         self._message = message
@@ -102,6 +103,7 @@ class Turn(_Moment):
         self._seen = len(memory.events)
         self._view = None
         self._began = perf_counter()
+        self._note: bot_pb2.Note | None = None
         self.legal = legal
         """The game's Actions that may be returned. `str(action)` is its spelling."""
         self.rng: Random = memory.rng
@@ -116,6 +118,19 @@ class Turn(_Moment):
         """The seconds until this move is late, with what is left in the time bank."""
         assert isinstance(self._message, bot_pb2.Turn)
         return self.move_time + self._message.bank_ms / 1000 - (perf_counter() - self._began)
+
+    def note(self, text: object = "", value: float | None = None) -> None:
+        """Keeps a line with this move, for its replay. `value` is an estimate, which is plotted."""
+        self._note = self._note or bot_pb2.Note()
+        add_text(self._note, str(text))
+        if value is not None:
+            self._note.value = float(value)
+
+    def count(self, /, **numbers: float) -> None:
+        """Adds to this bot's named sums, which `arena results --show counts` lists."""
+        self._note = self._note or bot_pb2.Note()
+        for name, number in numbers.items():
+            add_count(self._note, name, float(number))
 
     def sample_state(self) -> State:
         """Makes up a whole game that fits all that this seat has seen, with luck of its own."""

@@ -33,9 +33,17 @@ class Player:
                 print(own_traceback(error), file=sys.stderr)
         choose = self._choose_together if acts_in_batches(self._make_bot) else self._choose_each
         failures: dict[int, Exception] = {}
-        actions = choose(table, request.turns[:], failures)
+        noted: dict[int, Turn] = {}
+        actions = choose(table, request.turns[:], failures, noted)
         problems = [_problem(turn, error) for turn, error in failures.items()]
-        return bot_pb2.PlayResponse(sequence=request.sequence, actions=actions, problems=problems)
+        response = bot_pb2.PlayResponse(
+            sequence=request.sequence, actions=actions, problems=problems
+        )
+        for position, turn in noted.items():
+            if turn._note:
+                turn._note.turn = position
+                response.notes.append(turn._note)
+        return response
 
     def choose(self, table: TableMemory, message: bot_pb2.Turn) -> int:
         """The index of the bot's move."""
@@ -52,20 +60,31 @@ class Player:
             bot.game_over(Ending(message, memory))
 
     def _choose_each(
-        self, table: TableMemory, messages: list[bot_pb2.Turn], failures: dict[int, Exception]
+        self,
+        table: TableMemory,
+        messages: list[bot_pb2.Turn],
+        failures: dict[int, Exception],
+        noted: dict[int, Turn],
     ) -> list[int]:
         actions: list[int] = []
         for message in messages:
+            turn = None
             try:
                 bot, turn = self._take(table, message)
                 actions.append(_find(bot.act(turn), turn.legal, bot.act))
             except Exception as error:
                 failures[len(actions)] = error
                 actions.append(0)
+            if turn and turn._note:
+                noted[len(actions) - 1] = turn
         return actions
 
     def _choose_together(
-        self, table: TableMemory, messages: list[bot_pb2.Turn], failures: dict[int, Exception]
+        self,
+        table: TableMemory,
+        messages: list[bot_pb2.Turn],
+        failures: dict[int, Exception],
+        noted: dict[int, Turn],
     ) -> list[int]:
         """Asks `act_many`. If that fails, it is asked about each turn, to find those at fault."""
         taken: dict[int, tuple[Bot, Turn]] = {}
@@ -86,6 +105,9 @@ class Player:
                 else:
                     print(own_traceback(error), file=sys.stderr)
                     batches += ([position] for position in batch)
+                    for turn in turns:
+                        turn._note = None
+        noted.update({position: turn for position, (_, turn) in taken.items() if turn._note})
         return list(actions.values())
 
     def _take(self, table: TableMemory, message: bot_pb2.Turn) -> tuple[Bot, Turn]:

@@ -13,12 +13,13 @@ from arena.engine.replay import Replay
 from arena.errors import NotFoundError
 from arena.store.bots import Version, versions_named
 from arena.store.database import Store
+from arena.store.notes import notes_of_game
 from arena.store.tournaments import all_tournaments, conditions_from, find_tournament
 
 GameOutcome = Literal["win", "draw", "loss"]
 
 _SELECT = """SELECT games.*, tables.key AS table_key, tournament_id, game, rules_version, players,
-    options, move_time, opening_moves, rated_by, time_bank
+    options, move_time, opening_moves, rated_by, time_bank, public_notes
 FROM games JOIN tables ON tables.id = table_id JOIN tournaments ON tournaments.id = tournament_id"""
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 _SHARED = """EXISTS (SELECT 1 FROM seats AS other
@@ -185,6 +186,7 @@ def _replay(store: Store, row: sqlite3.Row) -> Replay:
     forfeits = store.sql(
         "SELECT seat, move, kind, detail FROM forfeits WHERE game_id = ? ORDER BY move", row["id"]
     )
+    notes, counts = notes_of_game(store, row["id"], len(bots))
     return Replay(
         id=row["id"],
         tournament=row["tournament_id"],
@@ -199,6 +201,9 @@ def _replay(store: Store, row: sqlite3.Row) -> Replay:
         table_id=deals.table_id(row["table_key"]),
         deal_number=row["deal"],
         seating=row["seating"],
+        notes=notes,
+        counts=counts,
+        public_notes=bool(row["public_notes"]),
     )
 
 

@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from hashlib import sha256
 
+from arena.engine.notes import CUT_NOTICE
 from arena.engine.records import DealRecord
 from arena.runtime.confinement import OUTPUT_BYTES
 from arena.store.database import Store
+from arena.store.notes import record_notes
 from arena.store.tournaments import Table, find_table, sums_columns
 
 _VERSION_ID = "(SELECT id FROM versions WHERE label = ?)"
@@ -46,7 +48,7 @@ def record_deals(
 
 def _insert_games(store: Store, table: Table, ids: list[int], deals: Sequence[DealRecord]) -> None:
     (game_id,) = store.sql("SELECT coalesce(max(id), 0) FROM games").fetchone()
-    games, seats, forfeits = [], [], []
+    games, seats, forfeits, noted = [], [], [], {}
     for deal in deals:
         for seating, game in enumerate(deal.games):
             game_id += 1
@@ -55,12 +57,27 @@ def _insert_games(store: Store, table: Table, ids: list[int], deals: Sequence[De
                 score = game.scores[seat] if game.scores else None
                 result = game.places[seat], score, game.turns[seat], game.seconds[seat]
                 seats.append((game_id, seat, ids[bot], *result))
+            if game.notes or game.counts:
+                noted[game_id] = game
             for forfeit in game.forfeits:
                 seat, *fault = astuple(forfeit)
                 forfeits.append((game_id, seat, table.tournament, ids[game.bots[seat]], *fault))
     store.connection.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?)", games)
     store.connection.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", seats)
     store.connection.executemany("INSERT INTO forfeits VALUES (?, ?, ?, ?, ?, ?, ?)", forfeits)
+    if noted:
+        record_notes(store, table.tournament, ids, noted)
+        for bot in {game.bots[n.seat] for game in noted.values() for n in game.notes if n.cut}:
+            _tell_of_cut_notes(store, table.tournament, ids[bot])
+
+
+def _tell_of_cut_notes(store: Store, tournament_id: int, version_id: int) -> None:
+    """Adds a line to what the bot printed, unless it is there already."""
+    store.sql(
+        """INSERT INTO outputs VALUES (?, ?, ?) ON CONFLICT (tournament_id, version_id)
+        DO UPDATE SET text = text || excluded.text WHERE NOT instr(text, excluded.text)""",
+        *(tournament_id, version_id, f"{CUT_NOTICE}\n"),
+    )
 
 
 def _add_to_tallies(

@@ -282,6 +282,25 @@ DROP TABLE old_ratings;
 
 MIGRATIONS["003_people"] = """
 ALTER TABLE tournaments ADD COLUMN public_notes INTEGER NOT NULL DEFAULT 0;
+
+-- What one seat noted and counted in a game.
+CREATE TABLE notes (
+    game_id INTEGER NOT NULL REFERENCES games (id),
+    seat INTEGER NOT NULL,
+    tournament_id INTEGER NOT NULL REFERENCES tournaments (id),
+    bot TEXT NOT NULL,           -- its name
+    data BLOB NOT NULL,          -- JSON in zlib: [[[move, text, value, seconds], ...], counts]
+    PRIMARY KEY (game_id, seat)
+);
+CREATE INDEX notes_by_bot ON notes (tournament_id, bot, game_id);
+
+CREATE TABLE counts (
+    tournament_id INTEGER NOT NULL REFERENCES tournaments (id),
+    version_id INTEGER NOT NULL REFERENCES versions (id),
+    name TEXT NOT NULL,
+    total REAL NOT NULL,
+    PRIMARY KEY (tournament_id, version_id, name)
+) WITHOUT ROWID;
 """
 
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x12\x61rena/v1/bot.proto\x12\x08\x61rena.v1\"(\n\x0cHelloRequest\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\"\x81\x01\n\rHelloResponse\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05games\x18\x02 \x03(\t\x12\x0f\n\x07players\x18\x03 \x03(\r\x12\x15\n\rgames_at_once\x18\x04 \x01(\r\x12\x1f\n\x06params\x18\x05 \x03(\x0b\x32\x0f.arena.v1.Param\"N\n\x05Param\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01\x12\x0b\n\x03low\x18\x03 \x01(\x01\x12\x0c\n\x04high\x18\x04 \x01(\x01\x12\r\n\x05whole\x18\x05 \x01(\x08\"\x81\x01\n\x0bPlayRequest\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x1e\n\x05table\x18\x02 \x01(\x0b\x32\x0f.arena.v1.Table\x12\x1d\n\x05turns\x18\x03 \x03(\x0b\x32\x0e.arena.v1.Turn\x12!\n\x07\x65ndings\x18\x04 \x03(\x0b\x32\x10.arena.v1.Ending\"V\n\x0cPlayResponse\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x0f\n\x07\x61\x63tions\x18\x02 \x03(\x05\x12#\n\x08problems\x18\x03 \x03(\x0b\x32\x11.arena.v1.Problem\"\xd6\x02\n\x05Table\x12\n\n\x02id\x18\x01 \x01(\x06\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0f\n\x07players\x18\x03 \x01(\r\x12-\n\x07options\x18\x04 \x03(\x0b\x32\x1c.arena.v1.Table.OptionsEntry\x12\x14\n\x0cmove_time_ms\x18\x05 \x01(\r\x12$\n\x08\x65ncoding\x18\x06 \x01(\x0e\x32\x12.arena.v1.Encoding\x12+\n\x06params\x18\x07 \x03(\x0b\x32\x1b.arena.v1.Table.ParamsEntry\x12\x14\n\x0ctime_bank_ms\x18\x08 \x01(\r\x1a\x45\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.arena.v1.OptionValue:\x02\x38\x01\x1a-\n\x0bParamsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"H\n\x0bOptionValue\x12\x0e\n\x04\x66lag\x18\x01 \x01(\x08H\x00\x12\x10\n\x06number\x18\x02 \x01(\x03H\x00\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x42\x07\n\x05value\"q\n\x04Turn\x12\x0f\n\x07game_id\x18\x01 \x01(\x06\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04seed\x18\x03 \x01(\x06\x12\x0c\n\x04view\x18\x04 \x01(\x0c\x12\x0e\n\x06\x65vents\x18\x05 \x03(\x0c\x12\r\n\x05legal\x18\x06 \x03(\x0c\x12\x0f\n\x07\x62\x61nk_ms\x18\x07 \x01(\r\"x\n\x06\x45nding\x12\x0f\n\x07game_id\x18\x01 \x01(\x06\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04view\x18\x03 \x01(\x0c\x12\x0e\n\x06\x65vents\x18\x04 \x03(\x0c\x12\x0e\n\x06places\x18\x05 \x03(\r\x12\x0e\n\x06scores\x18\x06 \x03(\x01\x12\x11\n\tforfeited\x18\x07 \x03(\r\"6\n\x07Problem\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07illegal\x18\x03 \x01(\x08*7\n\x08\x45ncoding\x12\x18\n\x14\x45NCODING_UNSPECIFIED\x10\x00\x12\x11\n\rENCODING_JSON\x10\x01\x32\x81\x01\n\nBotService\x12\x38\n\x05Hello\x12\x16.arena.v1.HelloRequest\x1a\x17.arena.v1.HelloResponse\x12\x39\n\x04Play\x12\x15.arena.v1.PlayRequest\x1a\x16.arena.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x12\x61rena/v1/bot.proto\x12\x08\x61rena.v1\"(\n\x0cHelloRequest\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\"\x81\x01\n\rHelloResponse\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05games\x18\x02 \x03(\t\x12\x0f\n\x07players\x18\x03 \x03(\r\x12\x15\n\rgames_at_once\x18\x04 \x01(\r\x12\x1f\n\x06params\x18\x05 \x03(\x0b\x32\x0f.arena.v1.Param\"N\n\x05Param\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01\x12\x0b\n\x03low\x18\x03 \x01(\x01\x12\x0c\n\x04high\x18\x04 \x01(\x01\x12\r\n\x05whole\x18\x05 \x01(\x08\"\x81\x01\n\x0bPlayRequest\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x1e\n\x05table\x18\x02 \x01(\x0b\x32\x0f.arena.v1.Table\x12\x1d\n\x05turns\x18\x03 \x03(\x0b\x32\x0e.arena.v1.Turn\x12!\n\x07\x65ndings\x18\x04 \x03(\x0b\x32\x10.arena.v1.Ending\"u\n\x0cPlayResponse\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12\x0f\n\x07\x61\x63tions\x18\x02 \x03(\x05\x12#\n\x08problems\x18\x03 \x03(\x0b\x32\x11.arena.v1.Problem\x12\x1d\n\x05notes\x18\x04 \x03(\x0b\x32\x0e.arena.v1.Note\"\xd6\x02\n\x05Table\x12\n\n\x02id\x18\x01 \x01(\x06\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0f\n\x07players\x18\x03 \x01(\r\x12-\n\x07options\x18\x04 \x03(\x0b\x32\x1c.arena.v1.Table.OptionsEntry\x12\x14\n\x0cmove_time_ms\x18\x05 \x01(\r\x12$\n\x08\x65ncoding\x18\x06 \x01(\x0e\x32\x12.arena.v1.Encoding\x12+\n\x06params\x18\x07 \x03(\x0b\x32\x1b.arena.v1.Table.ParamsEntry\x12\x14\n\x0ctime_bank_ms\x18\x08 \x01(\r\x1a\x45\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.arena.v1.OptionValue:\x02\x38\x01\x1a-\n\x0bParamsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"H\n\x0bOptionValue\x12\x0e\n\x04\x66lag\x18\x01 \x01(\x08H\x00\x12\x10\n\x06number\x18\x02 \x01(\x03H\x00\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x42\x07\n\x05value\"q\n\x04Turn\x12\x0f\n\x07game_id\x18\x01 \x01(\x06\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04seed\x18\x03 \x01(\x06\x12\x0c\n\x04view\x18\x04 \x01(\x0c\x12\x0e\n\x06\x65vents\x18\x05 \x03(\x0c\x12\r\n\x05legal\x18\x06 \x03(\x0c\x12\x0f\n\x07\x62\x61nk_ms\x18\x07 \x01(\r\"x\n\x06\x45nding\x12\x0f\n\x07game_id\x18\x01 \x01(\x06\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04view\x18\x03 \x01(\x0c\x12\x0e\n\x06\x65vents\x18\x04 \x03(\x0c\x12\x0e\n\x06places\x18\x05 \x03(\r\x12\x0e\n\x06scores\x18\x06 \x03(\x01\x12\x11\n\tforfeited\x18\x07 \x03(\r\"\x9b\x01\n\x04Note\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\x05value\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12*\n\x06\x63ounts\x18\x04 \x03(\x0b\x32\x1a.arena.v1.Note.CountsEntry\x1a-\n\x0b\x43ountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x08\n\x06_value\"6\n\x07Problem\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07illegal\x18\x03 \x01(\x08*7\n\x08\x45ncoding\x12\x18\n\x14\x45NCODING_UNSPECIFIED\x10\x00\x12\x11\n\rENCODING_JSON\x10\x01\x32\x81\x01\n\nBotService\x12\x38\n\x05Hello\x12\x16.arena.v1.HelloRequest\x1a\x17.arena.v1.HelloResponse\x12\x39\n\x04Play\x12\x15.arena.v1.PlayRequest\x1a\x16.arena.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,8 +35,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TABLE_OPTIONSENTRY']._serialized_options = b'8\001'
   _globals['_TABLE_PARAMSENTRY']._loaded_options = None
   _globals['_TABLE_PARAMSENTRY']._serialized_options = b'8\001'
-  _globals['_ENCODING']._serialized_start=1218
-  _globals['_ENCODING']._serialized_end=1273
+  _globals['_NOTE_COUNTSENTRY']._loaded_options = None
+  _globals['_NOTE_COUNTSENTRY']._serialized_options = b'8\001'
+  _globals['_ENCODING']._serialized_start=1407
+  _globals['_ENCODING']._serialized_end=1462
   _globals['_HELLOREQUEST']._serialized_start=32
   _globals['_HELLOREQUEST']._serialized_end=72
   _globals['_HELLORESPONSE']._serialized_start=75
@@ -46,21 +48,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAYREQUEST']._serialized_start=287
   _globals['_PLAYREQUEST']._serialized_end=416
   _globals['_PLAYRESPONSE']._serialized_start=418
-  _globals['_PLAYRESPONSE']._serialized_end=504
-  _globals['_TABLE']._serialized_start=507
-  _globals['_TABLE']._serialized_end=849
-  _globals['_TABLE_OPTIONSENTRY']._serialized_start=733
-  _globals['_TABLE_OPTIONSENTRY']._serialized_end=802
-  _globals['_TABLE_PARAMSENTRY']._serialized_start=804
-  _globals['_TABLE_PARAMSENTRY']._serialized_end=849
-  _globals['_OPTIONVALUE']._serialized_start=851
-  _globals['_OPTIONVALUE']._serialized_end=923
-  _globals['_TURN']._serialized_start=925
-  _globals['_TURN']._serialized_end=1038
-  _globals['_ENDING']._serialized_start=1040
-  _globals['_ENDING']._serialized_end=1160
-  _globals['_PROBLEM']._serialized_start=1162
-  _globals['_PROBLEM']._serialized_end=1216
-  _globals['_BOTSERVICE']._serialized_start=1276
-  _globals['_BOTSERVICE']._serialized_end=1405
+  _globals['_PLAYRESPONSE']._serialized_end=535
+  _globals['_TABLE']._serialized_start=538
+  _globals['_TABLE']._serialized_end=880
+  _globals['_TABLE_OPTIONSENTRY']._serialized_start=764
+  _globals['_TABLE_OPTIONSENTRY']._serialized_end=833
+  _globals['_TABLE_PARAMSENTRY']._serialized_start=835
+  _globals['_TABLE_PARAMSENTRY']._serialized_end=880
+  _globals['_OPTIONVALUE']._serialized_start=882
+  _globals['_OPTIONVALUE']._serialized_end=954
+  _globals['_TURN']._serialized_start=956
+  _globals['_TURN']._serialized_end=1069
+  _globals['_ENDING']._serialized_start=1071
+  _globals['_ENDING']._serialized_end=1191
+  _globals['_NOTE']._serialized_start=1194
+  _globals['_NOTE']._serialized_end=1349
+  _globals['_NOTE_COUNTSENTRY']._serialized_start=1294
+  _globals['_NOTE_COUNTSENTRY']._serialized_end=1339
+  _globals['_PROBLEM']._serialized_start=1351
+  _globals['_PROBLEM']._serialized_end=1405
+  _globals['_BOTSERVICE']._serialized_start=1465
+  _globals['_BOTSERVICE']._serialized_end=1594
 # @@protoc_insertion_point(module_scope)

@@ -60,14 +60,16 @@ class PlayRequest(_message.Message):
     def __init__(self, sequence: _Optional[int] = ..., table: _Optional[_Union[Table, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., endings: _Optional[_Iterable[_Union[Ending, _Mapping]]] = ...) -> None: ...
 
 class PlayResponse(_message.Message):
-    __slots__ = ("sequence", "actions", "problems")
+    __slots__ = ("sequence", "actions", "problems", "notes")
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     ACTIONS_FIELD_NUMBER: _ClassVar[int]
     PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
     sequence: int
     actions: _containers.RepeatedScalarFieldContainer[int]
     problems: _containers.RepeatedCompositeFieldContainer[Problem]
-    def __init__(self, sequence: _Optional[int] = ..., actions: _Optional[_Iterable[int]] = ..., problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ...) -> None: ...
+    notes: _containers.RepeatedCompositeFieldContainer[Note]
+    def __init__(self, sequence: _Optional[int] = ..., actions: _Optional[_Iterable[int]] = ..., problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., notes: _Optional[_Iterable[_Union[Note, _Mapping]]] = ...) -> None: ...
 
 class Table(_message.Message):
     __slots__ = ("id", "game", "players", "options", "move_time_ms", "encoding", "params", "time_bank_ms")
@@ -148,6 +150,25 @@ class Ending(_message.Message):
     scores: _containers.RepeatedScalarFieldContainer[float]
     forfeited: _containers.RepeatedScalarFieldContainer[int]
     def __init__(self, game_id: _Optional[int] = ..., seat: _Optional[int] = ..., view: _Optional[bytes] = ..., events: _Optional[_Iterable[bytes]] = ..., places: _Optional[_Iterable[int]] = ..., scores: _Optional[_Iterable[float]] = ..., forfeited: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Note(_message.Message):
+    __slots__ = ("turn", "text", "value", "counts")
+    class CountsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    TURN_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    COUNTS_FIELD_NUMBER: _ClassVar[int]
+    turn: int
+    text: str
+    value: float
+    counts: _containers.ScalarMap[str, float]
+    def __init__(self, turn: _Optional[int] = ..., text: _Optional[str] = ..., value: _Optional[float] = ..., counts: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class Problem(_message.Message):
     __slots__ = ("turn", "text", "illegal")
