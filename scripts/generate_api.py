@@ -25,8 +25,10 @@ from arena.settings import config
 from arena.shipped import shipped
 from arena.store.database import open_store
 from arena.submissions import bot_toml
-from arena.web import addresses, game_list, pages
-from arena.web.json_routes import json_routes
+from arena.web import addresses, game_list
+from arena.web.cache import PageCache
+from arena.web.public import pages
+from arena.web.server import host_routes
 
 PAGE = Path(__file__).parent.parent / "docs" / "api.txt"
 MODULES = ["arena", "arena.api", "arena.sdk", "arena.testing", "arena.games"]
@@ -138,12 +140,14 @@ def _pages() -> Iterator[str]:
 
 
 def _routes() -> Iterator[str]:
-    yield from (OWN_PAGE, "/api/ratings: GET HEAD")
+    yield OWN_PAGE
     with tempfile.TemporaryDirectory() as folder, open_store(Path(folder), write=True) as store:
-        routes = json_routes(Host(Context(Path(folder)), store))
+        routes = host_routes(Host(Context(Path(folder)), store), PageCache(serve_stale=True))
+    methods: dict[str, set[str]] = {}
     for route in routes:
-        if route.path.startswith("/api/") and not route.path.endswith(":path}"):
-            yield f"{route.path_format}: {' '.join(sorted(route.methods or ()))}"
+        if route.path.startswith("/api/"):
+            methods.setdefault(route.path_format, set()).update(route.methods or ())
+    yield from (f"{path}: {' '.join(sorted(each))}" for path, each in methods.items())
     yield f"an upload: {' '.join(field.name for field in dataclasses.fields(UploadRow))}"
 
 

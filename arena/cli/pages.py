@@ -11,9 +11,8 @@ from arena.cli.terminal import show, tell
 from arena.hosting.host import open_host
 from arena.settings.declared import placed_in
 from arena.text import counted
-from arena.web.host_server import run_host
-from arena.web.report import write_report
-from arena.web.server import run_server
+from arena.web.public.report import write_report
+from arena.web.server import run_host, run_server
 
 _address_flags = options.together(
     click.option(

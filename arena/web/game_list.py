@@ -65,7 +65,7 @@ def facts(game: Replay, site: Site) -> dict[str, Any]:
 
 def _read_filter(site: Site, query: Mapping[str, str]) -> GameFilter:
     for name in query:
-        # Others are let pass, since chat and mail programs add their own to a shared link.
+        # Other names are ignored, since chat and mail programs add their own to a shared link.
         if name not in PARAMETERS and get_close_matches(name.lower(), PARAMETERS, cutoff=0.8):
             raise BadParameterError(f"There is no filter '{name}'", hint=suggest(name, PARAMETERS))
     if query.get("outcome") and not query.get("bot"):

@@ -1,39 +1,71 @@
-"""Serves the pages, and changes nothing. Each request reads the store in a thread."""
+"""Puts `arena serve` and `arena host` together from their routes, and runs them."""
 
-from collections.abc import Callable
+import gc
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from urllib.parse import urlsplit
 
 import trio
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
 
 from arena.competitions.snapshot import open_snapshot
 from arena.context import Context
+from arena.hosting.host import Host
 from arena.web.cache import PageCache
-from arena.web.listening import Listener
-from arena.web.routes import HEADERS, Page, application, page_routes
+from arena.web.http_server import HttpServer
+from arena.web.public.routes import LiveSite, public_routes
+from arena.web.routing import Route, application
+from arena.web.signed_in.routes import contestant_routes
 from arena.web.site import Site
 
 
-def run_server(context: Context, host: str, port: int, announce: Callable[[str], None]) -> None:
-    """Serves until SIGTERM, or Ctrl-C, which it raises. `announce` gets the address."""
-    with open_snapshot(context):
-        pass  # a folder that cannot be read is better refused now than on every page
-    cache = PageCache()
+def serve_routes(context: Context) -> list[Route]:
+    """Lists the routes of `arena serve`, whose pages are never out of date."""
 
-    def read(page: Page) -> str:
+    @contextmanager
+    def open_site() -> Iterator[Site]:
         with open_snapshot(context) as results:
-            fresh = partial(page.render, Site(context, results))
-            return cache.get(page.name, results.revision, fresh) if page.ranks else fresh()
+            yield Site(context, results)
 
-    async def respond(request: Request, page: Page, kind: str = "text/html") -> Response:
-        text = await trio.to_thread.run_sync(read, page, abandon_on_cancel=True)
-        return Response(text, headers=HEADERS, media_type=kind)
+    def revision() -> str:
+        with open_snapshot(context) as results:
+            return results.revision
 
-    revision = partial(
-        respond, page=Page("revision", lambda site: site.results.revision), kind="text/plain"
-    )
-    listener = Listener(host, port)
-    routes = [*page_routes(respond), Route("/revision", revision)]
-    listener.serve(application(routes, listener.names), announce)
+    revision()  # a folder that cannot be read is better refused now than on every page
+    in_thread = partial(trio.to_thread.run_sync, revision, abandon_on_cancel=True)
+    return public_routes(LiveSite(open_site, in_thread, PageCache(serve_stale=False)))
+
+
+def host_routes(host: Host, cache: PageCache) -> list[Route]:
+    """Lists the routes of `arena host`."""
+
+    @contextmanager
+    def open_site() -> Iterator[Site]:
+        with host.snapshot() as results:
+            yield Site(host.context, results, terms=host.terms)
+
+    async def revision() -> str:
+        return host.fits.revision
+
+    live = LiveSite(open_site, revision, cache)
+    return [*contestant_routes(host, live), *public_routes(live)]
+
+
+def run_server(context: Context, address: str, port: int, announce: Callable[[str], None]) -> None:
+    """Serves until SIGTERM, or Ctrl-C, which it raises. `announce` gets the address."""
+    routes, server = serve_routes(context), HttpServer(address, port)
+    server.run(application(routes, server.names), announce)
+
+
+def run_host(host: Host, address: str, port: int, announce: Callable[[str], None]) -> None:
+    """Hosts until SIGTERM, or Ctrl-C, which it raises. `announce` gets the address."""
+    # While a thread renders, the event loop would wait 5 ms for the GIL after each system call.
+    sys.setswitchinterval(0.0005)
+    # Each fit unpickles many objects, which would start a garbage collection that stalls requests.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    cache, server = PageCache(serve_stale=True), HttpServer(address, port)
+    names = [*server.names, *filter(None, [urlsplit(host.terms.url or "").hostname])]
+    app = application(host_routes(host, cache), names, host.terms)
+    server.run(app, announce, host.run, cache.renew)

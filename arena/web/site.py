@@ -1,10 +1,10 @@
-"""What the pages are made from: one moment of the results, and which replays are on offer."""
+"""What the pages are made from: one moment of the results, and how each bot has fared in them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import Any
 
 from jinja2.runtime import Macro
@@ -18,7 +18,7 @@ from arena.engine.registry import family_games, installed_games
 from arena.engine.replay import Replay
 from arena.games.contract import Rules
 from arena.settings.declared import Terms
-from arena.standings.leaderboard import Leaderboard, Standing, pools
+from arena.standings.leaderboard import Leaderboard, Meeting, Standing, pools
 from arena.text import counted
 from arena.web import addresses
 
@@ -115,3 +115,51 @@ class Site:
             for forfeit in game.forfeits:
                 yield replace(scope, bot=game.bots[forfeit.seat], fault=forfeit.kind)
                 yield replace(scope, bot=game.bots[forfeit.seat], fault="any")
+
+
+@dataclass(frozen=True)
+class Record:
+    """A bot's results under one set of conditions."""
+
+    board: Leaderboard
+    versions: Sequence[Standing]
+    """Newest first."""
+    ranked: Standing
+    """The newest, as the leaderboard ranks it."""
+    field: int
+    """The number of bots that it is ranked among."""
+    meetings: Sequence[tuple[str, Meeting]]
+    """The newest version's, by opponent, strongest first."""
+    labels: Set[str]
+
+    @property
+    def games(self) -> int:
+        """Counts the games of all its versions. One in which two of them met counts once."""
+        if not any(pair in self.board.crosstable for pair in combinations(self.labels, 2)):
+            return sum(each.tally.games for each in self.versions)
+        tables = [table.sums for table in self.board.tables]
+        return sum(t.deals * len(t.bots) for t in tables if not self.labels.isdisjoint(t.bots))
+
+
+def records_of(site: Site, name: str) -> list[Record]:
+    records = []
+    for ranking, history in zip(site.results.rankings, site.results.histories, strict=True):
+        own = [each for each in history.standings if each.version.name == name]
+        if not own:
+            continue
+        own.sort(key=lambda standing: -standing.version.id)
+        ranked = next(each for each in ranking.standings if each.version.name == name)
+        crosstable = history.crosstable
+        pairs = [(ranked.version.label, other.version.label) for other in history.standings]
+        labels = {standing.version.label for standing in own}
+        records.append(
+            Record(
+                history,
+                own,
+                ranked,
+                field=sum(each.group == ranked.group for each in ranking.standings if each.rank),
+                meetings=[(pair[1], crosstable[pair]) for pair in pairs if pair in crosstable],
+                labels=labels,
+            )
+        )
+    return records

@@ -14,7 +14,7 @@ from arena.store.bots import add_version, latest_versions, set_reference
 from arena.store.database import open_store
 from arena.store.people import note_hand_in
 from arena.store.tournaments import tables_of
-from arena.web.report import write_report
+from arena.web.public.report import write_report
 from tests.web.staging import stage
 
 CLASS = """\

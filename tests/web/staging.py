@@ -51,7 +51,7 @@ def _game(conditions, key, bots, order, choose):
         choice = choose(rng, bots[order[seat]], state.legal())
         if isinstance(choice, str):
             assert players == 2, "at a larger table the game would go on"
-            forfeits = (Forfeit(seat, len(moves), choice, "staged"),)
+            forfeits = (Forfeit(seat, len(moves), choice, f"{bots[order[seat]]} was staged"),)
             places, scores = (2 - seat, 1 + seat), None
             break
         moves.append(choice)

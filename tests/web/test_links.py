@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from arena import Arena
 from arena.store.games import GameFilter, newest_games
-from arena.web.report import write_report
+from arena.web.public.report import write_report
 from tests.web.visiting import games_listed, links_in
 
 LINK = re.compile(r'<a([^>]*) href="(games\.html\?[^"]*)"([^>]*)>([^<]*)</a>')

@@ -14,8 +14,9 @@ from arena.standings.leaderboard import leaderboard, rated_pools
 from arena.store.games import GameFilter, newest_games
 from arena.store.tournaments import find_tournament
 from arena.text import chance
-from arena.web import addresses, pages
+from arena.web import addresses
 from arena.web.plots import Axis
+from arena.web.public import pages
 from arena.web.site import Site
 from tests.web.contest import HOSTILE, HOSTILE_AUTHOR
 from tests.web.visiting import games_listed, serving

@@ -8,7 +8,7 @@ from arena import Arena
 from arena.errors import ArenaError
 from arena.store.games import find_replay, same_deal, sample_games
 from arena.store.tournaments import all_tournaments
-from arena.web.report import write_report
+from arena.web.public.report import write_report
 from tests.web.visiting import links_in
 
 

@@ -1,4 +1,4 @@
-"""Runs a web application until a signal ends it."""
+"""Runs a web application on a port, until a signal ends it."""
 
 import errno
 import ipaddress
@@ -12,15 +12,17 @@ from typing import Any
 import trio
 from hypercorn.config import Config
 from hypercorn.trio import serve
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.errors import ArenaError, keyword
 
 _LOCAL_NAMES = ("localhost", "127.0.0.1", "[::1]")
 _BACKLOG = 1024
+_DRAIN_SECONDS = 5
 
 
-class Listener:
-    """An open port."""
+class HttpServer:
+    """An open port, and the server that answers on it."""
 
     def __init__(self, host: str, port: int) -> None:
         self._socket = _listen(host, port)
@@ -28,15 +30,13 @@ class Listener:
         self.url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
         private = ipaddress.ip_address(address).is_loopback
         self.names: Sequence[str] = [*_LOCAL_NAMES, host.lower()] if private else ["*"]
-        """What visitors may call it."""
+        """The host names that it answers to."""
 
-    def serve(
-        self,
-        app: Any,
-        announce: Callable[[str], None],
-        beside: Callable[[], Awaitable[None]] = trio.sleep_forever,
+    def run(
+        self, app: ASGIApp, announce: Callable[[str], None], *tasks: Callable[[], Awaitable[None]]
     ) -> None:
-        """Serves until SIGTERM, or Ctrl-C, which it raises. `announce` gets the address."""
+        """Serves, and runs the tasks, until SIGTERM or Ctrl-C. The latter is raised."""
+        drained: Any = DrainRequestMiddleware(app)
         config = Config()
         config.bind = [f"fd://{self._socket.detach()}"]
         config.backlog = _BACKLOG
@@ -47,9 +47,12 @@ class Listener:
             with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
                 stop = trio.Event()
                 async with trio.open_nursery() as others:
-                    others.start_soon(beside)
+                    for task in tasks:
+                        others.start_soon(task)
                     async with trio.open_nursery() as server:
-                        await server.start(partial(serve, app, config, shutdown_trigger=stop.wait))
+                        await server.start(
+                            partial(serve, drained, config, shutdown_trigger=stop.wait)
+                        )
                         announce(self.url)
                         received = await anext(signals)
                         stop.set()
@@ -76,3 +79,42 @@ def _listen(host: str, port: int) -> socket.socket:
             problem = f"'{host}' is no address of this machine"
             hint = "give " + keyword("host") + " one, or leave it out."
         raise ArenaError(problem, hint=hint) from error
+
+
+class DrainRequestMiddleware:
+    """Discards the rest of a request that was answered before all of it had arrived.
+
+    A connection that is closed with input unread is reset, so a refused upload would show as a
+    network error. And Hypercorn never finishes a request whose unread input has filled its queue.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = {name for name, _ in scope.get("headers", ())}
+        unread = not headers.isdisjoint({b"content-length", b"transfer-encoding"})
+
+        async def read() -> Message:
+            nonlocal unread
+            message = await receive()
+            unread = message.get("more_body", False)
+            return message
+
+        async def discard() -> None:
+            while unread:
+                await read()
+
+        async def write(message: Message) -> None:
+            if not unread or message["type"] != "http.response.body" or message.get("more_body"):
+                return await send(message)
+            await send({**message, "more_body": True})
+            with trio.move_on_after(_DRAIN_SECONDS):
+                await discard()
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(discard)
+                await send({"type": "http.response.body"})
+                nursery.cancel_scope.cancel()
+            return None
+
+        await self._app(scope, read, write)

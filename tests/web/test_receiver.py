@@ -14,7 +14,7 @@ from arena.hosting.uploads import TooOftenError
 from arena.store.database import open_store
 from arena.store.people import Person
 from arena.store.uploads import waiting_uploads
-from arena.web.receiving import Receiver
+from arena.web.signed_in.receiver import Receiver
 
 ANN, BOB = Person("s1", None, None, "ann"), Person("s2", None, None, "bob")
 FORM = (

@@ -11,37 +11,39 @@ _COOKIE_SECONDS = 365 * 24 * 3600
 _OWN_PAGE_HEADER = "X-Arena"
 
 
-def visitor(request: Request, host: Host) -> Person | None:
-    """Finds the person whose browser it is."""
-    cookie = request.cookies.get(_COOKIE)
-    return host.identify(cookie, cookie=True) if cookie else None
+class Audiences:
+    """Who may see a route. Each method finds the one who asks, or refuses the request."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+
+    def contestant(self, request: Request) -> Person:
+        """Admits anyone on the roster. A token goes before a cookie."""
+        if token := _token(request):
+            person = self._host.identify(token)
+            problem = "That token is wrong or was replaced; ask the organiser for a new link."
+        else:
+            cookie = request.cookies.get(_COOKIE)
+            person = self._host.identify(cookie, cookie=True) if cookie else None
+            problem = (
+                "Send your token as 'Authorization: Bearer TOKEN', or open your personal link."
+            )
+            if person and request.method not in ("GET", "HEAD"):
+                _require_own_page(request)
+        if not person:
+            raise HTTPException(401, problem, {"WWW-Authenticate": "Bearer"})
+        return person
 
 
-def contestant(request: Request, host: Host) -> Person:
-    """Finds the person who asks, or refuses the request. A token goes before a cookie."""
-    if token := _token(request):
-        person = host.identify(token)
-        problem = "That token is wrong or was replaced; ask the organiser for a new link."
-    else:
-        person = visitor(request, host)
-        problem = "Send your token as 'Authorization: Bearer TOKEN', or open your personal link."
-        if person and request.method not in ("GET", "HEAD"):
-            _require_own_page(request)
-    if not person:
-        raise HTTPException(401, problem, {"WWW-Authenticate": "Bearer"})
-    return person
-
-
-def sign_in(request: Request, host: Host) -> Response:
+async def sign_in(request: Request, person: Person) -> Response:
     """Exchanges a token for a cookie."""
-    contestant(request, host)
     response = Response(status_code=204)
     if token := _token(request):
         _set_cookie(request, response, cookie_for(token), _COOKIE_SECONDS)
     return response
 
 
-def sign_out(request: Request, host: Host) -> Response:
+async def sign_out(request: Request, _: None) -> Response:
     _require_own_page(request)
     _set_cookie(request, response := Response(status_code=204), "", 0)
     return response
@@ -53,10 +55,10 @@ def _token(request: Request) -> str:
 
 
 def _require_own_page(request: Request) -> None:
-    """Refuses what another site made a browser send.
+    """Refuses a cross-site request forgery.
 
-    Such a site cannot add a header without a leave that we never give. Unlike a comparison of
-    Origin with Host, this needs nothing of a proxy.
+    Another site can add a header only after a CORS preflight, which is never granted. Unlike a
+    comparison of Origin with Host, this works behind any proxy.
     """
     site = request.headers.get("Sec-Fetch-Site", "same-origin")
     if _OWN_PAGE_HEADER not in request.headers or site != "same-origin":

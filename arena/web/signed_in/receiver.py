@@ -19,7 +19,7 @@ _MOST_AT_ONCE = 5
 
 
 class Receiver:
-    """Takes uploads. One arrives with its last byte, or it could be begun before it is written."""
+    """Takes uploads. Each is dated by its last byte, so none can be finished after the deadline."""
 
     def __init__(self, host: Host) -> None:
         self._host = host

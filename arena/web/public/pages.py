@@ -12,14 +12,13 @@ from arena.engine.registry import installed_games
 from arena.errors import ArenaError, NotFoundError
 from arena.shipped import game_file
 from arena.web import addresses
-from arena.web.bot_record import records_of
 from arena.web.frames import viewer_data
 from arena.web.game_list import list_games
-from arena.web.site import Site
+from arena.web.routing import NO_SUCH_PAGE
+from arena.web.site import Site, records_of
 from arena.web.templating import render
 
 OVERVIEWS = ("index.html", "tournaments.html", "bots.html", "rules.html", "enter.html")
-NO_SUCH_PAGE = "There is no such page; check the address."
 MOST_IN_CROSSTABLE = 50
 """Bots. Its cells grow with their square, and 50 already fill half a megabyte."""
 

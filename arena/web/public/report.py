@@ -9,7 +9,7 @@ from pathlib import Path
 from arena.competitions.snapshot import open_snapshot
 from arena.context import Context
 from arena.errors import ArenaError
-from arena.web.pages import assets, report_pages
+from arena.web.public.pages import assets, report_pages
 from arena.web.site import Site
 
 _LEDGER = ".arena-report"
