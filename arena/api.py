@@ -19,7 +19,7 @@ from arena.entries import bots, check, submit
 from arena.entries.check import Checked
 from arena.hosting import invite
 from arena.hosting.invite import InviteRow
-from arena.hosting.uploads import await_uploads
+from arena.hosting.uploads import UploadRow, await_uploads, cancel
 from arena.rows import (
     BotRow,
     CheckRow,
@@ -61,6 +61,7 @@ __all__ = [
     "SubmitRow",
     "TournamentRow",
     "TuneRow",
+    "UploadRow",
 ]
 
 # Or logging would print our warnings for a program that has not asked for them.
@@ -140,6 +141,13 @@ class Arena:
     def invite(self, *, renew: str | Sequence[str] = (), url: str | None = None) -> list[InviteRow]:
         """Makes a token for each person who has none, or else new ones for the ids in `renew`."""
         return invite.invite(context_of(self), renew, url)
+
+    def cancel(self, bot: str, *, upload: int | None = None) -> list[UploadRow]:
+        """Ends the queued and running checks of a bot's uploads, or only that of one.
+
+        `bot` is its name, or the id of one of its people. It works while a host runs.
+        """
+        return cancel(context_of(self), bot, upload)
 
     def retire(self, bot: str, *, undo: bool = False) -> BotRow:
         """Takes a bot out of future fields, or with `undo` brings it back. Its games are kept."""

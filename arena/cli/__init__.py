@@ -44,6 +44,7 @@ COMMANDS = {
         "feedback": "Write a folder of feedback for each person.",
         "invite": "Give each contestant a personal link for uploads.",
         "host": "Take uploads, and play a live ladder.",
+        "cancel": "Take a bot's uploads out of the host's queue.",
     },
     "Other": {
         "rules": "List the installed games, or show one's rules.",
@@ -53,7 +54,7 @@ COMMANDS = {
 SUMMARIES = {name: text for section in COMMANDS.values() for name, text in section.items()}
 # A command is the function of its name, in one of these modules or else in one of its own name.
 _MODULES = {
-    "bots": ("submit", "retire"),
+    "bots": ("submit", "retire", "cancel"),
     "course": ("roster", "collect", "disqualify", "grades", "feedback", "invite"),
     "games": ("replay", "output", "export"),
     "pages": ("serve", "report", "host"),

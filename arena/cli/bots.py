@@ -106,3 +106,17 @@ def retire(contest: Arena, bot: str, undo: bool) -> None:
     name = contest.retire(bot, undo=undo).name
     back = call("retire", name, undo=True) + " brings it back."
     show(f"{name} is no longer retired." if undo else f"{name} is retired; " + back)
+
+
+@click.command()
+@click.argument("bot", shell_complete=complete_name)
+@click.option("--upload", type=click.IntRange(1), metavar="ID", help="Cancel only this one.")
+@options.with_arena
+def cancel(contest: Arena, bot: str, upload: int | None) -> None:
+    """Take a bot's uploads out of the host's queue.
+
+    BOT is a bot's name, or the id of one of its people. A check that is running ends. The sender
+    sees the upload as refused by the organiser, and its file is kept.
+    """
+    for row in contest.cancel(bot, upload=upload):
+        show(f"Upload {row.id} of {row.name} is cancelled.")

@@ -9,7 +9,8 @@ from arena.standings.leaderboard import save_ratings
 from arena.store.bots import disqualifications, latest_versions, set_disqualified, versions_named
 from arena.store.database import Store
 from arena.store.people import all_people
-from arena.text import listed
+from arena.store.uploads import DISQUALIFIED, cancel_waiting
+from arena.text import counted, listed
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +27,9 @@ def disqualify(context: Context, bot: str, reason: str | None, undo: bool) -> Di
         with store.writing():
             reason = disqualifications(store).get(name, "") if reason is None else reason
             set_disqualified(store, name, None if undo else reason)
+            dropped = [] if undo else cancel_waiting(store, name, DISQUALIFIED)
+        if dropped:
+            log.info("%s of %s left the queue.", counted(len(dropped), "upload"), name)
         save_ratings(store)
         if not undo and (others := _other_bots(store, name)):
             log.warning(

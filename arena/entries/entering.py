@@ -1,8 +1,9 @@
 """Builds, checks and enters bots, side by side. A bad entry is refused, and stops no other."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -22,9 +23,12 @@ from arena.runtime.program import Program
 from arena.settings.declared import Settings
 from arena.store.bots import Version, add_version, latest_versions, mark_checked
 from arena.store.database import Store, open_store
+from arena.submissions.file_store import Overlay
 from arena.submissions.fingerprint import fingerprint
 from arena.submissions.remarks import remarks_on
 from arena.text import listed
+
+_POLL_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Entry:
     """What its row calls it, in place of the path."""
     problem: str | None = None
     """Why it is refused unread."""
+    vet: Callable[[Store, Program, Overlay], None] | None = None
+    """Raises to refuse the bot once it is built. A worker calls it, so it must be picklable."""
 
 
 @dataclass(frozen=True)
@@ -59,13 +65,15 @@ def enter(
     force: bool | None = None,
     seconds: float | None = None,
     record: Callable[[Store, SubmitRow], object] = lambda store, row: None,
+    watch: Callable[[Store], object] = lambda store: None,
 ) -> list[SubmitRow]:
     """Enters bots into a results folder, in the order given. Only the host's trouble is raised.
 
     Any thread or process may call it. A row tells of nothing but its own entry, so its owner may
     read it. With `force=None`, a refusal names no setting. An entry whose verdict takes over
     so many `seconds` is refused. `record` gets each row in the transaction that adds its version.
-    `guards` stand in for the config's.
+    `watch` is called twice a second meanwhile, and ends the checks by raising. `guards` stand in
+    for the config's.
     """
     from arena.execution.workers import LocalWorkers, side_by_side
 
@@ -79,6 +87,11 @@ def enter(
         workers = LocalWorkers(store.files, min(machine.core_count(), fitting))
         with side_by_side(workers, [partial(examine, entry) for entry in entries]) as futures:
             for done, (entry, future) in enumerate(zip(entries, futures, strict=True), start=1):
+                began = time.monotonic()
+                while not wait([future], _POLL_SECONDS).done:
+                    watch(store)
+                    if seconds and time.monotonic() - began > seconds:
+                        break
                 verdict = _outcome(future, seconds, for_contestant=force is None)
                 with store.writing():
                     rows.append(_labelled(_record(store, entry, verdict, force), entry))
@@ -112,22 +125,26 @@ def _examine(
             bot = staging.ready(entry.name, staged)
             report = check_bot(bot, settings.conditions, confinement, repeat=False)
             capabilities, fault = report.capabilities, report.fault
+            if entry.vet and not fault:
+                entry.vet(store, bot.program, staging.files)
         remarks = remarks_on(staged.manifest, staging.files.folder(staged.source))
         program = staging.keep(staged) if force or not fault else None
     return _Verdict(program, capabilities, fault, remarks)
 
 
 def _outcome(future: Future[_Verdict], seconds: float | None, for_contestant: bool) -> _Verdict:
-    """Waits for a worker's verdict, and makes one of an error that is the entry's own."""
+    """Reads a worker's verdict, and makes one of an error that is the entry's own."""
     from arena.execution.workers import WorkerLostError
 
     try:
-        return future.result(seconds)
+        return future.result(0)
     except HostError:
         raise
     except ArenaError as error:
         return _Verdict(remarks=[error.for_contestant if for_contestant else error.text])
     except WorkerLostError as error:
+        if for_contestant:  # a sandboxed bot cannot end its worker, so the machine did
+            raise HostError(f"A check broke off twice, as {error}.") from error
         return _Verdict(remarks=[f"Its check broke off twice, as {error}; submit it again."])
     except TimeoutError:
         return _Verdict(remarks=[f"Its build and check took over {seconds:g} s; shorten them."])

@@ -1,9 +1,10 @@
-"""Takes contestants' uploads into the queue, within the contest's limits."""
+"""Takes contestants' uploads into the queue, within the contest's limits, and out of it again."""
 
 import logging
 import time
 import unicodedata
-from contextlib import ExitStack
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from math import ceil
@@ -12,21 +13,27 @@ from typing import IO, Self
 
 from arena.context import Context
 from arena.engine.driver import FaultKind
-from arena.errors import ArenaError, HostError, UsageError
+from arena.errors import ArenaError, HostError, NotFoundError, UsageError, call
+from arena.runtime.confinement import MB
+from arena.runtime.program import Program
 from arena.settings.declared import Terms
 from arena.store import uploads
 from arena.store.bots import all_versions, disqualifications
 from arena.store.database import Store, open_store
 from arena.store.people import Person, all_people
 from arena.store.uploads import Upload, UploadStatus
+from arena.submissions.file_store import FileStore, Overlay
+from arena.submissions.listing import Listing
 from arena.submissions.names import is_unprintable
-from arena.text import counted
+from arena.text import listed
 
 log = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.25
 _DAY = timedelta(days=1)
 _LONGEST_FILENAME = 200  # bytes
+_ALWAYS_FITS = 1 * MB
+"""An upload that adds no more is taken beyond the quota, so that a bot can always be mended."""
 
 
 class ClosedError(ArenaError):
@@ -38,7 +45,7 @@ class TooLargeError(ArenaError):
 
 
 class TooOftenError(ArenaError):
-    """An upload would be taken later."""
+    """This person must wait so many `seconds` before the next upload."""
 
     def __init__(self, message: str, seconds: int) -> None:
         super().__init__(message)
@@ -147,6 +154,62 @@ def queue_upload(folder: Path, terms: Terms, person: Person, sent: SentFile | in
         return UploadRow.of(uploads.add_upload(store, person.bot, person.id, arrived_at, path))
 
 
+def require_quota(
+    quota: int, name: str, sent: Path, store: Store, program: Program, staged: Overlay
+) -> None:
+    """Raises if keeping this upload, built as `program`, would take its bot past the quota.
+
+    A file counts once, however many versions have it. The new version's requirements do not count:
+    the limit on a build bounds them, and a large library must not use up the quota by itself.
+    """
+    earlier = [version.program for version in all_versions(store) if version.name == name]
+    old = _file_sizes(store.files, (d for p in earlier for d in (p.source, p.files, p.packages)))
+    own, required = (
+        _file_sizes(staged, digests) | _file_sizes(store.files, digests)
+        for digests in ([program.source, program.files], [program.packages])
+    )
+    sent_files = [store.folder / each.path for each in uploads.uploads_of(store, name) if each.path]
+    used = sum(size for blob, size in (old | own).items() if blob not in required)
+    used += sum(path.stat().st_size for path in sent_files if path.exists())
+    added = sum(size for blob, size in (own | required).items() if blob not in old)
+    if used > quota and added + (store.folder / sent).stat().st_size > _ALWAYS_FITS:
+        raise ArenaError(
+            f"With this upload, {name}'s versions would take {spell_size(used)}, and this contest "
+            f"stores {spell_size(quota)} for each bot",
+            hint=f"send one that adds under {spell_size(_ALWAYS_FITS)}, or ask the organiser.",
+        )
+
+
+def _file_sizes(files: FileStore, digests: Iterable[str | None]) -> dict[str, int]:
+    """Gives the bytes of each file in those of the folders that this store has, by its hash."""
+    sizes = {}
+    for digest in set(filter(None, digests)):
+        with suppress(ArenaError, FileNotFoundError):
+            for blob in Listing.decode(files.listing(digest)).files.values():
+                sizes[blob] = files.blob_path(blob).stat().st_size
+    return sizes
+
+
+def cancel(context: Context, bot: str, upload: int | None) -> list[UploadRow]:
+    """Takes a bot's waiting uploads, or one of them, out of the queue."""
+    with context.store() as store:  # a wrong name should create no results folder
+        waiting = uploads.waiting_uploads(store)
+        names = [bot.casefold(), *(each.bot for each in all_people(store) if each.id == bot)]
+    meant = [each for each in waiting if each.name in names and upload in (None, each.id)]
+    if not meant:
+        raise NotFoundError(
+            f"'{bot}' has no upload {f'{upload} ' if upload else ''}in the queue",
+            hint=f"it holds {_whose(waiting)}." if waiting else "the queue is empty.",
+        )
+    with context.store(write=True) as store:
+        remark = "The organiser cancelled its check."
+        return list(map(UploadRow.of, uploads.cancel_waiting(store, meant[0].name, remark, upload)))
+
+
+def _whose(waiting: Iterable[Upload]) -> str:
+    return listed([f"upload {each.id} of {each.name}" for each in waiting], 5)
+
+
 def await_uploads(context: Context, store: Store) -> None:
     """Waits until the uploads so far have their verdicts. If no host runs, it checks them."""
     if not uploads.ever_hosted(store):
@@ -157,9 +220,12 @@ def await_uploads(context: Context, store: Store) -> None:
         log.warning("Uploads are open until %s; those to come will not play.", spell_moment(last))
     with uploads.between_arrivals(store):
         awaited = {upload.id for upload in uploads.waiting_uploads(store)}
-    if awaited:
-        log.info("Waiting for the check of %s.", counted(len(awaited), "upload"))
-    while any(upload.id in awaited for upload in uploads.waiting_uploads(store)):
+    announced = None
+    while waiting := [each for each in uploads.waiting_uploads(store) if each.id in awaited]:
+        if announced != (oldest := waiting[0]).id:
+            announced = oldest.id
+            cure = call("cancel", oldest.name, upload=oldest.id)
+            log.info(f"Waiting for the check of {_whose(waiting)}; " + cure + " gives one up.")
         with ExitStack() as held:
             if uploads.take_lock(store, uploads.CHECKING, held):
                 from arena.hosting.queue import check_waiting  # late, as it needs trio

@@ -309,6 +309,16 @@ class Terms:
             "The largest upload.", values.upload_size, default="10MB", example='"2MB"', public=True
         ),
     ] = 10 * 2**20
+    storage_quota: Annotated[
+        int,
+        Setting(
+            "What one bot's uploads may take on disk, unpacked and built.",
+            values.size,
+            default="500MB",
+            example='"2GB"',
+            public=True,
+        ),
+    ] = 500 * 2**20
 
 
 @dataclass(frozen=True)

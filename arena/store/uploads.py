@@ -8,7 +8,7 @@ import secrets
 import shutil
 import sqlite3
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Literal
@@ -21,13 +21,14 @@ from arena.store.database import Store
 UploadStatus = Literal["queued", "checking", "refused"] | Change
 
 HOSTING, CHECKING = "hosting", "checking"
+DISQUALIFIED = "It was not checked, as the bot is disqualified."
 
 _WAITING = "status IN ('queued', 'checking')"
 
 
 @dataclass(frozen=True)
 class Upload:
-    """A file to enter, or the wish to go back to an earlier version, which waits in turn too."""
+    """A file to enter, or a request to go back to an earlier version. Both wait in one queue."""
 
     id: int
     name: str
@@ -58,7 +59,7 @@ def take_lock(store: Store, job: str, held: ExitStack) -> bool:
 
 
 def arriving(store: Store) -> AbstractContextManager[None]:
-    """Covers an upload from its time of arrival until it has its row."""
+    """Takes the lock that an upload holds from its time of arrival until it has its row."""
     return locked(_root(store), shared=True)
 
 
@@ -113,7 +114,7 @@ def add_upload(
 
 
 def save_status(store: Store, upload: Upload) -> bool:
-    """Notes that its check has begun, or the verdict. It gives False if it has one already."""
+    """Saves an upload's status and verdict. Gives False, and saves nothing, if it had a verdict."""
     with store.writing():
         changed = store.sql(
             f"""UPDATE uploads SET status = ?, version = ?, remark = ?, fault = ?, detail = ?
@@ -122,6 +123,26 @@ def save_status(store: Store, upload: Upload) -> bool:
             upload.id,
         )
         return bool(changed.rowcount)
+
+
+def cancel_waiting(store: Store, name: str, remark: str, only: int | None = None) -> list[Upload]:
+    """Takes a bot's waiting uploads, or `only` one, out of the queue, and lists them.
+
+    A running check notices within a second, also in another process. The files are kept.
+    """
+    with store.writing():
+        cancelled = [
+            replace(upload, status="refused", remark=remark)
+            for upload in waiting_uploads(store)
+            if upload.name == name and only in (None, upload.id)
+        ]
+        for upload in cancelled:
+            save_status(store, upload)
+    return cancelled
+
+
+def is_waiting(store: Store, upload: Upload) -> bool:
+    return bool(_select(store, f"id = ? AND {_WAITING}", upload.id))
 
 
 def find_upload(store: Store, upload_id: int) -> Upload | None:

@@ -167,25 +167,55 @@ def test_a_slow_check_holds_up_only_its_own_bots_later_uploads(store, work_off):
     assert ended == ["other", "last", "slow", "newer"]
 
 
-def test_trouble_is_tried_again_and_never_loses_a_file(store, work_off, caplog):
-    for name in ("once", "always", "bad"):
+def test_the_hosts_trouble_is_tried_again_and_is_never_a_refusal(store, work_off, caplog):
+    for name in ("good", "bad"):
         send(store, ANN, name)
     tried = []
 
     def check(name):
         tried.append(name)
-        if name == "always" or tried == ["once"]:
+        if len(tried) < 8:
             raise HostError("/private/path is full")
-        return "new" if name == "once" else "refused"
+        return "new" if name == "good" else "refused"
 
     work_off(check)
-    assert tried == ["once"] * 2 + ["always"] * 3 + ["bad"]
-    assert statuses(store) == ["new", "refused", "refused"]
-    assert {path.name for path in store.folder.glob("uploads/*/*")} == {"once", "always"}
-    assert "/private" not in uploads.find_upload(store, 2).remark and "/always" in caplog.text
+    assert tried == ["good"] * 8 + ["bad"]
+    assert statuses(store) == ["new", "refused"]
+    assert {path.name for path in store.folder.glob("uploads/*/*")} == {"good"}
+    assert uploads.find_upload(store, 1).remark is None and "/private" in caplog.text
 
 
-def test_a_tournament_waits_for_the_uploads_before_it_and_no_others(store, monkeypatch):
+def test_a_verdict_that_comes_after_a_cancellation_is_dropped(store, work_off):
+    for name in ("first", "second"):
+        send(store, ANN, name)
+
+    def check(name):
+        if name == "first":
+            Arena(store.folder).cancel(ANN.id, upload=1)
+        return "new"
+
+    work_off(check)
+    assert statuses(store) == ["refused", "new"]
+    assert "organiser cancelled" in uploads.find_upload(store, 1).remark
+
+
+def test_only_a_waiting_upload_of_that_bot_can_be_cancelled(store):
+    send(store, ANN)
+    for bot, upload in [("bob", None), ("bob", 1), ("ann", 2)]:
+        with pytest.raises(NotFoundError, match="it holds upload 1 of ann"):
+            Arena(store.folder).cancel(bot, upload=upload)
+    assert statuses(store) == ["queued"]
+
+
+def test_a_disqualified_bots_uploads_leave_the_queue(store):
+    for person in (ANN, BOB, ANN):
+        send(store, person)
+    Arena(store.folder).disqualify("ann")
+    assert [each.name for each in uploads.waiting_uploads(store)] == ["bob"]
+
+
+def test_a_tournament_waits_for_the_uploads_before_it_and_no_others(store, monkeypatch, caplog):
+    caplog.set_level("INFO", "arena")
     first, naps = uploads.find_upload(store, send(store, ANN).id), []
 
     def nap(seconds):
@@ -198,6 +228,7 @@ def test_a_tournament_waits_for_the_uploads_before_it_and_no_others(store, monke
         assert uploads.take_lock(store, uploads.CHECKING, host)
         await_uploads(context_of(Arena(store.folder)), store)
     assert statuses(store) == ["new", "queued", "queued"]
+    assert "upload 1 of ann; `cancel('ann', upload=1)`" in caplog.text
 
 
 @pytest.mark.parametrize(
