@@ -4,14 +4,14 @@ import os
 import signal
 import sys
 from textwrap import dedent
+from types import SimpleNamespace
 
 import pytest
 
-from arena.engine import registry
+from arena.execution import workers
 from arena.runtime.sandbox import sandbox_problem
-from arena.runtime.toolchains import python_runtime
 from arena.shipped import PACKAGE
-from tests.support.command import SEED, Command
+from tests.support.command import SEED, Command, forget_installed_games
 from tests.support.referee import Referee
 
 # A shell's `&` ignores Ctrl-C, and the commands under test would inherit that.
@@ -25,6 +25,18 @@ def pytest_configure():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
     compileall.compile_dir(PACKAGE, quiet=2)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_worker_by_default():
+    """Each worker starts its own bots, and the other cores have tests of their own.
+
+    A test of several workers asks for `jobs`, or gives its command a process.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        one_core = SimpleNamespace(cores=workers.machine.cores, core_count=lambda: 1)
+        patch.setattr(workers, "machine", one_core)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +55,7 @@ def arena(tmp_path):
 def played(tmp_path_factory):
     """The command in a folder where the default field has played 20 deals. Only read it."""
     arena = Command(tmp_path_factory.mktemp("played"))
-    arena("tournament", "--deals", 20, "--seed", SEED)
+    arena("tournament", "--deals", 20, "--seed", SEED, "--jobs", 2)
     return arena
 
 
@@ -85,12 +97,6 @@ def sandboxed(request):
 def needs_linux():
     if sys.platform != "linux":
         pytest.skip("the limits and the fair clock need Linux")
-
-
-def forget_installed_games():
-    for lookup in (registry.game_entry_points, registry.installed_games, registry.find_rules):
-        lookup.cache_clear()
-    python_runtime.cache_clear()
 
 
 @pytest.fixture

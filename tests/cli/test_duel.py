@@ -40,4 +40,4 @@ def test_identical_bots_end_it_quickly_and_neither_is_called_worse(arena):
 def test_too_few_deals_leave_it_undecided(arena):
     assert "Undecided" in arena("duel", "honest", "random", "--max-deals", 3, code=4).stdout
     assert "choose one with --game" in arena.error("duel", "random", "random")
-    assert "do not both play" in arena.error("duel", "honest", "lowest")
+    assert "cannot play cobweb" in arena.error("duel", "honest", "lowest")

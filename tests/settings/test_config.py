@@ -63,5 +63,5 @@ def test_a_mistake_in_the_file_is_named(arena, command, text, words):
 )
 def test_the_shell_is_offered_completions(played, typed, offered):
     asking = {"COMP_WORDS": f"arena {typed}", "COMP_CWORD": str(len(typed.split()))}
-    shell = Command(played.folder, {"_ARENA_COMPLETE": "bash_complete", **asking})
+    shell = Command(played.folder, {"_ARENA_COMPLETE": "bash_complete", **asking}).as_process()
     assert shell().stdout == f"plain,{offered}\n"

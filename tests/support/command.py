@@ -14,16 +14,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
+import pytest
 from click.testing import CliRunner
 
 from arena import cli
+from arena.engine import registry
 from arena.engine.replay_file import export_row, from_json, to_json
+from arena.runtime.toolchains import python_runtime
 
 SEED = "a seed that is long enough to be safe"
 
 
-# One reads the process's own input, and the others change its priority and its signals.
-_NEED_A_PROCESS = {"debug", "host", "serve"}
+_NEED_A_PROCESS = {"host", "serve"}  # they take over its signals
 
 
 @dataclass
@@ -31,7 +33,7 @@ class Command:
     """The command in one working folder, so its data lies in `folder / "results"`.
 
     Starting Python costs a hundred times as much as most commands, so a command gets a process
-    only through `as_process`, `within` or `start`, or when it has an `environment` of its own.
+    only through `as_process`, `within` or `start`.
     Workers and bots are always real processes.
     """
 
@@ -47,7 +49,7 @@ class Command:
             invocation = self._invocation(words)
             done = subprocess.run(**invocation, input=input, capture_output=True, timeout=240)
         else:
-            done = _call_here(words, self.folder, input)
+            done = _call_here(words, self.folder, self.environment, input)
         assert code in (None, done.returncode), f"{done.stdout}\n{done.stderr}"
         return done
 
@@ -103,7 +105,7 @@ class Command:
     def _needs_a_process(self, words):
         # All threads share the working folder and the standard streams.
         in_a_thread = threading.current_thread() is not threading.main_thread()
-        asked = self.own_process or self.wrapper or self.environment
+        asked = self.own_process or self.wrapper
         return asked or in_a_thread or _NEED_A_PROCESS.intersection(words[:1])
 
     def _invocation(self, arguments):
@@ -116,14 +118,47 @@ class Command:
         }
 
 
-def _call_here(words, folder, typed):
+def _call_here(words, folder, environment, typed):
     unset = {name: None for name in os.environ if name.startswith("ARENA_")}
-    with chdir(folder), _logging_restored(), tempfile.TemporaryFile("w+") as from_workers:
-        with _descriptor_replaced(2, from_workers):
-            result = CliRunner().invoke(cli.arena, words, typed, unset, catch_exceptions=False)
+    runner = CliRunner(env=unset | environment, catch_exceptions=False)
+    with (
+        chdir(folder),
+        _importable(environment.get("PYTHONPATH", "")),
+        _logging_restored(),
+        _redirected(0, typed),  # a bot under `debug` reads it
+        _redirected(2) as from_workers,
+    ):
+        result = runner.invoke(cli.arena, words, typed)
         from_workers.seek(0)
         errors = from_workers.read() + result.stderr
     return subprocess.CompletedProcess(words, result.exit_code, result.stdout, errors)
+
+
+def forget_installed_games():
+    for lookup in (registry.game_entry_points, registry.installed_games, registry.find_rules):
+        lookup.cache_clear()
+    python_runtime.cache_clear()
+
+
+@contextmanager
+def _importable(python_path):
+    """Gives this process the plug-ins that a new one would find, and then forgets them."""
+    if not python_path:
+        yield
+        return
+    folders, known = python_path.split(os.pathsep), set(sys.modules)
+    with pytest.MonkeyPatch.context() as patch:
+        for folder in reversed(folders):
+            patch.syspath_prepend(folder)
+        patch.setattr(sys, "dont_write_bytecode", True)  # a test may edit one within a second
+        forget_installed_games()
+        try:
+            yield
+        finally:
+            for name in sys.modules.keys() - known:
+                if str(getattr(sys.modules[name], "__file__", "")).startswith(tuple(folders)):
+                    del sys.modules[name]
+            forget_installed_games()
 
 
 @contextmanager
@@ -139,14 +174,18 @@ def _logging_restored():
 
 
 @contextmanager
-def _descriptor_replaced(descriptor, file):
-    original = os.dup(descriptor)
-    os.dup2(file.fileno(), descriptor)
-    try:
-        yield
-    finally:
-        os.dup2(original, descriptor)
-        os.close(original)
+def _redirected(descriptor, text=""):
+    """Points a descriptor at a file that holds the text, and yields that file."""
+    with tempfile.TemporaryFile("w+") as file:
+        file.write(text)
+        file.seek(0)
+        original = os.dup(descriptor)
+        os.dup2(file.fileno(), descriptor)
+        try:
+            yield file
+        finally:
+            os.dup2(original, descriptor)
+            os.close(original)
 
 
 def round_trip(exported):
