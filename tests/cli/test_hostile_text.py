@@ -16,8 +16,8 @@ def test_no_command_lets_a_bot_act_on_the_terminal_or_a_spreadsheet(arena):
     arena.write_bot("evil/bot", f"print('{SHOUT}')\nraise ValueError('{SHOUT}')", ["cobweb"])
 
     def printed(*arguments, code=0):
-        done = arena(*arguments, code=code, text=False)
-        text = (done.stdout + done.stderr).decode()
+        done = arena(*arguments, code=code)
+        text = done.stdout + done.stderr
         assert not ACTS_ON_A_TERMINAL.search(text), arguments
         return text
 

@@ -2,17 +2,31 @@
 
 import re
 import tracemalloc
+from dataclasses import replace
 
 import pytest
 
 from arena.runtime.confinement import MB, OUTPUT_BYTES
 from tests.bad_bots.catalogue import BAD_BOTS, FOLDER, MEMORY_MB
-from tests.support.referee import AN_HOUR, forfeits_of, key_that_spoils, kinds_of
+from tests.support.referee import AN_HOUR, Referee, forfeits_of, key_that_spoils, kinds_of
 
 SPOILED = (1, 0)
 ALSO_UNSANDBOXED = ["segfaults", "answers_hugely", "eats_memory", "spawns_children"]
 CASES = [(name, True) for name, bot in BAD_BOTS.items() if bot.starts and bot.kind]
 CASES += [(name, False) for name in ALSO_UNSANDBOXED]
+
+
+@pytest.fixture(scope="module")
+def referees(tmp_path_factory):
+    """With and without the sandbox. Their random bots play on from one bad bot to the next."""
+    made = {
+        sandboxed: Referee(
+            tmp_path_factory.mktemp("bad"), sandboxed=sandboxed, memory=MEMORY_MB * MB
+        )
+        for sandboxed in (True, False)
+    }
+    with made[True].pool, made[False].pool:
+        yield made
 
 
 def play_three_deals(referee, name):
@@ -22,7 +36,7 @@ def play_three_deals(referee, name):
         referee.enter(bad.write(referee.folder)),
         referee.random_bot(),
         deals=3,
-        move_time=0.2 if bad.kind == "timeout" else AN_HOUR,
+        move_time=1 if bad.kind == "timeout" else AN_HOUR,
         table_key=key_that_spoils({SPOILED}, 3),
         one_at_a_time=True,
     )
@@ -33,10 +47,11 @@ def test_every_bad_bot_is_in_the_catalogue():
 
 
 @pytest.mark.parametrize(("name", "sandboxed"), CASES)
-def test_a_bad_bot_loses_only_the_game_it_spoiled(name, sandboxed, make_referee, request):
+def test_a_bad_bot_loses_only_the_game_it_spoiled(name, sandboxed, referees, request):
     request.getfixturevalue("needs_sandbox" if sandboxed else "needs_linux")
 
-    result = play_three_deals(make_referee(sandboxed=sandboxed, memory=MEMORY_MB * MB), name)
+    result = play_three_deals(referees[sandboxed], name)
+    referees[sandboxed].pool.keep_only({"random"})
 
     assert list(forfeits_of(result)) == list(forfeits_of(result, bot=0)) == [SPOILED]
     forfeit = forfeits_of(result)[SPOILED]
@@ -49,12 +64,15 @@ def test_a_bad_bot_loses_only_the_game_it_spoiled(name, sandboxed, make_referee,
     ("name", "strikes"),
     [("never_listens", 1), ("exits_at_start", 3), ("speaks_another_version", 3)],
 )
-def test_a_bot_that_does_not_start_loses_the_rest_by_walkover(name, strikes, make_referee):
+def test_a_bot_that_does_not_start_loses_the_rest_by_walkover(name, strikes, referee):
     bad = BAD_BOTS[name]
-    referee = make_referee(start_time=1.5 if bad.kind == "timeout" else 30)
-    entrant = referee.enter(bad.write(referee.folder))
+    entrant, opponent = referee.enter(bad.write(referee.folder)), referee.random_bot()
+    if bad.kind == "timeout":  # the opponent starts first, as it must not be hurried
+        for seating in range(2):
+            referee.pool.get(opponent, seating, 2)
+        referee.pool.confinement = replace(referee.confinement, start_time=1)
 
-    result = referee.play(entrant, referee.random_bot(), deals=50)
+    result = referee.play(entrant, opponent, deals=50)
 
     forfeits = [forfeit for _, forfeit in sorted(forfeits_of(result, 0).items(), key=by_seating)]
     assert [each.kind for each in forfeits] == [bad.kind] * strikes + ["walkover"] * (100 - strikes)

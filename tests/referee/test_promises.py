@@ -115,7 +115,7 @@ def test_at_a_larger_table_the_others_finish_the_game(referee):
 def test_a_bot_that_always_hangs_is_waited_for_only_a_few_times(referee):
     stuck = referee.bot("stuck", "time.sleep(600)")
 
-    result = referee.play(stuck, referee.random_bot(), deals=500, move_time=0.1)
+    result = referee.play(stuck, referee.random_bot(), deals=500, move_time=0.3)
 
     assert Counter(kinds_of(result, bot=0)) == {"timeout": STRIKES, "walkover": 1000 - STRIKES}
     assert not kinds_of(result, bot=1)

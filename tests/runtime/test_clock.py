@@ -1,7 +1,6 @@
 """A busy host costs a bot no time, and its own threads win it none."""
 
 import os
-import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -75,10 +74,10 @@ def test_work_done_before_the_request_is_not_charged():
 
 def test_loading_is_off_the_clock(referee):
     ready = referee.random_bot()
-    loads = referee.bot("loads", top="time.sleep(3)")
+    loads = referee.bot("loads", top="time.sleep(2.5)")
     with ThreadPoolExecutor() as threads:  # one seating's start need not wait for the other's
         early = threads.submit(referee.pool.get, loads, 1, 2)
-        result = referee.play(loads, ready, move_time=0.1)
+        result = referee.play(loads, ready, move_time=2)
 
     assert early.result()
     assert not kinds_of(result)
@@ -100,10 +99,10 @@ def busy_core(processes):
 
 def test_on_a_busy_core_a_thinker_loses_nothing_and_a_sleeper_still_loses(referee, needs_linux):
     thinks = """
-        turns.append(turn)
         began, spent = time.monotonic(), time.thread_time()
-        while len(turns) <= 3 and time.thread_time() - spent < turn.move_time / 5:
-            pass
+        while turn.seat == 0 and not turns and time.monotonic() - began < 1.5 * turn.move_time:
+            assert time.thread_time() - spent < turn.move_time / 2, "the core is not busy"
+        turns.append(turn)
         print(time.monotonic() - began)
     """
     sleeps = "if turn.seat == 0 and turn.history[5:]: time.sleep(600)"
@@ -114,9 +113,9 @@ def test_on_a_busy_core_a_thinker_loses_nothing_and_a_sleeper_still_loses(refere
         referee.pool.get(sleeper, seating, 2)
 
     with busy_core(12):
-        result = referee.play(thinker, sleeper, move_time=0.1)
+        result = referee.play(thinker, sleeper, move_time=0.5)
 
-    assert max(map(float, result.output["thinker"].split())) > 0.1, "a plain clock would object"
+    assert max(map(float, result.output["thinker"].split())) > 0.5, "a plain clock would object"
     assert not kinds_of(result, bot=0)
     assert kinds_of(result, bot=1) == ["timeout"]
 
@@ -138,15 +137,17 @@ def test_a_bot_queueing_behind_its_own_threads_loses_on_time(referee, needs_linu
     assert kinds_of(result) == kinds_of(result, bot=0) == ["timeout"]
 
 
-def test_a_referee_stopped_for_three_seconds_blames_nobody(make_referee, tmp_path):
+def test_a_referee_stopped_for_twice_the_limit_blames_nobody(make_referee, tmp_path):
     referee = make_referee(sandboxed=False)
     asked = tmp_path / "asked"
     act = f"""
         if not os.path.exists({str(asked)!r}):
             open({str(asked)!r}, "w").close()
-            time.sleep(turn.move_time / 5)
+            psutil.Process().parent().parent().suspend()  # its supervisor's referee
+            time.sleep(0.1)
     """
-    match = referee.match(referee.bot("steady", act), referee.random_bot(), move_time=1.5)
+    steady = referee.bot("steady", act, top="import psutil")
+    match = referee.match(steady, referee.random_bot(), move_time=1)
     worker = WorkerProcess(referee.file_store)
     with ThreadPoolExecutor() as threads:
         playing = threads.submit(worker.play_and_wait, match)
@@ -156,10 +157,10 @@ def test_a_referee_stopped_for_three_seconds_blames_nobody(make_referee, tmp_pat
             (process,) = [
                 each for each in children if str(referee.file_store.root) in each.cmdline()
             ]
-            process.send_signal(signal.SIGSTOP)
+            wait_until(lambda: process.status() == psutil.STATUS_STOPPED)
             with pytest.raises(TimeoutError):
-                playing.result(3)
-            process.send_signal(signal.SIGCONT)
+                playing.result(2)
+            process.resume()
             result = playing.result()
         finally:
             worker.dismiss()

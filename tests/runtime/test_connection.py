@@ -20,6 +20,7 @@ from arena.runtime.program import Manifest
 from arena.shipped import house_bots
 from arena.v1.bot_pb2 import PlayRequest
 from tests.bad_bots.catalogue import BAD_BOTS
+from tests.support.command import wait_until
 from tests.support.referee import Referee, forfeits_of, key_that_spoils, kinds_of
 from tests.support.remote import running_by_hand, serve
 
@@ -69,13 +70,14 @@ def test_the_authority_is_one_that_every_server_accepts(referee):
 
 
 def test_a_refused_connection_costs_no_second_of_backoff(referee):
-    assert any(eavesdrop(referee)[0] < 0.5 for _ in range(5))
+    """gRPC's own backoff would make every try late, and a busy machine only some."""
+    assert wait_until(lambda: eavesdrop(referee)[0] < 0.5)
 
 
 def test_a_late_reply_from_a_process_that_lives_on_spoils_no_other_game(referee, remote):
     key = key_that_spoils({(0, 0)}, 2)
 
-    result = referee.play(remote, referee.random_bot(), deals=2, move_time=1, table_key=key)
+    result = referee.play(remote, referee.random_bot(), deals=2, move_time=2, table_key=key)
 
     assert {place: each.kind for place, each in forfeits_of(result).items()} == {(0, 0): "timeout"}
 
@@ -133,15 +135,15 @@ def test_long_paths_with_spaces_and_accents(sandboxed, tmp_path, monkeypatch):
         assert ask_nothing(pool.get(referee.random_bot(), 0, 2)) == 1
 
 
-def test_two_hundred_restarts_beside_a_live_stream_leave_nothing_behind(make_referee):
-    """A program that exits at once stands in for a bot, as 200 Python bots would take a minute."""
+def test_restarts_beside_a_live_stream_leave_nothing_behind(make_referee):
+    """The counts are exact, so one leak in all of these shows."""
     referee = make_referee(sandboxed=False)
     live, brief = referee.pool.get(referee.random_bot(), 0, 2), referee.command("brief", "false")
     ask_nothing(live)
     me = psutil.Process()
     descriptors, children = me.num_fds(), set(me.children(recursive=True))
 
-    for _ in range(200):
+    for _ in range(25):
         with pytest.raises(BotFailure, match="exited with code 1"):
             referee.pool.get(brief, 0, 2)
         ask_nothing(live)

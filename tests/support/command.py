@@ -130,8 +130,9 @@ def _call_here(words, folder, environment, typed):
     ):
         result = runner.invoke(cli.arena, words, typed)
         from_workers.seek(0)
-        errors = from_workers.read() + result.stderr
-    return subprocess.CompletedProcess(words, result.exit_code, result.stdout, errors)
+        errors = from_workers.read() + result.stderr_bytes.decode()
+    output = result.stdout_bytes.decode()  # `result.stdout` would hide carriage returns
+    return subprocess.CompletedProcess(words, result.exit_code, output, errors)
 
 
 def forget_installed_games():
@@ -176,7 +177,7 @@ def _logging_restored():
 @contextmanager
 def _redirected(descriptor, text=""):
     """Points a descriptor at a file that holds the text, and yields that file."""
-    with tempfile.TemporaryFile("w+") as file:
+    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as file:
         file.write(text)
         file.seek(0)
         original = os.dup(descriptor)
