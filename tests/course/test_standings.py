@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from arena import Arena
+from arena.api import context_of
 from arena.entries.bots import enter_house_bots
 from arena.errors import ArenaError
 from arena.formats.settling import still_open
@@ -198,7 +199,7 @@ def test_feedback_stays_in_its_folder_and_replaces_the_last(course, tmp_path):
 def test_the_pages_mark_both_kinds_and_keep_the_reason(course, tmp_path):
     course.disqualify("cheat", reason="read the cards")
 
-    write_report(course, tmp_path / "site", 4)
+    write_report(context_of(course), tmp_path / "site", 4)
 
     pages = {path.name: path.read_text("utf-8") for path in tmp_path.glob("site/*.html")}
     assert ">reference<" in pages["index.html"] and "Disqualified: cheat" in pages["index.html"]

@@ -96,6 +96,9 @@ def with_bank(referee, bot, seconds):
 
 
 THINKER = """
+    import arena.sdk.bot
+    arena.sdk.bot.perf_counter = lambda: 0.0  # so that `time_left` tells the bank, on any machine
+
     class Mine(Bot):
         moves = 0
 
