@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from arena.competitions.snapshot import Snapshot
@@ -16,7 +16,7 @@ from arena.hosting.host import Host
 from arena.hosting.uploads import ClosedError, TooOftenError, UploadRow, deadline_of, uploads_left
 from arena.standings.leaderboard import Leaderboard, Standing
 from arena.store import uploads
-from arena.store.bots import Version
+from arena.store.bots import Version, disqualifications
 from arena.store.games import newest_losses
 from arena.store.ladders import RatingPoint
 from arena.store.people import Person
@@ -37,6 +37,9 @@ class Status:
     """Why no upload would be taken."""
     uploads: Sequence[UploadRow]
     """The newest first."""
+    disqualified: bool
+    late: bool
+    """Whether their deadline has passed."""
 
     @property
     def revision(self) -> str:
@@ -72,7 +75,9 @@ def status_of(host: Host, person: Person) -> Status:
         obstacle = str(error)
     latest = uploads_of(host, person, _UPLOADS_SHOWN)
     left = uploads_left(terms, store, person)
-    return Status(person, deadline_of(terms, person), left, obstacle, latest)
+    deadline, disqualified = deadline_of(terms, person), person.bot in disqualifications(store)
+    late = bool(deadline and datetime.now(UTC) > deadline)
+    return Status(person, deadline, left, obstacle, latest, disqualified, late)
 
 
 def uploads_of(host: Host, person: Person, most: int = -1) -> list[UploadRow]:

@@ -1,8 +1,9 @@
 """Reads the sums over each entrant's games, and keeps the `ratings` table."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.engine.driver import FaultKind
 from arena.store.database import Store
@@ -82,6 +83,32 @@ def faults_in(
         *(_ids(tournaments), _ids(without)),
     )
     return [FaultCount(*row) for row in rows]
+
+
+def distinct_faults(
+    store: Store, tournaments: Sequence[Tournament], label: str, tables: Sequence[Table]
+) -> list[FaultCount]:
+    """Counts one version's forfeits at those tables by their cause, the most frequent first."""
+    rows = store.sql(
+        f"""SELECT kind, iif(kind = 'error', detail, ''), count(*), min(game_id)
+        FROM forfeits JOIN games ON games.id = game_id
+        WHERE {_IN_TOURNAMENTS} AND version_id = (SELECT id FROM versions WHERE label = ?)
+            AND +{_AT_TABLES} GROUP BY 1, 2 ORDER BY 4""",
+        *(_ids(tournaments), label, _ids(tables)),
+    )
+    found: dict[tuple[str, str], FaultCount] = {}
+    for kind, detail, games, example in rows:
+        first = found.setdefault(key := (kind, _cause(detail)), FaultCount(label, kind, 0, example))
+        found[key] = replace(first, games=first.games + games)
+    return sorted(found.values(), key=lambda each: (each.kind == "walkover", -each.games))
+
+
+def _cause(detail: str) -> str:
+    """Gives what the errors of one bug share: their type and place, but not their values."""
+    if frames := re.findall(r"^  File .*, line \d+", detail, re.MULTILINE):
+        types = re.findall(r"^[\w.]+(?=:|$)", detail, re.MULTILINE)
+        return f"{frames[-1]} {types[-1:]}"
+    return re.sub(r"\d+", "", detail)
 
 
 def replace_ratings(store: Store, rows: Iterable[Sequence[object]]) -> None:

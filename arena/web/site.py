@@ -38,15 +38,19 @@ class Site:
         self.public_settings = context.config.public_text(hosted=terms is not None)
         self.terms = terms
         """Of a contest that takes uploads."""
+        self.contest = context.terms
+        """The same, also where no uploads are taken, for the title and the time zone."""
+        self.contest_games = [name.casefold() for name in context.config.get("game") or ()]
         self._rendered: dict[tuple[str, str], str] = {}
         self.live = held is None
         self.held = {replay.id: replay for replay in held or ()}
 
     @cached_property
     def games(self) -> dict[str, Rules]:
-        """The installed games, and those of an adapter that have been played."""
+        """The installed games, and an adapter's that are played here. The contest's come first."""
         played = {each.conditions.game for each in self.results.tournaments}
-        return installed_games() | family_games(played)
+        games = installed_games() | family_games({*played, *self.contest_games})
+        return dict(sorted(games.items(), key=lambda each: each[0] not in self.contest_games))
 
     @cached_property
     def game_titles(self) -> dict[str, str]:

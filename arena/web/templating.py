@@ -1,13 +1,16 @@
 """Fills the templates. Whatever they are given is escaped."""
 
-from datetime import UTC, datetime
+import re
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 import jinja2
+from jinja2.runtime import Context
+from markupsafe import Markup, escape
 
 from arena import __version__
 from arena.engine.conditions import spell_option, table_sizes
-from arena.hosting.uploads import spell_moment, spell_size, too_large
+from arena.hosting.uploads import spell_size, too_large
 from arena.settings.declared import Terms
 from arena.standings import notices
 from arena.text import chance, counted
@@ -27,7 +30,13 @@ def content_policy(live: bool) -> str:
 
 
 def render(template: str, site: Site | None, **context: Any) -> str:
-    shared = {"site": site, "results": site and site.results, "terms": site and site.terms}
+    shared: dict[str, Any] = {
+        "site": site,
+        "results": site and site.results,
+        "terms": site and site.terms,
+    }
+    contest = site.contest if site else context.get("terms")
+    shared |= {"title": contest and contest.title, "zone": _zone(contest), "now": datetime.now(UTC)}
     return _environment.get_template(template).render(shared | context)
 
 
@@ -49,10 +58,24 @@ def _ordinal(number: int) -> str:
     return f"{number}{'th' if number % 100 // 10 == 1 else _ORDINALS.get(number % 10, 'th')}"
 
 
-def _moment(timestamp: str, terms: Terms | None = None) -> str:
-    """Spells a stored time, in the zone of the contest's deadline if there is one."""
-    zone = terms.deadline.tzinfo if terms and terms.deadline else UTC
-    return spell_moment(datetime.fromisoformat(timestamp).astimezone(zone).replace(second=0))
+def _zone(terms: Terms | None) -> tzinfo:
+    """Gives the one time zone of all pages, which is the deadline's."""
+    return (terms and terms.deadline and terms.deadline.tzinfo) or UTC
+
+
+@jinja2.pass_context
+def _moment(page: Context, timestamp: str) -> str:
+    """Spells a stored time. The footer names its zone."""
+    return f"{datetime.fromisoformat(timestamp).astimezone(page['zone']):%Y-%m-%d %H:%M}"
+
+
+def _deadline(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M:%S}".removesuffix(":00") + f" {moment.tzinfo}"
+
+
+def _with_code(text: object) -> Markup:
+    """Sets what stands between backticks as code."""
+    return Markup(re.sub("`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 _environment = jinja2.Environment(
@@ -82,7 +105,8 @@ _environment.filters.update(
     apart=notices.apart,
     round_name=notices.round_name,
     chance=chance,
-    deadline=spell_moment,
+    deadline=_deadline,
+    with_code=_with_code,
     size=spell_size,
 )
 _environment.globals.update(

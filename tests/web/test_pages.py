@@ -91,7 +91,7 @@ def test_a_large_field_has_a_heat_map_of_its_best(contest, monkeypatch):
 
     with open_snapshot(context_of(Arena(contest.folder / "results"))) as results:
         html = pages.tournament(
-            Site(Arena(contest.folder / "results"), results), contest.staged["league"]
+            Site(context_of(Arena(contest.folder / "results")), results), contest.staged["league"]
         )
 
     assert len(re.findall(r'title="[^"]* scored [^"]* against ', html)) == 3 * 2

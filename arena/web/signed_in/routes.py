@@ -30,9 +30,8 @@ def contestant_routes(host: Host, live: LiveSite) -> list[Route]:
     async def signed_out_page(request: Request) -> Response:
         return await live.respond(request, OWN_PAGE, partial(render, "signed_out.html"))
 
-    async def revision(request: Request, person: Person | None = None) -> Response:
-        status = own.status_of(host, person).revision if person else ""
-        return PlainTextResponse(host.fits.revision + status)
+    async def revision(request: Request, person: Person) -> Response:
+        return PlainTextResponse(host.fits.revision + own.status_of(host, person).revision)
 
     async def me(request: Request, person: Person) -> Response:
         status = own.status_of(host, person)
@@ -67,7 +66,7 @@ def contestant_routes(host: Host, live: LiveSite) -> list[Route]:
         Route("/session", contestant, sign_in, "POST"),
         Route("/session", anyone, sign_out, "DELETE"),
         Route(f"/{OWN_PAGE}", contestant, page, signed_out=signed_out_page),
-        Route("/own-revision", contestant, revision, signed_out=revision),
+        Route("/own-revision", contestant, revision),
         Route("/api/me", contestant, me),
         Route("/api/submissions", contestant, submissions),
         Route("/api/submissions", contestant, submit, "POST"),

@@ -1,5 +1,7 @@
 """Tells who is asking: by a token in a header, or by the cookie that a personal link left."""
 
+import re
+
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -7,6 +9,7 @@ from starlette.responses import Response
 from arena.hosting.host import Host, Person, cookie_for
 
 _COOKIE = "arena"
+_MOST_COOKIES = 8
 _COOKIE_SECONDS = 365 * 24 * 3600
 _OWN_PAGE_HEADER = "X-Arena"
 
@@ -23,8 +26,8 @@ class Audiences:
             person = self._host.identify(token)
             problem = "That token is wrong or was replaced; ask the organiser for a new link."
         else:
-            cookie = request.cookies.get(_COOKIE)
-            person = self._host.identify(cookie, cookie=True) if cookie else None
+            people = (self._host.identify(each, cookie=True) for each in _cookies(request))
+            person = next(filter(None, people), None)
             problem = (
                 "Send your token as 'Authorization: Bearer TOKEN', or open your personal link."
             )
@@ -52,6 +55,12 @@ async def sign_out(request: Request, _: None) -> Response:
 def _token(request: Request) -> str:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _cookies(request: Request) -> list[str]:
+    """Lists ours. A contest whose path lies below another's is sent the cookies of both."""
+    sent = ";".join(request.headers.getlist("Cookie"))
+    return re.findall(rf"(?:^|;) *{_COOKIE}=(\w+)", sent)[:_MOST_COOKIES]
 
 
 def _require_own_page(request: Request) -> None:

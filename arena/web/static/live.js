@@ -7,16 +7,20 @@
 
   async function read(address) {
     const response = await fetch(address);
+    if (response.status === 401) {
+      document.getElementById("signed-out").hidden = false;
+      revision = undefined;
+    }
     if (!response.ok) throw new Error(response.statusText);
     return response.text();
   }
 
-  // A script of the page looks after such an element.
-  const isKept = (node) => node.hasAttribute?.("data-keep");
+  // Such an element is left alone for as long as the attribute keeps its value.
+  const isKept = (old, fresh) => old.dataset?.keep !== undefined && old.dataset.keep === fresh.dataset?.keep;
 
   // It changes only what differs, so focus, selection and scrolling stay as they are.
   function patch(old, fresh) {
-    if (old.isEqualNode(fresh) || (isKept(old) && isKept(fresh))) return;
+    if (old.isEqualNode(fresh) || isKept(old, fresh)) return;
     if (old.nodeName !== fresh.nodeName || old.nodeType !== Node.ELEMENT_NODE) {
       old.replaceWith(fresh);
       return;
@@ -33,9 +37,10 @@
     for (const child of olds.slice(freshes.length)) child.remove();
   }
 
-  async function refresh() {
-    if ((await read(source)) === revision) return;
+  async function refresh(always) {
+    if ((await read(source)) === revision && !always) return;
     const page = new DOMParser().parseFromString(await read(location.href), "text/html");
+    if (!page.querySelector(`[data-source="${source}"]`) && source !== "revision") return; // signed out just now
     patch(document.querySelector("main"), page.querySelector("main"));
     revision = page.querySelector("[data-revision]")?.dataset.revision;
   }
@@ -43,11 +48,11 @@
   async function follow() {
     if (!document.hidden) {
       const failed = await refresh().then(() => false, () => true);
-      document.getElementById("offline").hidden = !failed;
+      document.getElementById("offline").hidden = !failed || !revision;
     }
     if (revision) setTimeout(follow, POLL_MILLISECONDS); // a page without one no longer follows
   }
 
   setTimeout(follow, POLL_MILLISECONDS);
-  addEventListener("outdated", () => refresh().catch(() => {}));
+  addEventListener("outdated", () => refresh(true).catch(() => {}));
 })();

@@ -5,7 +5,8 @@
   const problem = document.getElementById("problem");
 
   function tell(text) {
-    problem.textContent = text;
+    const code = (textContent) => Object.assign(document.createElement("code"), { textContent });
+    problem.replaceChildren(...text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? code(piece) : piece)));
     problem.hidden = !text;
     if (text) problem.scrollIntoView({ block: "nearest" });
   }
@@ -52,8 +53,9 @@
   });
   document.addEventListener("click", async ({ target }) => {
     if (target.id === "sign-out" && (await send("DELETE", "session"))) location.reload();
-    if (!target.dataset.backTo) return;
-    await goBack(target.dataset.backTo);
+    if (target.dataset.backTo) await goBack(target.dataset.backTo);
+    else if ("renew" in target.dataset) target.closest("[data-keep]").removeAttribute("data-keep");
+    else return;
     dispatchEvent(new Event("outdated"));
   });
   addEventListener("hashchange", signIn);
