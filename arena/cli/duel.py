@@ -46,6 +46,9 @@ def duel(contest: Arena, new: str, old: str, form: Form | None, **flags: Any) ->
 
 
 def _show_verdict(row: DuelRow, difference: Estimate, bounds: tuple[float, float] | None) -> None:
+    if row.elo is None and row.mean_score is None:
+        show("Undecided: they play the same few games over and over.", bold=True)
+        return
     new, old, unit = row.new, row.old, difference.scale.unit
     lower, upper = bounds or (0, float(difference.spell(2 * difference.scale.small_gap)))
     gain = f"{upper:g} {unit}"

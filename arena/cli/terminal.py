@@ -126,6 +126,8 @@ def emit(form: Form, kind: Any, rows: Iterable[object]) -> None:
     """Prints rows of that dataclass."""
     rest = ({key: _worded_cell(cell) for key, cell in cells_of(row).items()} for row in rows)
     first = list(islice(rest, 1))  # so that a mistake is raised before any output
+    if isinstance(sys.stdout, io.TextIOWrapper):  # for another program, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if form == "json":
         separator = "\n"
         sys.stdout.write("[")

@@ -79,9 +79,13 @@ def _evidence(test: Test) -> Progress:
 def _row(store: Store, played: int, form: Duel, new: Version, old: Version) -> DuelRow:
     tournament, test = find_tournament(store, played), form.test
     (table,), tallies = tables_of(store, played), tallies_of(store, [tournament])
+    forfeits = tallies[new.id].forfeits + tallies[old.id].forfeits
+    # A bot that fails at once repeats itself too, but that verdict is safe.
+    unfounded = tournament.repetitive and forfeits < test.deals
+    verdict = None if unfounded else test.verdict
     return DuelRow(
-        *(played, tournament.conditions.game, new.label, old.label, test.verdict or "undecided"),
-        **figures(test.estimate(), isinstance(test, ScoreTest)),
+        *(played, tournament.conditions.game, new.label, old.label, verdict or "undecided"),
+        **figures(None if unfounded else test.estimate(), isinstance(test, ScoreTest)),
         deals=test.deals,
         games=2 * test.deals,
         llr=round(test.llr, 3),

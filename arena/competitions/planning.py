@@ -1,22 +1,27 @@
 """Decides which tournaments to hold and at which tables, and writes that down before any game."""
 
+import logging
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from arena.engine.conditions import Conditions
 from arena.errors import ArenaError, UsageError, call, joined, keyword
+from arena.formats.settling import next_level
 from arena.formats.tables import choose_tables
 from arena.formats.traits import Kind
 from arena.runtime.confinement import Confinement
 from arena.settings.declared import PathLike, Settings
 from arena.settings.values import checked, is_given, whole
-from arena.standings.leaderboard import leaderboard, rated_pools
-from arena.standings.notices import describe
+from arena.standings.leaderboard import leaderboard
+from arena.standings.notices import describe, verdict
 from arena.store import tournaments
 from arena.store.bots import Version
 from arena.store.database import Store
 from arena.store.tournaments import Plan, Tournament
+
+log = logging.getLogger(__name__)
 
 MOST_DEALS_TO_SETTLE = 5000
 
@@ -54,7 +59,7 @@ class FormatChoice:
                 hint="leave out " + keyword("players") + ".",
             )
         if self.top or self.knockout:
-            ranks = _ranks(store, conditions)
+            ranks = _ranks(store, conditions, self.top)
             able = [version for version in able if not version.reference]
             able = sorted(able, key=lambda each: (ranks.get(each.name, len(ranks)), each.label))
             rated = [version for version in able if version.name in ranks][: self.top]
@@ -67,6 +72,11 @@ class FormatChoice:
                     + ".",
                 )
             able = rated if self.top else able
+        if self.knockout and len(able) < 2:
+            raise ArenaError(
+                f"A knockout of {conditions.game} needs two bots that are no reference bots",
+                hint="name or submit more.",
+            )
         ranked = sum(not (each.reference or each.disqualified) for each in able)
         if self.settle and self.settle >= ranked:
             raise ArenaError(
@@ -83,13 +93,27 @@ class FormatChoice:
         return replace(plan, kind="gauntlet") if self.gauntlet else plan
 
 
-def _ranks(store: Store, conditions: Conditions) -> dict[str, int]:
-    """Gives each name's position in the ratings under those conditions."""
-    for pool in rated_pools(store):
-        if pool[0].conditions == conditions:
-            standings = leaderboard(store, pool, latest_only=True).standings
-            return {each.version.name: position for position, each in enumerate(standings)}
-    return {}
+def _ranks(store: Store, conditions: Conditions, top: int | None) -> dict[str, int]:
+    """Gives each name's position under those conditions, and says in which standings.
+
+    They are the ratings, unless the latest word is a settling that ranks enough bots.
+    """
+    played = [
+        each
+        for each in tournaments.all_tournaments(store)
+        if each.conditions == conditions and each.games_played and not each.void
+    ]
+    pool, source = [each for each in played if each.rated], "the ratings"
+    finals = [each for each in played if each.traits.graded and each.finished_at]
+    for last in (each for each in finals[-1:] if not each.rated):
+        entrants = [each for each in tournaments.entrants_of(store, last.id) if not each.house]
+        if not pool or (top and len(entrants) >= top):
+            pool, source = [last], f"the standings of tournament {last.id}"
+    if not pool:
+        return {}
+    log.info("%s by %s.", f"The top {top} go" if top else "The seeds go", source)
+    standings = leaderboard(store, pool, latest_only=True).standings
+    return {each.version.name: position for position, each in enumerate(standings)}
 
 
 def fields_by_game(
@@ -205,7 +229,28 @@ def check_extensible(tournament: Tournament) -> None:
         raise ArenaError(
             f"{name} is unfinished", hint="finish it with " + call("tournament", resume=True) + "."
         )
-    tournament.conditions.rules()
+    tournament.conditions.require_current()
+
+
+def plan_more_rounds(store: Store, tournament: Tournament, deals: int | None) -> None:
+    """Lets an undecided settling play on, to that many deals a table or else twice as many."""
+    name, board = f"Tournament {tournament.id}", leaderboard(store, [tournament])
+    if verdict(board) != "undecided":
+        raise ArenaError(f"{name} has its verdict", hint="more games would not change it.")
+    if tournament.repetitive:
+        raise ArenaError(
+            f"{name} played the same few games over and over",
+            hint="play anew with " + keyword("opening_moves") + ".",
+        )
+    # Each look at the results is a chance of a false verdict, so they must stay as far apart.
+    least = next_level(max(table.planned for table in board.tables), sys.maxsize)
+    if (deals := deals or 2 * tournament.plan.deals) < least:
+        raise ArenaError(
+            f"{name} keeps its error rate only if it goes on by whole rounds",
+            hint="give " + keyword("deals") + f" a total of {least} or more.",
+        )
+    with store.writing():
+        tournaments.reopen(store, tournament.id, max(deals, tournament.plan.deals))
 
 
 def plan_extension(

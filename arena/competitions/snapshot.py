@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from arena.competitions.games import read_filter
 from arena.competitions.ratings import anchor_in
 from arena.context import Context
+from arena.engine.params import split_values
 from arena.engine.replay import Replay
 from arena.entries.bots import plays_here
 from arena.entries.lookup import find_versions
@@ -109,20 +110,22 @@ class Snapshot:
 
     def sample(self, most: int) -> list[Replay]:
         """Chooses at most so many games to stand for all."""
-        return list(map(self.replay, sample_games(self._store, most)))
+        chosen = map(self.replay, sample_games(self._store, most))
+        return [each for each in chosen if each.conditions.playable]
 
     def games(
         self, wanted: GameFilter, limit: int, before: int | None
     ) -> tuple[GameFilter, list[Replay]]:
         """Finds the newest games below an id. Also returns the filter as it was understood."""
         wanted = read_filter(self._store, wanted)
-        return wanted, list(newest_games(self._store, wanted, limit, before))
+        counted = replace(wanted, as_counted=True)
+        return wanted, list(newest_games(self._store, counted, limit, before))
 
     def output(self, bot: str) -> list[tuple[int, str, str]]:
-        """Lists the end of what a bot and its drafts printed, with the tournament and the label."""
-        versions = [v for v in self.versions.values() if not v.number and v.name == bot.casefold()]
-        if not versions or bot.casefold() in self.bots:  # a name that only played duels is no error
-            versions += find_versions(self._store, bot)
+        """Lists the end of what a bot printed, as a draft or with other values too."""
+        name = bot.casefold()
+        versions = [v for v in self.versions.values() if name in (v.name, split_values(v.name)[0])]
+        versions = versions or find_versions(self._store, bot)
         return [
             (tournament_id, version.label, text)
             for version in versions

@@ -12,7 +12,7 @@ from arena.competitions.results import result_rows
 from arena.context import Context, OnProgress, Progress
 from arena.entries import field
 from arena.entries.bots import enter_house_bots
-from arena.errors import ArenaError, HostError, RulesError, call, keyword
+from arena.errors import ArenaError, HostError, RulesError, UsageError, call, keyword
 from arena.referee.match import MatchResult
 from arena.rows import ResultRow, Standings
 from arena.runtime.sandbox import use_sandbox
@@ -119,6 +119,11 @@ def _extend(
     extended = tournaments.find_tournament(store, extend)
     planning.check_extensible(extended)
     _keep_sandbox_setting(extended, settings)
+    if extended.traits.in_rounds:
+        if bots:
+            raise UsageError(f"A {extended.traits.name} takes no late entries", hint="play anew.")
+        planning.plan_more_rounds(store, extended, deals)
+        return [extend]
     late = []
     if bots:
         enter_house_bots(store)

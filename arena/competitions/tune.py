@@ -167,7 +167,7 @@ def _prepare(
     confinement = settings.confinement(store)
     named = [each for each in (bot, against) if each is not None]
     plan = stored.plan if stored else _plan(store, settings, confinement, named)
-    plan.conditions.rules()
+    plan.conditions.require_current()
     bots = [versions_named(store, label)[0] for label in (plan.bot, plan.against) if label]
     verify_stored(store, bots)
     params = declared_params(Candidate(plan.bot, bots[0].program, store.files), confinement)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from arena.engine.registry import find_rules
+from arena.engine.registry import find_rules, rules_of_version
 from arena.errors import ArenaError, suggest
 from arena.games.contract import Option, Options, OptionValue, RatedBy, Rules
 
@@ -57,7 +57,7 @@ class Conditions:
         return cls(*table, move_time, opening, rules.rated_by, time_bank)
 
     def rules(self) -> Rules:
-        """The installed rules, provided that they are still the same."""
+        """Finds the rules of that version: the installed ones, or one of their `earlier`."""
         try:
             rules = find_rules(self.game)
         except ArenaError as error:
@@ -66,13 +66,29 @@ class Conditions:
                 "or does not load",
                 hint=f"install its package again. {error}",
             ) from error
-        if rules.version != self.rules_version:
-            raise ArenaError(
-                f"This was played under version {self.rules_version} of the rules of "
-                f"{self.game}, but version {rules.version} is installed",
-                hint="use the release that had those rules.",
-            )
-        return rules
+        if not (found := rules_of_version(rules, self.rules_version)):
+            raise self._outdated(rules)
+        return found
+
+    @property
+    def playable(self) -> bool:
+        """Whether a game under them can still be played out."""
+        try:
+            return bool(self.rules())
+        except ArenaError:
+            return False
+
+    def require_current(self) -> None:
+        """Raises unless new games may be played under them. Bots know only the installed rules."""
+        if self.rules() is not (installed := find_rules(self.game)):
+            raise self._outdated(installed)
+
+    def _outdated(self, installed: Rules) -> ArenaError:
+        return ArenaError(
+            f"This was played under version {self.rules_version} of the rules of {self.game}, "
+            f"but version {installed.version} is installed",
+            hint="use the release that had those rules.",
+        )
 
 
 def find_option(rules: Rules, spelling: str) -> str | None:

@@ -74,6 +74,21 @@ def find_rules(name: str) -> Rules:
         ) from error
 
 
+def rules_of_version(rules: Rules, version: int) -> Rules | None:
+    """Gives these rules if they have that version, or else the one among their `earlier`."""
+    if rules.version == version:
+        return rules
+    # A plug-in for 1.1 may have an `earlier` of its own, with another meaning.
+    listed: Iterable[object] = rules.earlier if isinstance(rules.earlier, list | tuple) else ()
+    classes = (each for each in listed if isinstance(each, type) and issubclass(each, Rules))
+    return next((_made(each) for each in classes if each.version == version), None)
+
+
+@cache
+def _made(rules: type[Rules]) -> Rules:
+    return rules()
+
+
 def family_games(names: Iterable[str]) -> dict[str, Rules]:
     """Loads those of these names that are FAMILY:NAME, which no list of installed games holds."""
     games: dict[str, Rules] = {}

@@ -130,7 +130,8 @@ def from_json(fields: Any) -> Replay:
 def _replay(row: ExportRow) -> Replay:
     rules, players = find_rules(row.game), len(row.bots)
     if row.rules_version is not None:
-        replace(Conditions.of(rules, rules.players[0]), rules_version=row.rules_version).rules()
+        usual = Conditions.of(rules, rules.players[0])
+        rules = replace(usual, rules_version=row.rules_version).rules()
     for values in row.places, row.scores or row.bots, row.seconds or row.bots:
         if len(values) != players:
             raise ValueError(f"{list(values)} is not one for each of {players} seats")

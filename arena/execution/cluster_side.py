@@ -64,7 +64,7 @@ def shortcoming(needs: Needs) -> str | None:
             return f"it lacks the program '{program}', which a bot needs"
     for conditions in needs.conditions:
         try:
-            conditions.rules()
+            conditions.require_current()
         except ArenaError:
             return f"it lacks version {conditions.rules_version} of the game {conditions.game}"
     return None

@@ -56,7 +56,9 @@ def stored_format(store: Store, tournament: Tournament) -> Format:
     }
     if plan.settle:
         entrants = tournaments.entrants_of(store, tournament.id)
-        unranked = {each.label for each in entrants if each.reference or each.disqualified}
+        unranked = {each.label for each in entrants if each.reference}
+        out = {each.label for each in entrants if each.disqualified}
+        tables = {labels: table for labels, table in tables.items() if out.isdisjoint(labels)}
         return Settling(tables, plan.settle, plan.deals, unranked)
     if plan.seeding:
         return Knockout(tables, plan.seeding, plan.deals, plan.conditions.rated_by == "scores")
@@ -103,7 +105,7 @@ class _Run:
     """One tournament while it is played."""
 
     def __init__(self, store: Store, tournament: Tournament, form: Format) -> None:
-        tournament.conditions.rules()
+        tournament.conditions.require_current()
         versions = tournaments.entrants_of(store, tournament.id)
         verify_stored(store, versions)
         self.format = form

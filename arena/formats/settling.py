@@ -31,7 +31,7 @@ class Settling(Format):
         self._place = place
         self._unranked = unranked
         self._most_deals = most_deals
-        self._level = max(table.planned for table in tables.values())
+        self._level = max((table.planned for table in tables.values()), default=0)
         """The deals that each table of this round is brought to."""
         self._waiting = [
             Pairing(labels, block)

@@ -52,7 +52,6 @@ TRAITS: Mapping[Kind, Traits] = {
         "settling",
         "Settling the top {settle} of {bots}, at {tables} of at most {deals}.",
         rated=False,
-        instead_of_extending="play anew.",
         in_rounds=True,
         may_stop_early=True,
     ),

@@ -126,6 +126,8 @@ class Rules(ABC):
     title: ClassVar[str]
     version: ClassVar[int]
     """Raise it whenever the same luck and moves would play out differently."""
+    earlier: ClassVar[Sequence[type["Rules"]]] = ()
+    """The classes of its earlier versions, which keep their replays playable."""
     players: ClassVar[range]
     """The table sizes. A game for exactly two has `range(2, 3)`."""
     deck: ClassVar[tuple[str, ...]] = ()

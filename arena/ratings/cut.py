@@ -1,8 +1,8 @@
 """Which bots are surely among the best K, and which are still in doubt."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
@@ -23,6 +23,10 @@ class Cut:
     too_close: bool
     """Whether every gap in doubt is known to be small."""
 
+    @classmethod
+    def in_doubt(cls, bots: Iterable[str]) -> Self:
+        return cls(dict.fromkeys(bots, "in_doubt"), float("inf"), too_close=False)
+
     def bots(self, side: Side) -> list[str]:
         return [bot for bot in self.sides if self.sides[bot] == side]
 
@@ -30,8 +34,10 @@ class Cut:
 def cut_below(place: int, groups: Sequence[Group], unranked: Collection[str] = ()) -> Cut:
     """Compares every bot above the cut with every bot below it. The unranked take no place."""
     bots = [each.bot for group in groups for each in group.ratings if each.bot not in unranked]
-    if len(groups) != 1 or len(bots) <= place:  # not all have met yet
-        return Cut(dict.fromkeys(bots, "in_doubt"), float("inf"), too_close=False)
+    if len(groups) != 1:  # not all have met yet
+        return Cut.in_doubt(bots)
+    if len(bots) <= place:  # the others have been disqualified
+        return Cut(dict.fromkeys(bots, "in"), 0, too_close=False)
     leads, margins = (each[:place, place:] for each in groups[0].differences(bots))
     unclear = leads <= margins * _STRICTNESS
     doubts = np.hstack([unclear.any(axis=1), unclear.any(axis=0)])

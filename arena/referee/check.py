@@ -1,6 +1,7 @@
 """Finds out whether a bot can play: short games of each kind and size that it claims."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from time import perf_counter
 
@@ -61,7 +62,7 @@ def check_bot(
 
     `repeat` also finds out whether it is repeatable, which has no bearing on whether it can play.
     """
-    with Trial(bot, confinement) as trial:
+    with closing(Trial(bot, confinement)) as trial:
         began = perf_counter()
         try:
             capabilities = trial.start().capabilities
@@ -76,7 +77,7 @@ def check_bot(
             )
         seconds = _THINKING_SECONDS / len(claimed)
         reports = tuple(_try_table(trial, conditions, seconds) for conditions in claimed)
-        trial.stop()
+        trial.close()
         output, repeatable = trial.output, None
         if repeat and not bot.entrant.remote and not any(report.fault for report in reports):
             repeatable = _repeats(trial, [game for each in reports for game in each.games])

@@ -13,7 +13,7 @@ from arena.games.wire import Prefixes, bytes_field
 from arena.referee.flight import Flight, Place, broken_game
 from arena.referee.match import BrokenGame, Match
 from arena.runtime.confinement import MB, REQUEST_BYTES
-from arena.runtime.pool import Pool
+from arena.runtime.pool import Processes
 from arena.runtime.process import BotFailure, BotProcess
 from arena.v1 import bot_pb2
 
@@ -107,7 +107,12 @@ class Session:
     """
 
     def __init__(
-        self, match: Match, slot: int, pool: Pool, faults: FaultLog, windows: Windows | None = None
+        self,
+        match: Match,
+        slot: int,
+        pool: Processes,
+        faults: FaultLog,
+        windows: Windows | None = None,
     ) -> None:
         """`slot` chooses which of each entrant's processes plays."""
         self._match = match

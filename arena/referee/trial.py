@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from random import Random
-from time import perf_counter
 from typing import cast
 
 from arena.engine import deals
@@ -14,7 +13,6 @@ from arena.referee.session import FaultLog, Session
 from arena.runtime.clock import Bank
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Candidate, Capabilities, Entrant
-from arena.runtime.pool import Pool
 from arena.runtime.process import BotFailure, BotProcess
 from arena.runtime.program import Manifest, Program
 from arena.v1 import bot_pb2
@@ -32,6 +30,7 @@ class Exchange:
     request: bytes
     actions: tuple[int, ...]
     seconds: float
+    """As the clock charged them, so without any wait for a core."""
 
 
 @dataclass(frozen=True)
@@ -60,13 +59,12 @@ class _WatchedProcess(BotProcess):
         moves = len(self.exchanges)
         if turns and moves >= (_MOST_MOVES if self._seconds_left > 0 else _FEWEST_MOVES):
             raise _CutShort
-        started = perf_counter()
         try:
             response = super().ask(request, turns, limit, bank)
         except BotFailure as failure:
             self.failure = failure
             raise
-        self.exchanges.append(Exchange(request, tuple(response.actions), perf_counter() - started))
+        self.exchanges.append(Exchange(request, tuple(response.actions), self._meter.charged))
         self._seconds_left -= self.exchanges[-1].seconds
         return response
 
@@ -93,11 +91,11 @@ class _Opponent:
         return self._rngs[turn.game_id].randrange(len(turn.legal))
 
 
-class Trial(Pool):
-    """A pool of one process, the bot's. Nothing here is rated, so it serves at every seating."""
+class Trial:
+    """Gives a session the bot's one process, which serves at every seating: nothing is rated."""
 
     def __init__(self, bot: Candidate, confinement: Confinement) -> None:
-        super().__init__(bot.folders, confinement)
+        self.confinement = confinement
         self._bot = bot
         self._process: _WatchedProcess | None = None
         self.output = ""
@@ -105,12 +103,12 @@ class Trial(Pool):
 
     def start(self) -> _WatchedProcess:
         """A new process of the bot. Raises BotFailure."""
-        self.stop()
+        self.close()
         self._process = _WatchedProcess(self._bot.program, self._bot.folders, self.confinement)
         self._process.greet()
         return self._process
 
-    def stop(self) -> None:
+    def close(self) -> None:
         if self._process:
             self._process.stop()
             self.output = self._process.take_output()
@@ -121,7 +119,7 @@ class Trial(Pool):
         try:
             process = self._process or self.start()
         except BotFailure as failure:
-            self.stop()
+            self.close()
             return TrialGame(conditions, (), False, failure.fault)
         process.begin_game(seconds)
         fault, cut_short = None, False
@@ -142,10 +140,7 @@ class Trial(Pool):
         return self._process
 
     def discard(self, entrant: Entrant, slot: int) -> None:
-        self.stop()
-
-    def clear(self) -> None:
-        self.stop()
+        self.close()
 
     def _referee(self, conditions: Conditions, number: int) -> Fault | None:
         players = conditions.players

@@ -16,6 +16,7 @@ from arena.rl.encoding import Encoding, Observation
 from arena.v1 import bot_pb2
 
 _RENDER_MODES = ["ansi", "human"]
+_CACHED_EVENTS = 1 << 13
 
 
 class Environment(AECEnv[str, Any, Any]):
@@ -30,7 +31,7 @@ class Environment(AECEnv[str, Any, Any]):
         self.possible_agents = [f"player_{seat}" for seat in range(conditions.players)]
         self._conditions = conditions
         self._rules = conditions.rules()
-        self._decode_event = lru_cache(maxsize=1 << 13)(self._rules.decode_event)
+        self._decode_event = lru_cache(maxsize=_CACHED_EVENTS)(self._rules.decode_event)
         self._encoding = encoding
         self._begin(os.urandom(16))
         first = self.observe(self.agent_selection)
@@ -39,6 +40,14 @@ class Environment(AECEnv[str, Any, Any]):
             for agent in self.agents
         }
         self.action_spaces = {agent: Discrete(len(first["action_mask"])) for agent in self.agents}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leaves out the cache, which cannot be pickled. Vectorising libraries copy by pickle."""
+        return {name: value for name, value in vars(self).items() if name != "_decode_event"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._decode_event = lru_cache(maxsize=_CACHED_EVENTS)(self._rules.decode_event)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]

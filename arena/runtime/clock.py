@@ -49,6 +49,8 @@ class Meter:
         self._tree: Collection[int] = ()
         self._own_time = self._reaped_time = 0.0
         self._threads: dict[int, tuple[int, int]] = {}
+        self.charged = 0.0
+        """The seconds that the clock charged for the last request, to within a tick."""
 
     def restart(self) -> None:
         """Forgets processor time up to now. It is cheap enough for every request."""
@@ -157,14 +159,16 @@ def wait_within(
     clock = Clock(limit, bank.seconds if bank else 0.0)
     meter.restart()
     started = last = monotonic()
-    while clock.remaining > 0:
-        received = receive(max(min(clock.tick, clock.remaining), _SHORTEST_TICK))
+    while (remaining := clock.remaining) > 0:
+        received = receive(max(min(clock.tick, remaining), _SHORTEST_TICK))
         now = monotonic()
         if received is not None and now - started <= limit:
+            meter.charged = clock.limit - remaining + now - last
             return received
         clock.advance(now - last, meter.read())
         last = now
         if received is not None:
+            meter.charged = clock.limit - max(0.0, clock.remaining)
             if bank:
                 bank.seconds = max(0.0, min(bank.seconds, clock.remaining))
             # It may have lain waiting for us, so only processor time can speak against it.

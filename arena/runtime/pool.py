@@ -4,7 +4,7 @@ from collections import OrderedDict, defaultdict
 from collections.abc import Container
 from time import perf_counter
 from types import TracebackType
-from typing import Self
+from typing import Protocol, Self
 
 from arena.runtime import machine
 from arena.runtime.confinement import MB, OUTPUT_BYTES, Confinement
@@ -21,6 +21,14 @@ _UNMEASURED = SMALL_BOTS_MEMORY // USUAL_SIZE  # only Linux tells the size of a 
 _SECONDS_BETWEEN_MEASURES = 2.0
 
 _Key = tuple[tuple[Program, str], int]
+
+
+class Processes(Protocol):
+    """Where a session gets its bots."""
+
+    def get(self, entrant: Entrant, slot: int, players: int) -> BotProcess: ...
+
+    def discard(self, entrant: Entrant, slot: int) -> None: ...
 
 
 class Pool:

@@ -293,7 +293,7 @@ class Terms:
         datetime | None,
         Setting(
             *(
-                "The end of uploads, with its zone: a name, or an offset such as +01:00.",
+                "The end of uploads, with its zone: a place, AoE, or an offset like +01:00.",
                 values.moment,
             ),
             example='"2030-03-15 23:59 Europe/Prague"',

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta, timezone
 from numbers import Real
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -16,6 +16,17 @@ from arena.text import invisible_character
 
 T = TypeVar("T")
 
+_FIXED_ZONES = {"UTC": UTC, "GMT": UTC, "AOE": timezone(timedelta(hours=-12), "AoE")}
+_PLACES = {
+    "America/New_York": "ET EST EDT",
+    "America/Chicago": "CT CST CDT",
+    "America/Denver": "MT MST MDT",
+    "America/Los_Angeles": "PT PST PDT",
+    "Europe/London": "BST",
+    "Europe/Berlin": "CET CEST",
+    "Europe/Athens": "EET EEST",
+    "Australia/Sydney": "AEST AEDT",
+}
 _AMOUNT = re.compile(r"\s*(\d+(?:\.\d*)?|\.\d+)\s*([a-z]+)\s*", re.IGNORECASE | re.ASCII)
 
 
@@ -135,9 +146,11 @@ def moment(value: object) -> datetime:
     like = "write it like 2027-03-19 23:59 Europe/Prague, or 2027-03-19 23:59+01:00"
     text = " ".join(str(value).split())
     named = re.fullmatch(r"(.*\d) ([A-Za-z][\w/+-]+)", text)
+    if named and (meant := _abbreviation(named[2])):
+        raise ValueError(f"{named[2]} may mean several offsets; write the place, such as {meant}.")
     try:
         time = datetime.fromisoformat(named[1] if named else re.sub(" (?=[+-])", "", text))
-        zone = ZoneInfo(named[2]) if named else None
+        zone = (_FIXED_ZONES.get(named[2].upper()) or ZoneInfo(named[2])) if named else None
     except ValueError:
         raise ValueError(f"{text!r} is not a date and time; {like}.") from None
     except (KeyError, OSError):
@@ -150,6 +163,14 @@ def moment(value: object) -> datetime:
     if time.utcoffset() != time.replace(fold=1).utcoffset():
         raise ValueError(f"the clocks change at {text!r}; give an offset, such as +01:00.")
     return time
+
+
+def _abbreviation(zone: str) -> str | None:
+    """Gives a place to write for an abbreviation. People say EST in summer too, an hour out."""
+    if (word := zone.upper()) in _FIXED_ZONES or not re.fullmatch("[A-Z]{1,3}T", word):
+        return None
+    places = (place for place, words in _PLACES.items() if word in words.split())
+    return next(places, "Europe/Prague or Asia/Kolkata")
 
 
 def web_address(value: object) -> str:

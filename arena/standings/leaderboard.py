@@ -72,9 +72,15 @@ class Leaderboard:
     @cached_property
     def cut(self) -> Cut | None:
         """Who is in and who is in doubt, in a tournament that settles its top."""
-        place = self.tournaments[0].plan.settle
+        tournament = self.tournaments[0]
+        if not (place := tournament.plan.settle):
+            return None
+        if self.unplayed:
+            return Cut.in_doubt(())
+        if tournament.repetitive:
+            return Cut.in_doubt(each.version.label for each in self.standings if each.rank)
         unranked = {each.version.label for each in self.standings if not each.rank}
-        return cut_below(place, [] if self.unplayed else self.groups, unranked) if place else None
+        return cut_below(place, self.groups, unranked)
 
     @cached_property
     def bracket(self) -> list[list[Tie]]:

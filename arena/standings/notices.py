@@ -34,7 +34,8 @@ def describe(conditions: Conditions) -> str:
     if conditions.opening_moves:
         parts.append(counted(conditions.opening_moves, "random opening move"))
     if rules is None or rules.version != conditions.rules_version:
-        parts.append(f"rules version {conditions.rules_version}, which is not installed")
+        missing = "" if conditions.playable else ", which is not installed"
+        parts.append(f"rules version {conditions.rules_version}{missing}")
     return ", ".join(parts)
 
 
@@ -133,8 +134,14 @@ def _settled(board: Leaderboard) -> str | None:
             gap = f"{board.cut.widest_gap:.{scale.decimals + 1}f} {scale.unit}"
             return f"Too close to call for {top}: {doubtful}, at most {gap} apart. {sure}".strip()
         case "undecided":
-            return f"Undecided for {top} when the deals ran out: {doubtful}. {sure}".strip()
+            return f"Undecided for {top} {_why_undecided(board)}: {doubtful}. {sure}".strip()
     return f"Still in doubt for {top}: {doubtful or 'nobody'}. {sure}".strip()
+
+
+def _why_undecided(board: Leaderboard) -> str:
+    if board.tournaments[0].repetitive:
+        return "as the same few games were played over and over"
+    return "among those who remain" if board.disqualified else "when the deals ran out"
 
 
 def _close_call(board: Leaderboard) -> str | None:

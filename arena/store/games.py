@@ -11,7 +11,7 @@ from arena.engine.driver import FaultKind, Forfeit
 from arena.engine.records import unpack_moves
 from arena.engine.replay import Replay
 from arena.errors import NotFoundError
-from arena.store.bots import Version, versions_named
+from arena.store.bots import Version, all_versions, versions_named
 from arena.store.database import Store
 from arena.store.notes import notes_of_game
 from arena.store.tournaments import all_tournaments, conditions_from, find_tournament
@@ -49,6 +49,8 @@ class GameFilter:
     """A tournament's id. It stands for all rated tournaments under the same conditions."""
     head_to_head: bool = False
     """Whether, given an opponent, the outcome is the bot's place against that opponent's."""
+    as_counted: bool = False
+    """Whether to leave out `bot`'s games against the disqualified, as its standing does."""
 
 
 def find_replay(store: Store, game_id: int) -> Replay:
@@ -129,11 +131,26 @@ def _tables(store: Store, wanted: GameFilter) -> dict[int, int]:
     board = None if wanted.board is None else _rated_with(store, wanted.board)
     named = [bot for bot in (wanted.bot, wanted.opponent) if bot]
     sides = [{version.label for version in versions_named(store, bot)} for bot in named]
+    struck = _struck(store, wanted)
     return {
         table: deals
         for table, tournament, bots, deals in rows
-        if (board is None or tournament in board) and _seats_both(json.loads(bots), sides)
+        if (board is None or tournament in board)
+        and _seats_both(labels := json.loads(bots), sides)
+        and struck.isdisjoint(labels)
     }
+
+
+def _struck(store: Store, wanted: GameFilter) -> set[str]:
+    """Gives the labels whose tables `as_counted` leaves out. Asking for one by name shows them."""
+    if not (wanted.as_counted and wanted.bot and (wanted.board or wanted.tournament)):
+        return set()
+    traits = find_tournament(store, wanted.tournament).traits if wanted.tournament else None
+    out = [each for each in all_versions(store) if each.disqualified]
+    named = any({each.name, each.label} & {wanted.bot, wanted.opponent} for each in out)
+    return (
+        set() if named or (traits and (traits.bracket or traits.trial)) else {v.label for v in out}
+    )
 
 
 def _rated_with(store: Store, tournament_id: int) -> set[int]:

@@ -19,6 +19,8 @@ from arena.store.running import is_running
 Status = Literal["void", "finished", "running", "unfinished", "stopped"]
 """A ladder has no end, so one that is not running is stopped."""
 
+_VARIED_TABLE = 20
+"""With so many distinct games a table, repeats are only the luck of a small game."""
 _SELECT = """SELECT *,
     (SELECT count(*) FROM tables WHERE tournament_id = tournaments.id) AS tables,
     (SELECT total(deals) FROM tables WHERE tournament_id = tournaments.id) AS deals_played,
@@ -80,6 +82,11 @@ class Tournament:
     @property
     def traits(self) -> Traits:
         return self.plan.traits
+
+    @property
+    def repetitive(self) -> bool:
+        """Whether it played a handful of games over and over, which supports no verdict."""
+        return self.distinct_games < min(self.games_played / 2, _VARIED_TABLE * self.tables)
 
     @property
     def official(self) -> bool:

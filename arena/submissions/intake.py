@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 from unicodedata import normalize
 
+from arena.engine.params import split_values
 from arena.errors import ArenaError, suggest
 from arena.runtime.program import Manifest
 from arena.sdk.files import MANIFEST_FILE
@@ -58,6 +59,11 @@ def open_submission(path: Path, store_root: Path) -> Iterator[tuple[Manifest, Co
             yield Manifest(script=normalize("NFC", path.name)), contents
         elif kinds.is_unread_archive(path.name):
             raise ArenaError(f"{path} cannot be opened", hint="pack the bot as a zip or a .tar.gz.")
+        elif kinds.is_python(path.stem) or kinds.is_notebook(path.stem):
+            raise ArenaError(
+                f"{path} has the extra ending {path.suffix}, which some editors add and hide",
+                hint=f"rename it to {path.stem}.",
+            )
         else:
             raise ArenaError(
                 f"{path} is no Python, C++, Java or JavaScript file, notebook, folder, zip or tar",
@@ -82,6 +88,12 @@ def _is_folder(path: Path) -> bool:
         neighbours = [child.name for child in path.parent.iterdir()] if path.parent.is_dir() else []
     except OSError as error:
         raise unreadable(path, error) from error
+    bot, values = split_values(str(path))
+    if values and os.path.lexists(bot):
+        raise ArenaError(
+            f"{path} gives parameters their values, but a bot is entered with its defaults",
+            hint=f"write the values into {bot}, or give them where it plays.",
+        )
     cure = suggest(path.name, neighbours) if neighbours else "check the path."
     raise ArenaError(f"There is no file or folder {path}", hint=cure)
 

@@ -41,3 +41,32 @@ def test_stored_results_outlive_their_rules(arena):
     assert arena.json("ratings", "--game", "web2") == ratings
     assert "which is not installed" in arena("results").stdout
     assert "no longer installed" in arena.error("replay", 5)
+
+
+FIXED = """
+from arena.games.cobweb import Cobweb
+
+class First(Cobweb):
+    name, title, version = "web3", "A third web", 1
+
+class Game(First):
+    version, earlier = {version}, {earlier}
+
+    def start(self, deal, players, options):
+        return super().start(deal[::-1] if self.version > 1 else deal, players, options)
+"""
+
+
+def test_earlier_rules_keep_their_replays_but_play_no_new_game(arena):
+    arena.install_games({"web3": "third_web:Game"})
+    arena.write("site/third_web.py", FIXED.format(version=1, earlier="'in 1.1, its own word'"))
+    arena.write_bot("mine")
+    arena("tournament", "mine.py", "random", "--game", "web3", "--deals", 1, "--jobs", 1)
+    arena.write("old.jsonl", arena("export", 1).stdout)
+    story = arena("replay", 1).stdout.splitlines()[1:]
+
+    arena.write("site/third_web.py", FIXED.format(version=2, earlier="(First,)"))
+    for game in (1, "old.jsonl"):
+        heading, *told = arena("replay", game).stdout.splitlines()
+        assert heading.endswith("rules version 1") and told == story
+    assert "version 2 is installed" in arena.error("tournament", "--extend", 1, "--deals", 2)

@@ -7,7 +7,7 @@ import pytest
 
 from arena import Arena, ArenaError
 from tests.execution.test_crashes import games_stored
-from tests.support.command import SEED, still_running, wait_until
+from tests.support.command import SEED, Command, still_running, wait_until
 
 QUICKLY = "--game", "cobweb", "--seed", SEED, "--fresh-deals"
 
@@ -77,3 +77,57 @@ def test_a_mistake_is_refused_before_any_game(tmp_path, settings, words):
     with pytest.raises(ArenaError, match=words):
         Arena(tmp_path).tournament(**{"game": "cobweb"} | settings)
     assert not Arena(tmp_path).results(show="tournaments")
+
+
+@pytest.fixture
+def entered(tmp_path):
+    """Four bots, of which a and b play alike, c fails often and d nearly always."""
+    contest = Arena(tmp_path / "results")
+    for name, share in {"a": 0, "b": 0, "c": 0.2, "d": 0.9}.items():
+        act = f"return None if turn.rng.random() < {share} else turn.rng.choice(turn.legal)"
+        Command(tmp_path).write_bot(name, act, top=f"# {name}")
+    return contest, [tmp_path / f"{name}.py" for name in "abcd"]
+
+
+def test_an_undecided_settling_goes_on_seeds_a_final_and_outlives_a_disqualification(
+    entered, caplog
+):
+    (contest, bots), how = entered, {"game": "cobweb", "fresh_deals": True, "jobs": 1}
+    contest.tournament(bots, settle=1, deals=10, seed=SEED, **how)
+
+    def summary():
+        (row,) = contest.results(1, show="tournaments")
+        return row.verdict, row.deals
+
+    assert summary() == ("undecided", 10)
+    with pytest.raises(ArenaError, match="whole rounds; give `deals=` a total of 15"):
+        contest.tournament(extend=1, deals=11)
+    rows = contest.tournament(extend=1, jobs=1)
+    assert summary() == ("undecided", 20) and rows[0].games > 60
+
+    caplog.set_level("INFO", "arena")
+    final = contest.tournament(top=2, knockout=True, deals=1, **how)
+    assert {row.bot for row in final} == {"a", "b"}
+    assert "The top 2 go by the standings of tournament 1." in caplog.messages
+
+    for bot in "bcd":
+        contest.disqualify(bot)
+        assert bot != "b" or contest.results(1)[0].bot == "a"
+    contest.disqualify("d", undo=True)
+    assert summary()[0] == "settled" and contest.results(1)[0].side == "in"
+    with pytest.raises(ArenaError, match="has its verdict"):
+        contest.tournament(extend=1)
+
+
+def test_a_knockout_needs_two_who_can_win_it(entered):
+    contest, (a, b, *_) = entered
+    contest.submit(b, reference=True, game="cobweb", players=2)
+    with pytest.raises(ArenaError, match="needs two bots that are no reference bots"):
+        contest.tournament([a, "b"], game="cobweb", knockout=True)
+    assert not contest.results(show="tournaments")
+
+
+@pytest.mark.parametrize("setting", ["opening_moves", "time_bank"])
+def test_even_a_zero_cannot_change_a_resumed_run(tmp_path, setting):
+    with pytest.raises(ArenaError, match=f"leave out `{setting}=`"):
+        Arena(tmp_path).tournament(resume=True, **{setting: 0})

@@ -7,12 +7,14 @@ import pytest
 
 from arena import Arena
 from arena.api import context_of
+from arena.competitions.snapshot import open_snapshot
 from arena.entries.bots import enter_house_bots
 from arena.errors import ArenaError
 from arena.formats.settling import still_open
 from arena.runtime.entrant import Capabilities
 from arena.store.bots import add_version, latest_versions, set_reference
 from arena.store.database import open_store
+from arena.store.games import GameFilter
 from arena.store.people import note_hand_in
 from arena.store.tournaments import tables_of
 from arena.web.public.report import write_report
@@ -221,3 +223,15 @@ def test_the_files_anchor_holds_wherever_ratings_are_read(course, tmp_path, monk
     for rows in (Arena().ratings(), Arena().results(), Arena().grades()):
         assert next(row.elo for row in rows if row.bot == "bo") == 1000
     assert next(row.elo for row in Arena().ratings(anchor="bo=7") if row.bot == "bo") == 7
+
+
+def test_a_pages_list_of_games_is_as_long_as_its_count_after_a_disqualification(course):
+    course.disqualify("cheat")
+    games = next(row.games for row in course.results(1) if row.bot == "ann")
+    with open_snapshot(context_of(course)) as results:
+
+        def listed(**wanted):
+            return len(results.games(GameFilter(bot="ann", **wanted), 1000, None)[1])
+
+        assert listed(tournament=1) == listed(board=1) == games == listed() - 16
+        assert listed(tournament=1, opponent="cheat") == 16

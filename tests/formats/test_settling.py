@@ -1,9 +1,10 @@
 from random import Random
 
+import numpy as np
 import pytest
 
 from arena.formats.contract import TableState
-from arena.formats.settling import Settling
+from arena.formats.settling import Settling, next_level, still_open
 from arena.formats.tables import choose_tables
 from arena.ratings.cut import cut_below
 from arena.ratings.fit import rate
@@ -81,3 +82,23 @@ def test_with_cycles_it_finds_the_top_of_an_endless_round_robin():
     fields = [settling.Field.drawn(seed, cycles=True, bots=10) for seed in range(20)]
     cuts = [settling.settle(field, 3, seed)[0] for seed, field in enumerate(fields)]
     assert sum(map(settling.is_wrong, cuts, (field.truly_in(3) for field in fields))) <= 1
+
+
+def test_those_who_remain_are_in_if_there_are_places_for_all():
+    table = TableSums(("a", "b"), 10, (20,), (60,))
+    assert cut_below(2, rate([table], alike=True)).bots("in") == ["a", "b"]
+
+
+def test_extending_again_and_again_keeps_the_error_rate():
+    """Two equal bots, extended by the least that is allowed until 2,000 deals."""
+    false_verdicts, runs = 0, 100
+    for rng in map(np.random.default_rng, range(runs)):
+        half_points, level = 2 * rng.binomial(2, 0.5, 2000), 12
+        while level <= 2000:
+            seen = half_points[:level]
+            table = TableSums(("a", "b"), level, (int(seen.sum()),), (int((seen**2).sum()),))
+            if not still_open([table], 1)[0]:
+                false_verdicts += 1
+                break
+            level = next_level(level, 10**9)
+    assert false_verdicts <= 0.05 * runs

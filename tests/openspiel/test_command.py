@@ -62,3 +62,14 @@ def test_cfr_loses_an_eighteenth_from_kuhns_first_seat(arena):
     mean, margin = fmean(scores), 1.96 * stdev(scores) / len(scores) ** 0.5
     print(f"{mean:.4f} ± {margin:.4f} in {len(scores)} games")
     assert abs(mean + 1 / 18) < margin < 1 / 50
+
+
+def test_two_games_played_over_and_over_give_no_verdict(arena):
+    for name, order in {"new": "615", "old": "403"}.items():
+        act = f"return max(turn.legal, key=lambda move: '{order}'.find(str(move.id)))"
+        arena.write_bot(name, act, games=["openspiel:tic_tac_toe"])
+    shown = arena("duel", "new.py", "old.py", "--jobs", 1, code=4).stdout
+    assert "Undecided" in shown and "Elo" not in shown and "opening-moves" in shown
+
+    settled = arena("tournament", "new.py", "old.py", "--settle", 1, "--deals", 30, "--jobs", 1)
+    assert "Undecided for the top 1 as the same few games" in settled.stdout

@@ -1,4 +1,5 @@
 import hashlib
+import pickle
 import subprocess
 import sys
 from random import Random
@@ -215,3 +216,13 @@ rl.env("cobweb")
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert "ArenaError: arena.rl.env needs PettingZoo; install" in done.stderr
+
+
+@pytest.mark.parametrize(("game", "players"), TABLES)
+def test_a_pickled_copy_plays_on_like_the_original(game, players):
+    env = rl.env(game, players, options=SHORT[game])
+    env.reset(seed=3)
+    env.step(env.last()[0]["action_mask"].argmax())
+    copy = pickle.loads(pickle.dumps(env))
+    assert as_lists(copy.last()[0]) == as_lists(env.last()[0])
+    assert play(copy, seed=7) == play(env, seed=7)

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from arena.execution.workers import WorkerProcess
-from arena.runtime.clock import Clock, Usage
+from arena.runtime.clock import Clock, Meter, Usage, wait_within
 from tests.support.command import wait_until
 from tests.support.referee import kinds_of
 
@@ -168,3 +168,17 @@ def test_a_referee_stopped_for_twice_the_limit_blames_nobody(make_referee, tmp_p
 
     assert not kinds_of(result)
     assert not result.retries
+
+
+def test_the_time_that_a_check_reports_leaves_out_waiting_for_a_core(monkeypatch):
+    """An 80 ms move that gets half of a core, under a limit of 100 ms."""
+    now, meter = [0.0], Meter(None, ())
+    monkeypatch.setattr("arena.runtime.clock.monotonic", lambda: now[0])
+    meter.read = lambda: Usage(ran=0.005, waited=0.005)
+
+    def receive(seconds):
+        now[0] += 0.01
+        return "move" if now[0] > 0.155 else None
+
+    assert wait_within(0.1, meter, receive) == "move"
+    assert meter.charged == pytest.approx(0.08)

@@ -58,6 +58,9 @@ def test_a_deadline_takes_any_form_of_zone(text):
         ('deadline = "2030-07-01 12:00 Mars/Olympus"', "unknown time zone"),
         ('deadline = "2030-10-27 02:30 Europe/Prague"', "the clocks change"),
         ('deadline = "1/7/2030 12:00 UTC"', "not a date and time"),
+        ('deadline = "2030-07-01 12:00 EST"', "such as America/New_York"),
+        ('deadline = "2030-07-01 12:00 cet"', "such as Europe/Berlin"),
+        ('deadline = "2030-07-01 12:00 IST"', "may mean several offsets"),
         ("upload-size = 10", "not a size"),
         ('url = "example.org"', "not a web address"),
     ],
@@ -66,6 +69,10 @@ def test_a_mistake_is_named(file, line, words):
     file.write_text(line)
     with pytest.raises(ArenaError, match=f"line 1, .*{words}"):
         Arena()._config.get(line.split()[0].replace("-", "_"))
+
+
+def test_anywhere_on_earth_is_twelve_hours_behind():
+    assert values.moment("2030-07-01 23:59 AoE") == datetime(2030, 7, 2, 11, 59, tzinfo=UTC)
 
 
 def test_the_public_part_gives_the_same_conditions_and_no_secret(file):
