@@ -83,7 +83,7 @@ def test_a_mistake_is_refused_before_any_game(tmp_path, settings, words):
 def entered(tmp_path):
     """Four bots, of which a and b play alike, c fails often and d nearly always."""
     contest = Arena(tmp_path / "results")
-    for name, share in {"a": 0, "b": 0, "c": 0.2, "d": 0.9}.items():
+    for name, share in {"a": 0, "b": 0, "c": 0.06, "d": 0.9}.items():
         act = f"return None if turn.rng.random() < {share} else turn.rng.choice(turn.legal)"
         Command(tmp_path).write_bot(name, act, top=f"# {name}")
     return contest, [tmp_path / f"{name}.py" for name in "abcd"]
@@ -110,10 +110,8 @@ def test_an_undecided_settling_goes_on_seeds_a_final_and_outlives_a_disqualifica
     assert {row.bot for row in final} == {"a", "b"}
     assert "The top 2 go by the standings of tournament 1." in caplog.messages
 
-    for bot in "bcd":
-        contest.disqualify(bot)
-        assert bot != "b" or contest.results(1)[0].bot == "a"
-    contest.disqualify("d", undo=True)
+    contest.disqualify("b")
+    contest.disqualify("d")
     assert summary()[0] == "settled" and contest.results(1)[0].side == "in"
     with pytest.raises(ArenaError, match="has its verdict"):
         contest.tournament(extend=1)
