@@ -23,6 +23,7 @@ from arena.hosting.uploads import UploadRow, await_uploads, cancel
 from arena.rows import (
     BotRow,
     CheckRow,
+    CountRow,
     CrosstableRow,
     DuelRow,
     FaultRow,
@@ -44,6 +45,7 @@ __all__ = [
     "BotRow",
     "CheckRow",
     "CollectRow",
+    "CountRow",
     "CrosstableRow",
     "DisqualifyRow",
     "DuelRow",
@@ -350,7 +352,7 @@ class Arena:
     ) -> Standings[Any]:
         """Gives the standings of a tournament, or without an id of each game's latest.
 
-        `show` asks instead for the "crosstable", the "seats", the "faults" or all "tournaments".
+        `show` asks instead for the "crosstable", "seats", "faults", "counts" or all "tournaments".
         """
         return results.results(context_of(self), tournament, show, game, anchor)
 

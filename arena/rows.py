@@ -203,6 +203,18 @@ class FaultRow(_OfEntrant):
 
 
 @dataclass(frozen=True)
+class CountRow(_OfEntrant):
+    """The sum of what a bot counted under one name, beside its strength."""
+
+    count: str
+    total: float
+    per_game: float
+    games: int
+    elo: float | None
+    score: float
+
+
+@dataclass(frozen=True)
 class TournamentRow(_OfTournament):
     """One tournament or duel."""
 

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -153,6 +154,10 @@ class _Session:
         for turn in self._bot.turns:
             self._next_heading(f"move {turn.move}")
             now, seconds = self._bot.ask(turn)
+            if note := self._bot.note:
+                self._console.catch_up()
+                self._transcript.end_line()
+                self._transcript.write("\n".join([*replace(note, seconds=seconds).lines(), ""]))
             if isinstance(now, Fault):
                 self._show_fault(turn, now)
                 return False

@@ -92,11 +92,14 @@ def _show_story(played: Replay, seat: int | None) -> None:
         show(f"As {played.bots[seat]} saw it from seat {seat}.")
     _show_view(played, state, seat)
     show()
+    notes = {note.move: note.lines() for note in played.notes if seat in (None, note.seat)}
     for number, step in enumerate(played.steps()):
         _show_forfeits(played, number, seat)
-        _show_move(number, played.tell(number, step, seat, played.bots))
+        _show_move(number, [*played.tell(number, step, seat, played.bots), *notes.get(number, ())])
         state = step.state
     _show_forfeits(played, len(played.moves), seat)
+    for line in notes.get(len(played.moves), ()):
+        show(f"{_MARGIN}{line}")
     _show_view(played, state, seat)
 
 
@@ -169,7 +172,7 @@ def output(contest: Arena, bot: str, tournament: int | None) -> None:
     "for_",
     metavar="BOT",
     shell_complete=complete_name,
-    help="To hand to this bot's author: only its games, without the text of other bots' faults.",
+    help="To hand to this bot's author: only its games, without others' notes and faults' text.",
 )
 @options.with_arena
 def export(contest: Arena, ids: tuple[int, ...], for_: str | None, **filters: Any) -> None:

@@ -1,11 +1,11 @@
 """`arena ratings`, `results` and `void`."""
 
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 
 import click
 
-from arena.api import Arena, RatingRow, TournamentRow, context_of
+from arena.api import Arena, CountRow, RatingRow, TournamentRow, context_of
 from arena.cli import options, standings
 from arena.cli.options import setting
 from arena.cli.terminal import Form, percent, rank_cell, show, show_table, tell
@@ -105,7 +105,30 @@ def results(contest: Arena, part: str | None, form: Form | None, **flags: Any) -
             standings.show_heading(board)
             if part == "faults" and not board.faults:
                 show("No bot forfeited a game.")
-            _SHOW[str(part)](board)
+            if part == "counts":
+                _show_counts([row for row in rows if row.tournament == board.tournaments[0].id])
+            else:
+                _SHOW[str(part)](board)
+
+
+def _show_counts(rows: list[CountRow]) -> None:
+    """Gives each bot a line, and each count a column."""
+    if not rows:
+        show("No bot counted anything.")
+        return
+    names, lines = sorted({row.count for row in rows}), []
+    for (bot, version), own in groupby(rows, lambda row: (row.bot, row.version)):
+        counts = {row.count: row for row in own}
+        first = next(iter(counts.values()))
+        elo = "" if first.elo is None else round(first.elo)
+        cells = [_count_cell(counts[name]) if name in counts else "" for name in names]
+        label = f"{bot}@{version}" if version else bot
+        lines.append([label, elo, percent(first.score), f"{first.games:,}", *cells])
+    show_table(["Bot", ">Elo", ">Score", ">Games", *(f">{name} (a game)" for name in names)], lines)
+
+
+def _count_cell(row: CountRow) -> str:
+    return f"{round(row.total, 4):,.15g} ({round(row.per_game, 2):,.15g})"
 
 
 def _tournament_cells(row: TournamentRow) -> list[object]:

@@ -7,6 +7,7 @@ from time import perf_counter, sleep
 
 from arena.context import Context
 from arena.engine.driver import Fault, Forfeit, Game
+from arena.engine.notes import Note
 from arena.engine.replay import Replay
 from arena.entries.lookup import find_versions
 from arena.entries.staging import Staging, open_staging
@@ -52,6 +53,11 @@ class Rerun:
             return turn.legal[self._bot.choose(turn.message)], perf_counter() - asked
         except BotFailure as failure:
             return failure.fault, perf_counter() - asked
+
+    @property
+    def note(self) -> Note | None:
+        """What the bot noted in the turn that it was last asked."""
+        return self._bot.note
 
     def end(self) -> Fault | None:
         try:

@@ -9,6 +9,7 @@ from arena.engine.conditions import spell_options
 from arena.entries.lookup import find_game
 from arena.errors import ArenaError, keyword
 from arena.rows import (
+    CountRow,
     CrosstableRow,
     FaultRow,
     ResultRow,
@@ -21,6 +22,7 @@ from arena.settings.values import checked, one_of, whole
 from arena.standings.leaderboard import Leaderboard, leaderboard, save_ratings
 from arena.standings.notices import verdict
 from arena.store.database import Store
+from arena.store.notes import counts_of
 from arena.store.tournaments import Tournament, all_tournaments, find_tournament, set_void
 
 PARTS = {
@@ -28,6 +30,7 @@ PARTS = {
     "crosstable": CrosstableRow,
     "seats": SeatRow,
     "faults": FaultRow,
+    "counts": CountRow,
     "tournaments": TournamentRow,
 }
 
@@ -43,6 +46,8 @@ def results(
         if show == "tournaments":
             return Standings((_tournament_row(store, each) for each in chosen), boards=[])
         boards = contest_boards(context, store, [[each] for each in chosen], anchor)
+        if show == "counts":
+            return Standings((row for each in boards for row in _counts(store, each)), boards)
     if show == "standings":
         return result_rows(boards)
     return Standings((row for board in boards for row in _part(board, show)), boards)
@@ -116,6 +121,17 @@ def _part(board: Leaderboard, show: str) -> Iterator[CrosstableRow | SeatRow | F
     else:
         for fault in board.faults:
             yield FaultRow(*where, *bots[fault.bot], fault.kind, fault.games, fault.example)
+
+
+def _counts(store: Store, board: Leaderboard) -> Iterator[CountRow]:
+    tournament = board.tournaments[0].id
+    totals = counts_of(store, tournament)
+    for standing in board.standings:
+        rated = rating_row(board, standing.version, standing)
+        entrant = tournament, rated.game, standing.version.name, standing.version.number
+        for name, total in totals.get(standing.version.label, {}).items():
+            games, score = standing.tally.games, rated.score or 0.0
+            yield CountRow(*entrant, name, total, round(total / games, 4), games, rated.elo, score)
 
 
 def _tournament_row(store: Store, tournament: Tournament) -> TournamentRow:

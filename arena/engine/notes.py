@@ -60,8 +60,10 @@ class Notebook:
         self.counts: tuple[dict[str, float], ...] = tuple({} for _ in range(players))
         self._room = [GAME_NOTE_BYTES] * players
 
-    def add(self, seat: int, move: int, message: bot_pb2.Note, seconds: float | None) -> None:
-        """Takes in a bot's message. A number or a name that cannot be kept is left out."""
+    def add(
+        self, seat: int, move: int, message: bot_pb2.Note, seconds: float | None
+    ) -> Note | None:
+        """Takes in a bot's message, and gives the note that is kept of it, if any."""
         counts = self.counts[seat]
         for name, number in sorted(islice(message.counts.items(), MOST_COUNTS)):
             has_room = name in counts or len(counts) < MOST_COUNTS
@@ -69,8 +71,10 @@ class Notebook:
                 counts[name] = counts.get(name, 0) + number
         value = message.value if message.HasField("value") and isfinite(message.value) else None
         text, cut = self._fit(seat, message.text)
-        if text or value is not None:
-            self.notes.append(Note(seat, move, text, value, seconds and round(seconds, 6), cut))
+        if not text and value is None:
+            return None
+        self.notes.append(Note(seat, move, text, value, seconds and round(seconds, 6), cut))
+        return self.notes[-1]
 
     def _fit(self, seat: int, text: str) -> tuple[str, bool]:
         """Gives as much of a text as there is room for, and whether that is less than all."""

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from arena.engine.conditions import Conditions
 from arena.engine.driver import table_message
+from arena.engine.notes import Note, Notebook
 from arena.errors import ArenaError
 from arena.runtime.child import Pipes
 from arena.runtime.clock import Bank
@@ -26,11 +27,19 @@ class SeatedBot:
         self._table = table
         self._limit = limit
         self._bank = Bank(table.time_bank_ms / 1000) if table.time_bank_ms else None
+        self._notebook = Notebook(table.players)
+        self._turns = 0
+        self.note: Note | None = None
+        """What it noted in its last turn. Its `move` counts the seat's own turns."""
 
     def choose(self, turn: bot_pb2.Turn) -> int:
         """Asks for a move, and gives the index of a legal action."""
         turn.bank_ms = int(self._bank.seconds * 1000) if self._bank else 0
+        self.note = None
         response = self._ask(bot_pb2.PlayRequest(table=self._table, turns=[turn]))
+        for message in response.notes[:1]:
+            self.note = self._notebook.add(turn.seat, self._turns, message, None)
+        self._turns += 1
         for problem in response.problems:
             raise BotFailure("illegal" if problem.illegal else "error", problem.text)
         if (index := response.actions[0]) not in range(len(turn.legal)):

@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from arena.engine.notes import LADDER_GAMES, MOST_COUNTS, Counts, Note
 from arena.engine.records import GameRecord
@@ -66,11 +66,14 @@ def notes_of_game(
     return tuple(sorted(notes, key=lambda note: note.move)), tuple(counts) if any(counts) else ()
 
 
-def counts_of(store: Store, tournament_id: int) -> list[tuple[str, str, float]]:
-    """Lists each sum of a tournament, as a bot's label, the count's name and its total."""
+def counts_of(store: Store, tournament_id: int) -> Mapping[str, Counts]:
+    """Gives a tournament's sums, by each bot's label."""
     rows = store.sql(
         """SELECT label, counts.name, total FROM counts JOIN versions ON id = version_id
         WHERE tournament_id = ? ORDER BY counts.name""",
         tournament_id,
     )
-    return list(map(tuple, rows))
+    totals = defaultdict[str, dict[str, float]](dict)
+    for label, name, total in rows:
+        totals[label][name] = total
+    return totals

@@ -9,7 +9,7 @@ from arena.sdk import Action, Bot, Ending, Turn
 
 
 class MyBot(Bot):
-    """Each game gets a new object, so keep your notes on that game in `self`."""
+    """Each game gets a new object, so keep what you learn of that game in `self`."""
 
     games = ()  # the games that it plays, by name; none means any
 
@@ -28,7 +28,10 @@ class MyBot(Bot):
         # 3. Search: turn.sample_state() fills in at random what you cannot see, and gives
         #    a game to play on with legal(), apply(move) and outcome().
         # 4. Keep a copy of this file, and let `arena duel` tell whether a change made it stronger.
-        return turn.rng.choice(turn.legal)
+        move = turn.rng.choice(turn.legal)
+        # Replays show a note beside its move. Add value=0.3, your own estimate, and they plot it.
+        turn.note(f"One of {len(turn.legal)} moves, at random")
+        return move
 
     def game_over(self, ending: Ending) -> None:
         """Optional. `ending.places[ending.seat]` is your place, and 1 is best."""

@@ -5,12 +5,14 @@ import reprlib
 
 from arena.sdk.lines.program import LineProgram
 from arena.sdk.lines.writer import HELLO, LineWriter, milliseconds_left, writer_for
+from arena.sdk.notes import add_count, add_text
 from arena.text import listed
 from arena.v1 import bot_pb2
 
 # Before a remark on the bot's silence. A clock has ended a move by then, unless there is none.
 _SECONDS_TO_LOAD, _SECONDS_OVERDUE = 5, 2
 _INDEX = re.compile(r"[-+]?[0-9]{1,18}")
+_NOTE = re.compile(r"(note|value|count)(?:\s+|$)")
 _STRAY = "a stray print belongs on standard error, as standard output is for answers only"
 _quoting = reprlib.Repr()
 _quoting.maxstring = 100
@@ -44,27 +46,52 @@ class Bridge:
                 self._game_id = None
                 self._program.send(writer.end(ending))
         for position, turn in enumerate(request.turns):
+            note = bot_pb2.Note()
             try:
-                response.actions.append(self._choose(writer, table, turn))
+                response.actions.append(self._choose(writer, table, turn, note))
             except _MistakeError as error:
                 self._mistake = str(error)
                 response.actions.append(0)
                 response.problems.add(turn=position, text=self._mistake, illegal=True)
+            if note.ByteSize():
+                note.turn = position
+                response.notes.append(note)
         return response
 
-    def _choose(self, writer: LineWriter, table: bot_pb2.Table, turn: bot_pb2.Turn) -> int:
+    def _choose(
+        self, writer: LineWriter, table: bot_pb2.Table, turn: bot_pb2.Turn, note: bot_pb2.Note
+    ) -> int:
         if self._mistake:
             raise _MistakeError(self._mistake)
-        if stray := self._program.unasked():
+        if (stray := self._program.unasked()) and not _NOTE.match(stray):
             raise _MistakeError(f"printed {_quoting.repr(stray)} when no answer was due; {_STRAY}")
         lines = writer.turn(table, turn)
         if turn.game_id != self._game_id:  # also if the referee has dropped the last game unended
             self._game_id, lines = turn.game_id, writer.start(table, turn) + lines
         self._program.send(lines)
-        answer = self._program.read_line(milliseconds_left(table, turn) / 1000 + _SECONDS_OVERDUE)
+        patience = milliseconds_left(table, turn) / 1000 + _SECONDS_OVERDUE
+        answer = self._program.read_line(patience)
+        while (found := _NOTE.match(answer)) and answer not in writer.spellings(turn):
+            _add_to(note, found[1], answer[found.end() :])
+            answer = self._program.read_line(patience)
         if _INDEX.fullmatch(answer) and 0 <= int(answer) < len(turn.legal):
             return int(answer)
         return _find(answer, writer.spellings(turn))
+
+
+def _add_to(note: bot_pb2.Note, keyword: str, rest: str) -> None:
+    try:
+        if keyword == "note":
+            add_text(note, rest)
+        elif keyword == "value":
+            note.value = float(rest)
+        else:
+            name, number = rest.split()
+            add_count(note, name, float(number))
+    except ValueError:
+        form = "'value 0.25'" if keyword == "value" else "'count nodes 1200'"
+        printed = _quoting.repr(f"{keyword} {rest}".strip())
+        raise _MistakeError(f"printed {printed}, where the form is {form}") from None
 
 
 def _find(answer: str, spellings: list[str]) -> int:

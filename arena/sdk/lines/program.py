@@ -38,7 +38,11 @@ class LineProgram:
 
         Only the referee's clock ends the wait, and `arena debug` has none.
         """
-        while b"\n" not in self._unread and len(self._unread) < _LONGEST_LINE:
+        while b"\n" not in self._unread:
+            if len(self._unread) >= _LONGEST_LINE:
+                if not self._unread.startswith(b"note "):
+                    break
+                self._unread = self._unread[:_LONGEST_LINE]  # far more than is kept of it
             if not self._has_printed(patience):
                 print(f"arena: No answer after {patience:g} s. {FLUSH_HINT}", file=sys.stderr)
             self._read()

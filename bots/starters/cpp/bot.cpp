@@ -1,7 +1,7 @@
 // A bot that gives each legal move a score, and makes the best. Change the scores to make it win.
 //
 // `arena rules GAME` gives a game's rules and its lines, and `arena check` on this folder tries
-// the bot out. Standard output is for answers only: print notes to cerr.
+// the bot out. Standard output is for answers and notes only: print all else to cerr.
 
 #include <iostream>
 #include <iterator>
@@ -63,6 +63,8 @@ struct Game {
             scores.push_back(score(move));
             if (scores.back() > scores[best]) best = scores.size() - 1;
         }
+        // Replays show a note beside its move, and plot the values.
+        cout << "note The best of " << legal.size() << " moves\nvalue " << scores[best] << "\n";
         return best;
     }
 };
@@ -91,7 +93,8 @@ int main() {
         } else if (keyword == "legal") {
             game.legal.push_back(words);
         } else if (keyword == "go") {  // milliseconds left
-            cout << game.choose() << endl;
+            size_t move = game.choose();
+            cout << move << endl;
             game.legal.clear();
         }
     }

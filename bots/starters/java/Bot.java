@@ -1,7 +1,7 @@
 // A bot that gives each legal move a score, and makes the best. Change the scores to make it win.
 //
 // `arena rules GAME` gives a game's rules and its lines, and `arena check` on this folder tries
-// the bot out. Standard output is for answers only: print notes to System.err.
+// the bot out. Standard output is for answers and notes only: print all else to System.err.
 
 import java.io.*;
 import java.util.*;
@@ -67,7 +67,10 @@ public class Bot {
 
     int choose() {
         List<Double> scores = legal.stream().map(this::score).toList();
-        return scores.indexOf(Collections.max(scores));
+        double best = Collections.max(scores);
+        // Replays show a note beside its move, and plot the values.
+        System.out.println("note The best of " + legal.size() + " moves\nvalue " + best);
+        return scores.indexOf(best);
     }
 
     static String[] rest(String[] words) {

@@ -1,7 +1,7 @@
 // A bot that gives each legal move a score, and makes the best. Change the scores to make it win.
 //
 // `arena rules GAME` gives a game's rules and its lines, and `arena check` on this folder tries
-// the bot out. Standard output is for answers only: print notes with console.error.
+// the bot out. Standard output is for answers and notes only: print all else with console.error.
 
 import { createInterface } from "node:readline";
 
@@ -57,7 +57,10 @@ class Bot {
 
   choose() {
     const scores = this.legal.map((move) => this.score(move));
-    return scores.indexOf(Math.max(...scores));
+    const best = Math.max(...scores);
+    // Replays show a note beside its move, and plot the values.
+    console.log(`note The best of ${scores.length} moves\nvalue ${best}`);
+    return scores.indexOf(best);
   }
 }
 

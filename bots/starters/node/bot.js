@@ -6,7 +6,7 @@
 
 // Code up here runs once, before the clock starts: the place to load a table or a model.
 
-// Each game gets a new object, so keep your notes on that game in `this`.
+// Each game gets a new object, so keep what you learn of that game in `this`.
 export class Bot {
   act(turn) {
     // turn.legal       the Actions to choose from: return one of them
@@ -21,6 +21,9 @@ export class Bot {
     // 1. Look at a turn: console.log(turn.view, turn.legal), then run `arena debug` on a game.
     // 2. Give each move a score, and return the best.
     // 3. Keep a copy of this folder, and let `arena duel` tell whether a change made it stronger.
+
+    // Replays show a note beside its move. Add your own estimate, note(text, 0.3), and they plot it.
+    turn.note(`One of ${turn.legal.length} moves, at random`);
     return turn.legal[Math.floor(turn.random() * turn.legal.length)];
   }
 

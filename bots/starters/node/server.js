@@ -66,7 +66,23 @@ function moment(table, message) {
 
 class IllegalMove extends Error {}
 
-function chooseIndex(games, table, turn) {
+// turn.note(text, value) and turn.count({ nodes: 1200 }), which write into a Note.
+function noting(note) {
+  return {
+    note(text, value) {
+      // The referee keeps less still, and says so.
+      const lines = [note.text, String(text ?? "")].filter(Boolean).join("\n");
+      note.text = Buffer.from(lines).subarray(0, 2004).toString();
+      if (value !== undefined) note.value = Number(value);
+    },
+    count(numbers) {
+      note.counts ??= {};
+      for (const [name, n] of Object.entries(numbers)) note.counts[name] = (note.counts[name] ?? 0) + n;
+    },
+  };
+}
+
+function chooseIndex(games, table, turn, note) {
   if (!games.has(turn.gameId)) {
     games.set(turn.gameId, { bot: new Bot(), random: seededRandom(turn.seed) });
   }
@@ -78,6 +94,7 @@ function chooseIndex(games, table, turn) {
     legal: [...legal],
     moveTimeMs: table.moveTimeMs,
     random,
+    ...noting(note),
   });
   if (action === undefined) {
     throw new Error("act() in bot.js returned nothing; return one of turn.legal.");
@@ -102,16 +119,17 @@ function endGame(games, table, ending) {
 function answer(games, { sequence, table, turns, endings }) {
   endings.forEach((ending) => endGame(games, table, ending));
   const problems = [];
+  const notes = turns.map((_, position) => ({ turn: position }));
   const actions = turns.map((turn, position) => {
     try {
-      return chooseIndex(games, table, turn);
+      return chooseIndex(games, table, turn, notes[position]);
     } catch (error) {
       const illegal = error instanceof IllegalMove;
       problems.push({ turn: position, text: illegal ? error.message : inspect(error), illegal });
       return 0;
     }
   });
-  return { sequence, actions, problems };
+  return { sequence, actions, problems, notes: notes.filter((note) => Object.keys(note).length > 1) };
 }
 
 const server = new grpc.Server();
