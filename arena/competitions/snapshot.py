@@ -18,6 +18,7 @@ from arena.store.bots import Version, all_versions
 from arena.store.database import Store
 from arena.store.games import GameFilter, find_replay, newest_games, same_deal, sample_games
 from arena.store.ladders import RatingPoint, rating_history
+from arena.store.people import has_roster
 from arena.store.tournaments import Tournament, all_tournaments, bot_outputs, find_tournament
 
 __all__ = ["Fits", "RatingPoint", "Snapshot", "open_snapshot"]
@@ -64,6 +65,10 @@ class Snapshot:
             if version.number and fits:
                 bots.setdefault(version.name, []).append(version)
         return bots
+
+    @cached_property
+    def has_roster(self) -> bool:
+        return has_roster(self._store)
 
     @cached_property
     def rankings(self) -> list[Leaderboard]:

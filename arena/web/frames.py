@@ -16,13 +16,14 @@ _LONGEST_NAME = 24
 
 
 def viewer_data(replay: Replay, drawn: bool) -> dict[str, Any]:
-    """All that the browser is given of a game."""
+    """All that the browser is given of a game. It holds every note that the replay has."""
     return {
         "names": replay.bots,
         "options": dict(replay.conditions.options),
         "places": replay.places,
         "scores": replay.scores,
         "forfeits": [{"seat": f.seat, "move": f.move, "kind": f.kind} for f in replay.forfeits],
+        "notes": [dataclasses.asdict(note) for note in replay.notes],
         "frames": _packed_frames(replay, drawn),
     }
 

@@ -84,6 +84,13 @@ class Site:
         versions = [self.results.versions[label] for label in game.bots]
         return [version.name if version.number else None for version in versions]
 
+    def replay(self, game_id: int, owner: str | None = None) -> Replay:
+        """Loads a game with the notes that are public or the bot `owner`'s, or at home with all."""
+        game = self.results.replay(game_id)
+        if self.live and not self.terms and not self.results.has_roster:
+            return game
+        return game.for_authors_of({each.label for each in self.results.bots.get(owner or "", ())})
+
     def has_replay(self, game_id: int) -> bool:
         return self.live or game_id in self.held
 

@@ -1,13 +1,16 @@
 """Records real games without starting bots, so that large tables and long games are cheap."""
 
 import random
+from dataclasses import replace
 
 from arena.competitions.planning import plan_tournament
 from arena.engine import deals
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Forfeit
+from arena.engine.notes import Note
 from arena.engine.records import DealRecord, GameRecord, pack_moves
 from arena.engine.registry import find_rules
+from arena.engine.replay import Replay
 from arena.runtime.confinement import DEFAULT_MEMORY
 from arena.store.bots import versions_named
 from arena.store.recording import record_deals
@@ -31,6 +34,34 @@ def stage(store, game, bots, *, players=2, count=1, choose=at_random, **options)
     for table in tables_of(store, tournament):
         played = [_deal(conditions, table, number, choose) for number in range(count)]
         record_deals(store, table.id, played, {}, {})
+    with store.writing():
+        mark_finished(store, tournament)
+    return tournament
+
+
+def with_notes(deal, bots, mark):
+    """Each bot notes `mark-NAME-MOVE` at each of its moves, and counts."""
+
+    def noted(game):
+        names = [f"{mark}-{bots[bot].partition('@')[0]}" for bot in game.bots]
+        rules = find_rules("cobweb")
+        played = Replay(0, 0, Conditions.of(rules), bots, (), tuple(game.moves), (), game.key)
+        seats = enumerate(step.seat for step in played.steps())
+        notes = [Note(seat, n, f"{names[seat]}-{n} <i>", n - 3, 0.25) for n, seat in seats]
+        return replace(game, notes=tuple(notes), counts=tuple({name: 2} for name in names))
+
+    return replace(deal, games=tuple(map(noted, deal.games)))
+
+
+def stage_with_notes(store, bots, mark, kind="round_robin", count=1, public_notes=False):
+    """Holds a tournament of Cobweb between two bots, and returns its id."""
+    conditions = Conditions.of(find_rules("cobweb"))
+    plan = Plan(kind, conditions, count, SEED, True, DEFAULT_MEMORY, public_notes=public_notes)
+    tournament = plan_tournament(store, plan, [versions_named(store, bot)[-1] for bot in bots])
+    (table,) = tables_of(store, tournament)
+    for number in range(count):
+        deal = with_notes(_deal(conditions, table, number, at_random), table.sums.bots, mark)
+        record_deals(store, table.id, [deal], {}, {})
     with store.writing():
         mark_finished(store, tournament)
     return tournament

@@ -22,7 +22,7 @@ OVERVIEWS = ("index.html", "tournaments.html", "bots.html", "rules.html", "enter
 MOST_IN_CROSSTABLE = 50
 """Bots. Its cells grow with their square, and 50 already fill half a megabyte."""
 
-_STATIC = Path(__file__).with_name("static")
+_STATIC = Path(__file__).parents[1] / "static"
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
@@ -76,8 +76,8 @@ def tournament(site: Site, number: int) -> str:
     )
 
 
-def replay(site: Site, number: int) -> str:
-    played = site.results.replay(number)
+def replay(site: Site, number: int, owner: str | None = None) -> str:
+    played = site.replay(number, owner)
     viewer, problem, drawing = None, None, []
     try:
         rules = played.conditions.rules()

@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from arena.hosting import own_page as own
 from arena.hosting.host import Host, Person
 from arena.hosting.invite import OWN_PAGE
+from arena.web.public import pages
 from arena.web.public.routes import LiveSite
 from arena.web.routing import Route, anyone
 from arena.web.signed_in.receiver import Receiver
@@ -62,11 +63,18 @@ def contestant_routes(host: Host, live: LiveSite) -> list[Route]:
         named = {"Content-Disposition": f'attachment; filename="game-{number}.json"'}
         return JSONResponse(found, headers=named)
 
+    async def replay(request: Request, person: Person | None = None) -> Response:
+        """Gives the public page, with the notes of the visitor's own bot added."""
+        number, owner = request.path_params["number"], person and person.bot
+        page = partial(pages.replay, number=number, owner=owner)
+        return await live.respond(request, f"game {number} for {owner or ''}", page)
+
     return [
         Route("/session", contestant, sign_in, "POST"),
         Route("/session", anyone, sign_out, "DELETE"),
         Route(f"/{OWN_PAGE}", contestant, page, signed_out=signed_out_page),
         Route("/own-revision", contestant, revision),
+        Route("/game-{number:int}.html", contestant, replay, signed_out=replay),
         Route("/api/me", contestant, me),
         Route("/api/submissions", contestant, submissions),
         Route("/api/submissions", contestant, submit, "POST"),

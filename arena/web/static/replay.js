@@ -12,6 +12,7 @@
   const story = byId("story");
   const end = Number(scrubber.max);
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
+  const notes = byId("notes") && new ReplayNotes(byId("notes"), game, end, jump);
 
   let move = -1;
   let viewpoint = "all";
@@ -45,6 +46,7 @@
     if (!shown) return;
     table.show(shown, move + 1, glides ? Math.min(450, interval() * 0.7) : 0);
     byId("told").textContent = shown[move + 1].told;
+    notes?.show(move, viewpoint);
     showPosition();
     showStory();
     if (scrolledTo === null || scrolledTo === scrollY) uncoverSeats();
