@@ -112,6 +112,8 @@ def test_an_undecided_settling_goes_on_seeds_a_final_and_outlives_a_disqualifica
 
     contest.disqualify("b")
     contest.disqualify("d")
+    assert summary()[0] == "undecided"
+    contest.tournament(extend=1, deals=100, jobs=1)
     assert summary()[0] == "settled" and contest.results(1)[0].side == "in"
     with pytest.raises(ArenaError, match="has its verdict"):
         contest.tournament(extend=1)
