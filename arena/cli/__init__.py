@@ -1,7 +1,6 @@
 """The `arena` command. Each command is imported only when it runs, so that --help is instant."""
 
 import os
-import sys
 from importlib import import_module
 from typing import Any
 
@@ -120,8 +119,6 @@ def arena(results: str | None) -> None:
 
 
 def main() -> None:
-    if os.name == "nt":
-        sys.exit("arena does not run on Windows itself; install WSL2 and run it there.")
     # The ratings' matrices are small, and numpy's idle threads would spin on the bots' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arena(prog_name="arena")

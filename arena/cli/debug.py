@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import select
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -17,11 +16,12 @@ from arena.cli import options
 from arena.cli.games import check_seat
 from arena.cli.options import complete_bot
 from arena.cli.terminal import duration, quoted, safe, show, tell
-from arena.competitions.debug import RecordedTurn, Rerun, open_terminal, rerun
+from arena.competitions.debug import RecordedTurn, Rerun, rerun
 from arena.engine.driver import Fault, Forfeit
 from arena.engine.replay import Replay
 from arena.entries.lookup import load_replay
 from arena.games.contract import Action
+from arena.runtime import system
 from arena.standings.notices import describe
 from arena.text import counted
 
@@ -43,9 +43,11 @@ class Console:
 
     def catch_up(self) -> None:
         """Passes on all that the bot has printed so far."""
-        with self._lock, suppress(BlockingIOError):
+        with self._lock:
             for _ in range(_MOST_READS):
-                if text := self._decoder.decode(os.read(self._output, _CHUNK)):
+                if not (printed := system.read_pipe(self._output, 0)):
+                    return
+                if text := self._decoder.decode(printed).replace(os.linesep, "\n"):
                     self._write(text)
 
 
@@ -53,16 +55,15 @@ class Console:
 def open_console(write: Callable[[str], None]) -> Iterator[Console]:
     """Relays our standard input to a bot, and what it prints to `write`."""
     bot_input, keyboard = os.pipe()
-    output, bot_output = open_terminal()  # so that C's stdio does not hold its lines back
-    os.set_blocking(output, False)
+    output, bot_output = system.open_output(terminal=True)  # or C's stdio holds lines back
     console = Console((bot_input, bot_output), output, write)
     closing = threading.Event()
 
     def relay_output() -> None:
         while not closing.is_set():
-            if select.select([output], [], [], _POLL_SECONDS)[0]:
-                with suppress(BrokenPipeError):  # our reader has gone; the bot must not block
-                    console.catch_up()
+            system.wait_for_pipe(output, _POLL_SECONDS)
+            with suppress(BrokenPipeError):  # our reader has gone; the bot must not block
+                console.catch_up()
 
     threading.Thread(target=_relay_input, args=[keyboard], daemon=True).start()
     relay = threading.Thread(target=relay_output, daemon=True)

@@ -1,6 +1,7 @@
 """`arena new`: writes a starter bot or game."""
 
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -47,7 +48,7 @@ def new(name: str, game: str | None, lang: str, rules: bool, contest: bool) -> N
 
 
 def _contest_game() -> str | None:
-    games = Config.of(None).get("game") or ()
+    games: Sequence[str] = Config.of(None).get("game") or ()
     return games[0] if len(games) == 1 else None
 
 

@@ -15,7 +15,6 @@ from arena.errors import ArenaError, NotFoundError
 from arena.games.contract import Action, Outcome
 from arena.referee.seated import SeatedBot, seat_bot
 from arena.runtime.child import Pipes
-from arena.runtime.child import open_terminal as open_terminal
 from arena.runtime.entrant import Candidate
 from arena.runtime.process import BotFailure
 from arena.shipped import house_bots

@@ -38,7 +38,7 @@ def split_bot(store: Store, bot: str | os.PathLike[str]) -> tuple[str | os.PathL
 
 def find_bot(store: Store, bot: str | os.PathLike[str]) -> Version | Path:
     """Finds a name, name@version or a path. A house bot that is not stored yet is its file."""
-    if not isinstance(bot, str) or os.sep in bot or bot in (".", ".."):
+    if not isinstance(bot, str) or os.sep in bot or "/" in bot or bot in (".", ".."):
         return Path(bot)
     try:
         versions = find_versions(store, bot)

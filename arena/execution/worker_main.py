@@ -21,7 +21,7 @@ from arena.errors import ArenaError, HostError, keyword
 from arena.referee.match import Match, MatchResult
 from arena.referee.play import play_match
 from arena.referee.session import Windows
-from arena.runtime.health import allow_many_descriptors
+from arena.runtime import system
 from arena.runtime.pool import Pool
 from arena.submissions.file_store import FileStore
 
@@ -89,7 +89,8 @@ def _listen(pipe: BinaryIO, jobs: SimpleQueue[Job]) -> None:
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
             jobs.put(pickle.load(pipe))
-    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    system.interrupt_main_thread()
+    jobs.put(sys.exit)  # on Windows, a signal ends no wait for a job
     time.sleep(_SECONDS_TO_TIDY_UP)
     os._exit(1)
 
@@ -113,13 +114,16 @@ def main() -> None:
     logging.getLogger("arena").addHandler(outbox)
     logging.getLogger("arena").setLevel(logging.INFO)
     os.dup2(2, 1)  # a game's stray print must not land among the results
+    # On Windows, loading a library hangs while a thread reads standard input.
+    inbox = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    allow_many_descriptors()
+    system.allow_many_descriptors()
     gc.freeze()
     referee = _Referee(FileStore(Path(sys.argv[1])))
     jobs: SimpleQueue[Job] = SimpleQueue()
     try:
-        threading.Thread(target=_listen, args=[sys.stdin.buffer, jobs], daemon=True).start()
+        threading.Thread(target=_listen, args=[inbox, jobs], daemon=True).start()
         while True:
             outbox.send(_answer(referee, jobs.get()))
     finally:

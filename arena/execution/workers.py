@@ -18,8 +18,7 @@ import trio
 
 from arena.errors import ArenaError, HostError, keyword
 from arena.referee.match import Match, MatchResult
-from arena.runtime import machine
-from arena.runtime.machine import pass_on_niceness
+from arena.runtime import machine, system
 from arena.submissions.file_store import FileStore
 
 T = TypeVar("T")
@@ -118,20 +117,17 @@ class WorkerProcess:
                 raise WorkerGoneError("it was dismissed")
             if self._process is None or self._process.returncode is not None:
                 self._process = self._start()
-                pass_on_niceness(self._process.pid)
+                system.pass_on_niceness(self._process.pid)
                 if self._core is not None:
-                    _keep_to_core(self._process.pid, self._core)
+                    system.keep_to_core(self._process.pid, self._core)
             return self._process
 
     def _start(self) -> subprocess.Popen[bytes]:
         try:
-            return subprocess.Popen(
-                [sys.executable, "-P", "-m", "arena.execution.worker_main", self._file_store.root],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env={"GRPC_VERBOSITY": "ERROR", **os.environ},
-                start_new_session=True,  # Ctrl-C is for the tournament, which then dismisses it
-            )
+            # Ctrl-C is for the tournament, which then dismisses it.
+            argv = [sys.executable, "-P", "-m", "arena.execution.worker_main"]
+            environment = {"GRPC_VERBOSITY": "ERROR", **os.environ}
+            return system.start_apart([*argv, str(self._file_store.root)], environment)
         except OSError as error:
             raise HostError(
                 f"This machine cannot start a worker ({error.strerror})",
@@ -167,16 +163,6 @@ class LocalWorkers:
                 worker.dismiss()
             for worker in workers:
                 worker.wait()
-
-
-def _keep_to_core(pid: int, core: int) -> None:
-    """Pins a process to a core if it can. It is only for speed, so a refusal does no harm."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.sched_setaffinity(pid, [core])
-            if os.sched_getscheduler(pid) == os.SCHED_OTHER:
-                # Or each of gRPC's threads would interrupt its waker, only to wait for the GIL.
-                os.sched_setscheduler(pid, os.SCHED_BATCH, os.sched_param(0))
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """All of a hosted contest but its pages: the queue, the ladder, and the latest fits."""
 
 import logging
-import os
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from datetime import UTC, datetime
@@ -16,8 +15,7 @@ from arena.execution.workers import WorkerLostError, WorkerProcess, in_thread
 from arena.hosting.ladder import check_ladder, play_ladder
 from arena.hosting.queue import UploadQueue, require_sandbox
 from arena.hosting.uploads import SentFile, UploadRow, admit, queue_upload
-from arena.runtime.health import allow_many_descriptors
-from arena.runtime.machine import pass_on_niceness
+from arena.runtime.system import allow_many_descriptors, lower_priority
 from arena.store import uploads
 from arena.store.database import Store
 from arena.store.people import Person, cookie_for, find_person, holder_of, invited
@@ -136,8 +134,7 @@ def open_host(context: Context) -> Iterator[Host]:
 
 def _play_nicely(context: Context) -> None:
     """Plays the ladder with what the pages and the checks leave of the cores."""
-    os.setpriority(os.PRIO_PROCESS, 0, max(10, os.getpriority(os.PRIO_PROCESS, 0)))
-    pass_on_niceness(os.getpid())
+    lower_priority()
     play_ladder(context)
 
 

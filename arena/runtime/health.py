@@ -2,21 +2,12 @@
 
 import contextlib
 import os
-import resource
 import tempfile
 
 from arena.errors import HostError
 from arena.runtime.sandbox import sandbox_problem
 
 _SPARE_DESCRIPTORS = 32
-
-
-def allow_many_descriptors() -> None:
-    """Raises the soft limit on open files, as each bot process takes about six."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = 8192 if hard == resource.RLIM_INFINITY else min(8192, hard)
-    if 0 <= soft < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def require_descriptors() -> None:

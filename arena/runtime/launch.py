@@ -1,14 +1,11 @@
 """Starts a stored bot, with or without the sandbox, and finds its socket."""
 
 import os
-import re
-import secrets
 import stat
 import sys
-import tempfile
 from pathlib import Path
 
-from arena.runtime import supervisor
+from arena.runtime import system
 from arena.runtime.child import Child, Command, Pipes
 from arena.runtime.confinement import MB, TMP_BYTES, Confinement
 from arena.runtime.program import Folders, Program
@@ -18,7 +15,6 @@ from arena.runtime.toolchains import python_path, python_runtime, search_path, t
 _MOST_CORES = 4
 """That Python reports. A pool with a process for each real one could break the limits."""
 _ENVIRONMENT = {
-    "LANG": "C.UTF-8",
     "USER": "bot",
     "LOGNAME": "bot",
     "TERM": "dumb",
@@ -50,15 +46,16 @@ class Launch:
     ) -> None:
         folder = folders.folder(program.files)
         packages = folders.folder(program.packages) if program.packages else None
-        scratch = None if confinement.sandboxed else _short_temporary_folder()
+        scratch = None if confinement.sandboxed else system.temporary_folder()
         home = scratch or Path("/tmp")
-        self._socket = f"{home}/arena-{secrets.token_hex(8)}.sock"
+        self._address = system.new_address(home)
         self._sandboxed = confinement.sandboxed
         self._handle: int | None = None
 
         manifest, argv = program.manifest, bot_command(program)
         if scratch:
-            folder = _mirror(folder, scratch / "bot")
+            system.mirror(folder, scratch / "bot")
+            folder = scratch / "bot"
         else:
             mounts = ["--ro-bind", str(folder), "/bot", "--chdir", "/bot"]
             if packages:
@@ -68,7 +65,7 @@ class Launch:
             argv = sandboxed(argv, shown=shown, hidden=confinement.hidden, mounts=mounts)
         environment = _environment(home, packages, manifest.uses_sdk)
         environment |= _limits_for_runtimes(confinement.memory)
-        environment["ARENA_ADDRESS"] = f"unix:{self._socket}"
+        environment["ARENA_ADDRESS"] = self._address
         self.child = Child(
             Command(
                 argv,
@@ -85,13 +82,14 @@ class Launch:
 
     def address(self) -> str | None:
         """Where the referee can connect, or None while the bot has made no socket."""
-        if not self._sandboxed:
-            return f"unix:{self._socket}" if Path(self._socket).is_socket() else None
+        if sys.platform != "linux" or not self._sandboxed:
+            return self._address if system.is_listening(self._address) else None
         # The socket lies in the sandbox's own /tmp, so a bot needs no folder of the host to write
         # to. It is opened without following links, which could lead to the host's sockets.
-        inside = list(supervisor.descendants(self.child.pid))[1:2]
+        inside = list(system.descendants(self.child.pid))[1:2]
+        socket = self._address.removeprefix("unix:")
         try:
-            handle = os.open(f"/proc/{inside[0]}/root{self._socket}", os.O_PATH | os.O_NOFOLLOW)
+            handle = os.open(f"/proc/{inside[0]}/root{socket}", os.O_PATH | os.O_NOFOLLOW)
         except (IndexError, FileNotFoundError, ProcessLookupError, PermissionError):
             return None
         if not stat.S_ISSOCK(os.fstat(handle).st_mode):
@@ -116,7 +114,7 @@ def bot_command(program: Program) -> list[str]:
 
 
 def _environment(home: Path, packages: Path | None, uses_sdk: bool) -> dict[str, str]:
-    environment = _ENVIRONMENT | {"PATH": search_path(), "HOME": str(home), "TMPDIR": str(home)}
+    environment = _ENVIRONMENT | system.environment_for(home) | {"PATH": search_path()}
     imports = python_path()
     if packages and uses_sdk:
         environment["ARENA_PACKAGES"] = str(packages)  # the SDK's own imports come first
@@ -140,18 +138,3 @@ def _limits_for_runtimes(memory: int) -> dict[str, str]:
         "DOTNET_GCHeapHardLimit": f"{heap:x}",
         "PYTHON_CPU_COUNT": str(min(os.cpu_count() or 1, _MOST_CORES)),
     }
-
-
-def _short_temporary_folder() -> Path:
-    """Makes a folder with a short, plain path: a socket's holds 107 bytes, and is read as a URI."""
-    usual = tempfile.gettempdir()
-    parent = usual if re.fullmatch(r"[\w/.-]{1,55}", usual, re.ASCII) else "/tmp"
-    return Path(tempfile.mkdtemp(prefix="arena-", dir=parent))
-
-
-def _mirror(stored: Path, mirror: Path) -> Path:
-    """Links to the stored files, so that a log which a bot writes does not land among them."""
-    mirror.mkdir()
-    for entry in stored.iterdir():
-        (mirror / entry.name).symlink_to(entry.absolute())
-    return mirror

@@ -1,19 +1,11 @@
 """Locks between processes. One ends with its holder, even after `kill -9`."""
 
-import fcntl
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
+from arena.runtime import system
 
-@contextmanager
-def locked(path: Path, *, shared: bool = False, wait: bool = True) -> Iterator[None]:
+
+def locked(path: Path, *, shared: bool = False, wait: bool = True) -> AbstractContextManager[None]:
     """Locks a file or folder that exists. Without `wait`, a held one raises BlockingIOError."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        how = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
-        fcntl.flock(descriptor, how if wait else how | fcntl.LOCK_NB)
-        yield
-    finally:
-        os.close(descriptor)
+    return system.lock(path, shared, wait)

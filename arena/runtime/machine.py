@@ -1,4 +1,4 @@
-"""How many cores and how much memory this process may use, and at which priority."""
+"""How many cores and how much memory this process may use."""
 
 import os
 import sys
@@ -56,13 +56,3 @@ def _groups(controller: str) -> Iterator[Path]:
             if controller in controllers.split(","):
                 own = Path(path.lstrip("/"))
                 yield from (_GROUPS / controller / each for each in (own, *own.parents))
-
-
-def pass_on_niceness(pid: int) -> None:
-    """Gives a process's session our niceness, as Linux may share the cores out by session.
-
-    It is only for speed, so a refusal does no harm.
-    """
-    if (niceness := os.getpriority(os.PRIO_PROCESS, 0)) > 0:
-        with suppress(OSError):
-            Path(f"/proc/{pid}/autogroup").write_text(str(niceness))

@@ -1,13 +1,9 @@
 """Keeps a bot from taking another's processor time between its own turns."""
 
-import os
-import signal
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
 from time import monotonic
 
-from arena.runtime.supervisor import descendants, total_time
+from arena.runtime.system import descendants, signal_each, total_time
 
 _TOLERATED_SHARE = 0.05
 """Of a core, for what a runtime does unasked: timers, collecting garbage, compiling."""
@@ -38,7 +34,7 @@ class Pauser:
         with self._lock:
             self._turn_began = monotonic()
             if self._stopped:
-                _signal(self._stopped, signal.SIGCONT)
+                signal_each(self._stopped, "SIGCONT")
                 self._stopped, self._used_when_stopped = set(), None
 
     def end_turn(self) -> None:
@@ -70,16 +66,10 @@ class Pauser:
             self._used_when_stopped = total_time(self._root, descendants(self._root))
         elif used > self._used_when_stopped + _MOST_CREDIT:
             self.escaped = True
-            _signal(descendants(self._root), signal.SIGKILL)
+            signal_each(descendants(self._root), "SIGKILL")
 
     def _pause(self) -> None:
         # Again and again, as one that is not yet stopped may start another.
         while running := descendants(self._root).keys() - self._stopped:
-            _signal(running, signal.SIGSTOP)
+            signal_each(running, "SIGSTOP")
             self._stopped |= running
-
-
-def _signal(processes: Iterable[int], number: signal.Signals) -> None:
-    for pid in processes:
-        with suppress(ProcessLookupError, PermissionError):
-            os.kill(pid, number)

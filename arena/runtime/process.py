@@ -14,16 +14,15 @@ from arena.errors import HostError
 from arena.games.wire import number_field
 from arena.runtime import health
 from arena.runtime.child import Pipes
-from arena.runtime.clock import Bank, Meter, wait_within
+from arena.runtime.clock import Bank, wait_within
 from arena.runtime.confinement import DEFAULT_MEMORY, MB, REPLY_BYTES, START_TIME, Confinement
 from arena.runtime.connection import Connection, Reply
 from arena.runtime.entrant import Capabilities
 from arena.runtime.hints import Symptom, hints_for, protocol_hints
 from arena.runtime.launch import Launch
-from arena.runtime.machine import pass_on_niceness
 from arena.runtime.pausing import Pauser
 from arena.runtime.program import Folders, Manifest, Program
-from arena.runtime.supervisor import descendants
+from arena.runtime.system import Meter, descendants, pass_on_niceness
 from arena.shipped import shipped
 from arena.v1 import PROTOCOL_VERSION, bot_pb2
 

@@ -12,6 +12,8 @@ import signal
 import sys
 import time
 
+assert sys.platform != "win32"
+
 LINUX = sys.platform == "linux"
 _PATROL_SECONDS = 0.1
 # Growing takes processor time, so a tree that has used next to none is measured less often.
@@ -150,8 +152,8 @@ def _start(command: list[str], pipes: list[int]) -> int:
     try:
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        source, sink = pipes or (os.open(os.devnull, os.O_RDONLY), 2)
-        for descriptor, standard in (source, 0), (sink, 1), (sink, 2):
+        streams = pipes or (os.open(os.devnull, os.O_RDONLY), 2, 2)
+        for standard, descriptor in enumerate(streams):
             os.dup2(descriptor, standard)
         os.execvp(command[0], command)
     except OSError as error:
@@ -200,7 +202,7 @@ def _kill_descendants() -> None:
 
 
 def main(scratch: str, pipes: str, limits: str, *command: str) -> None:
-    """Runs the command. `scratch`, a folder to remove, and `pipes`, for its I/O, may be empty."""
+    """Runs the command. `scratch`, a folder to remove, and `pipes`, its streams, may be empty."""
     wakeup, notify = os.pipe()
     os.set_blocking(notify, False)
     signal.set_wakeup_fd(notify, warn_on_full_buffer=False)

@@ -11,18 +11,17 @@ from pathlib import Path
 from time import monotonic
 
 from arena.errors import ArenaError
+from arena.runtime import system
 from arena.runtime.child import Child, Command, Exit
 from arena.runtime.confinement import MB, Confinement
 from arena.runtime.hints import line_end_hints
 from arena.runtime.sandbox import sandboxed
-from arena.runtime.supervisor import descendants
 from arena.runtime.toolchains import python_runtime, search_path, toolchain
 from arena.submissions.contents import Limits, unreadable, walk
 from arena.submissions.package_settings import named_paths, offline_settings
 
 log = logging.getLogger(__name__)
 
-_BLOCK = 512
 _LABEL = "While it is built, the bot's folder"
 
 
@@ -32,9 +31,9 @@ def check_disk_use(folder: Path, supervisor: int | None, limits: Limits) -> None
     used = 0
     try:
         for count, status in enumerate(_held(folder, supervisor), start=1):
-            if status.st_ino not in seen:  # hard links share their blocks
+            if not status.st_ino or status.st_ino not in seen:  # hard links share their blocks
                 seen.add(status.st_ino)
-                used += status.st_blocks * _BLOCK
+                used += system.bytes_on_disk(status)
             limits.check(_LABEL, count, used)
     except OSError as error:  # what cannot be measured could be of any size
         raise unreadable(_LABEL, error) from error
@@ -49,7 +48,7 @@ def _held(folder: Path, supervisor: int | None) -> Iterator[os.stat_result]:
                     yield entry.stat(follow_symlinks=False)
                     folders += [entry.path] if entry.is_dir(follow_symlinks=False) else []
     disk = folder.stat().st_dev
-    for pid in descendants(supervisor) if supervisor else ():
+    for pid in system.descendants(supervisor) if supervisor else ():
         with suppress(OSError):
             for descriptor in Path(f"/proc/{pid}/fd").iterdir():
                 with suppress(OSError):
@@ -86,12 +85,11 @@ def run_tool(
         )
     settings = offline_settings() if network is None else dict(network)
     scratch = None if confinement.sandboxed else Path(tempfile.mkdtemp(prefix="arena-"))
-    home = str(scratch or "/tmp")
-    environment = settings | {"PATH": search_path(), "HOME": home, "TMPDIR": home}
-    environment["LANG"] = "C.UTF-8"
+    environment = settings | system.environment_for(scratch or Path("/tmp"))
+    environment["PATH"] = search_path()
     argv = command
     if cap:  # one call can claim a file of any size, faster than a patrol would notice
-        argv = ["sh", "-c", f'ulimit -f {cap.megabytes * MB // 512} && exec "$@"', "sh", *command]
+        argv = system.with_file_limit(command, cap.megabytes * MB)
     if confinement.sandboxed:
         argv = sandboxed(
             argv,

@@ -161,7 +161,10 @@ class Spool:
 
     def _chunks(self, start: int, stop: int) -> Iterator[bytes]:
         for offset in range(start, stop, MEGABYTE):
-            yield os.pread(self.file.fileno(), min(MEGABYTE, stop - offset), offset)
+            self.file.seek(offset)
+            chunk = self.file.read(min(MEGABYTE, stop - offset))
+            self.file.seek(0, os.SEEK_END)  # where `add` goes on
+            yield chunk
 
 
 @contextmanager

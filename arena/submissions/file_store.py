@@ -8,7 +8,7 @@ The layout is a stored format:
     tmp/                work in progress; everything is made here and then renamed into place
 
 Every file is read-only and executable, so that no mode need be recorded and a script from a zip
-runs. Folders stay writable, so that their owner can remove them.
+runs. Folders stay writable, so that their owner can remove them, and on Windows so do files.
 """
 
 import os
@@ -22,11 +22,11 @@ from pathlib import Path
 
 from arena.errors import ArenaError, HostError
 from arena.runtime.locks import locked
+from arena.runtime.system import STORED_MODE
 from arena.submissions.contents import Contents, File, disk_file, walk
 from arena.submissions.listing import SHA256, Listing, folders_of, hash_of, hash_of_file
 from arena.submissions.scratch import scratch_folder
 
-FILE_MODE = 0o555
 _FOR_GIT = {".gitattributes": "* -text\n", ".gitignore": "!*\n/tmp/\n"}
 """If the results are committed, git must neither change line ends here nor skip files."""
 
@@ -126,7 +126,7 @@ class FileStore:
             return blob
         with (scratch / "blob").open("wb") as copy:
             copy.writelines(file.chunks())
-        (scratch / "blob").chmod(FILE_MODE)
+        (scratch / "blob").chmod(STORED_MODE)
         if hash_of_file(scratch / "blob") != blob:
             raise ArenaError(
                 "A bot's file changed while it was being stored", hint="submit it again."
@@ -153,7 +153,7 @@ class FileStore:
             _move(fresh, folder)
             for name, text in _FOR_GIT.items():
                 if not (self.root / name).exists():
-                    (scratch / name).write_text(text, "ascii")
+                    (scratch / name).write_bytes(text.encode())
                     _move(scratch / name, self.root / name)
         return digest
 
@@ -177,7 +177,7 @@ def _damage(folder: Path, listing: Listing) -> str | None:
     links = {folder / name for name in listing.links}
     try:
         for path in walk(folder, links.__contains__) if folder.is_dir() else ():
-            name = str(path).removeprefix(f"{folder}/")
+            name = str(path).removeprefix(f"{folder}{os.sep}").replace(os.sep, "/")
             if name not in listing.files and not _comes_and_goes(name):
                 return f"{name!r} was added"
     except OSError as error:
@@ -200,7 +200,7 @@ def _restore_once(file_store: FileStore, digest: str) -> None:
         with suppress(FileNotFoundError):
             mode = (folder / name).lstat().st_mode
             if stat.S_ISREG(mode) and not mode & stat.S_IXUSR:
-                (folder / name).chmod(FILE_MODE)
+                (folder / name).chmod(STORED_MODE)
     for name in listing.links:
         link, text = folder / name, listing.link_text(name)
         if not link.is_symlink() or link.readlink() != Path(text):

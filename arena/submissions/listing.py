@@ -37,11 +37,12 @@ def hash_of_file(path: Path) -> str | None:
         status = path.lstat()
         if not stat.S_ISREG(status.st_mode):
             return None
-        identity = (status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns)
+        changed = max(status.st_ctime_ns, status.st_mtime_ns)  # Windows' ctime is its birth
+        identity = (status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns, changed)
         if identity in _remembered:
             return _remembered[identity]
         # File times are coarse, so a file that has just changed could change again unnoticed.
-        settled = time.time() - status.st_ctime > 2
+        settled = time.time() - changed / 1e9 > 2
         with path.open("rb") as file:
             blob = hashlib.file_digest(file, "sha256").hexdigest()
     except (FileNotFoundError, NotADirectoryError, PermissionError):

@@ -2,7 +2,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from arena.runtime.machine import pass_on_niceness
+from arena.runtime.system import pass_on_niceness
 from tests.support.command import wait_until
 
 
