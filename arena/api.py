@@ -153,7 +153,7 @@ class Arena:
 
     def retire(self, bot: str, *, undo: bool = False) -> BotRow:
         """Takes a bot out of future fields, or with `undo` brings it back. Its games are kept."""
-        return bots.retire(context_of(self), bot, undo)
+        return disqualify.retire(context_of(self), bot, undo)
 
     def bots(self) -> list[BotRow]:
         """Lists every version of every bot, the submitted ones first."""

@@ -100,8 +100,8 @@ def _bot_cells(row: BotRow) -> list[str]:
 def retire(contest: Arena, bot: str, undo: bool) -> None:
     """Take a bot out of future fields.
 
-    Its games and ratings are kept, and it still plays where it is named. Submitting it again
-    brings it back.
+    BOT is a bot's name, or the id of one of its people. Its games and ratings are kept, and it
+    still plays where it is named. Submitting it again brings it back.
     """
     name = contest.retire(bot, undo=undo).name
     back = call("retire", name, undo=True) + " brings it back."

@@ -100,6 +100,8 @@ def _remark(result: Result) -> str | None:
     standing, latest, remarks = result.standing, result.latest, []
     if result.refusal:
         remarks += ["The last hand-in was refused." if latest else "", result.refusal.remark or ""]
+    elif result.hand_ins and result.hand_ins[0].copy_of and not standing:
+        remarks.append(result.hand_ins[0].remark or "")
     if standing and latest and latest != standing.version:
         remarks.append(f"{latest.label} did not play here.")
     if standing and standing.group > 1:

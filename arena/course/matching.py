@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
+from typing import Literal
 
 from arena.store.people import Person
-from arena.submissions.class_list import ACCOUNTS, MOODLE, STUDENT, Identity
+from arena.submissions.class_list import ACCOUNTS, CANVAS, MOODLE, STUDENT, Identity
 
 _Keys = Callable[[Person | Identity], Iterable[str | None]]
 # Unicode does not take these apart into a letter and an accent.
@@ -18,15 +19,22 @@ _UNSTROKED = str.maketrans("łøđħ\N{LATIN SMALL LETTER DOTLESS I}", "lodhi")
 
 @dataclass(frozen=True)
 class Doubt:
-    """Only a name links someone to the roster, and several people have that name."""
+    """Someone may be one of these people, but it is not sure."""
 
     candidates: Sequence[Person]
+    kind: Literal["namesakes", "contradiction", "team"] = "namesakes"
+    """Several have the name; the number is theirs, but the name is not; or it is a team's too."""
 
 
 def words_of(name: str) -> list[str]:
     """Splits a name into words without case or accents."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     return re.findall(r"[^\W_]+", plain.casefold().translate(_UNSTROKED))
+
+
+def squashed(name: str | None) -> str:
+    """Runs a name's words together, as Canvas does."""
+    return "".join(words_of(name or ""))
 
 
 def without_old_numbers(people: Sequence[Person], arrivals: Sequence[Identity]) -> list[Person]:
@@ -43,6 +51,22 @@ def without_old_numbers(people: Sequence[Person], arrivals: Sequence[Identity]) 
 def match(people: Sequence[Person], arrivals: Sequence[Identity]) -> list[Person | Doubt | None]:
     """Finds each arrival's person, by the surest sign first. None is someone new."""
     found: dict[int, Person] = {}
+    refuted: dict[int, Doubt] = {}
+    names = {name for person in people for name in spellings(person)}
+    all_names = names | {squashed(person.team) for person in people} - {""}
+
+    def refute(keys: _Keys, fits: Callable[[Person, Identity], bool]) -> None:
+        """Doubts each hand-in whose number leads only to people with other names."""
+        by_key = defaultdict(list)
+        for person in people:
+            for key in filter(None, keys(person)):
+                by_key[key.casefold()].append(person)
+        for at, arrival in enumerate(arrivals):
+            if arrival.line is None and at not in found:
+                led_to = [p for key in filter(None, keys(arrival)) for p in by_key[key.casefold()]]
+                led_to = [person for person in led_to if fits(person, arrival)]
+                if led_to and all(_contradicts(all_names, person, arrival) for person in led_to):
+                    refuted[at] = Doubt(led_to, "contradiction")
 
     def link(keys: _Keys, fits: Callable[[Person, Identity], bool]) -> dict[int, list[Person]]:
         """Pairs off those who share a key with nobody else. Returns the others' candidates."""
@@ -55,7 +79,8 @@ def match(people: Sequence[Person], arrivals: Sequence[Identity]) -> list[Person
             shared = {
                 p.id: p for key in filter(None, keys(arrival)) for p in by_key[key.casefold()]
             }
-            if at not in found and (fitting := [p for p in shared.values() if fits(p, arrival)]):
+            fitting = [person for person in shared.values() if fits(person, arrival)]
+            if fitting and at not in found and at not in refuted:
                 options[at] = fitting
         claims = Counter(person.id for fitting in options.values() for person in fitting)
         for at, (first, *others) in options.items():
@@ -63,21 +88,27 @@ def match(people: Sequence[Person], arrivals: Sequence[Identity]) -> list[Person
                 found[at] = first
         return {at: fitting for at, fitting in options.items() if at not in found}
 
+    def fits_account(kind: str, person: Person, arrival: Identity) -> bool:
+        # Moodle numbers groups too, so even a class list's number needs a name that agrees.
+        return kind != MOODLE or not _contradicts(all_names, person, arrival)
+
     for kind in ACCOUNTS:
-        link(partial(_account, kind), lambda *_: True)
+        refute(partial(_account, kind), lambda *_: True)
+        link(partial(_account, kind), partial(fits_account, kind))
     link(lambda each: [each.email], lambda *_: True)
-    names, before = {name for person in people for name in _spellings(person)}, len(found)
+    before = len(found)
+    refute(lambda each: [each.id], partial(_fits_id, names))
     link(lambda each: [each.id], partial(_fits_id, names))
     # Where typed ids prove to be the course system's, a namesake with another id is another person.
     same_ids = len(found) > before
     doubts = link(
-        _spellings,
+        spellings,
         lambda person, arrival: (
             _may_be_one(person, arrival) and not (same_ids and STUDENT in person.accounts)
         ),
     )
     return [
-        found.get(at) or (Doubt(doubts[at]) if at in doubts else None)
+        found.get(at) or refuted.get(at) or (Doubt(doubts[at]) if at in doubts else None)
         for at in range(len(arrivals))
     ]
 
@@ -101,17 +132,35 @@ def _account(kind: str, each: Person | Identity) -> list[str | None]:
     return [each.accounts.get(kind)]
 
 
-def _spellings(each: Person | Identity) -> set[str]:
+def spellings(each: Person | Identity) -> set[str]:
     """Spells a name from each of its words on, so that "Jan Novák" meets "novakjan"."""
     words = words_of(each.name or "")
     return {"".join(words[at:] + words[:at]) for at in range(len(words))}
 
 
+def _contradicts(names: set[str], person: Person, arrival: Identity) -> bool:
+    """Tells whether the arrival's name cannot be this person's. `names` are all on the roster."""
+    ours, theirs = words_of(person.name or ""), words_of(arrival.name or "")
+    same_email = person.email and person.email.casefold() == (arrival.email or "").casefold()
+    if same_email or not (ours and theirs):
+        return False
+    if spellings(arrival) & {*spellings(person), squashed(person.team)}:
+        return False
+    if spellings(arrival) & names:
+        return True
+    if CANVAS not in arrival.accounts:
+        return set(ours).isdisjoint(theirs)
+    # Canvas's own ids last, and it files a group's work under the group's name and a member's id.
+    whole = squashed(arrival.name)
+    related = whole.startswith(tuple(ours)) or whole.endswith(tuple(ours))
+    return not (related or person.accounts.get(CANVAS) == arrival.accounts[CANVAS])
+
+
 def _fits_id(names: set[str], person: Person, arrival: Identity) -> bool:
     """Tells whether equal ids of two kinds are one person's, or equal by chance."""
-    if _spellings(person) & _spellings(arrival):
+    if spellings(person) & spellings(arrival):
         return True
-    if arrival.accounts.get(MOODLE) == arrival.id or names & _spellings(arrival):
+    if arrival.accounts.get(MOODLE) == arrival.id or names & spellings(arrival):
         return False
     if person.accounts.get(MOODLE) == person.id and person.name and arrival.name:
         return False

@@ -66,8 +66,16 @@ class Result:
 def graded_board(
     context: Context, store: Store, tournament: int | None, game: str | None, anchor: str | None
 ) -> Leaderboard | None:
-    """Ranks that tournament, or else the latest, if there is one."""
-    chosen = choose_tournaments(store, checked("tournament", whole(1), tournament), game)
+    """Ranks that tournament, or else the latest of a kind that is graded, if there is one."""
+    named = checked("tournament", whole(1), tournament)
+    chosen = choose_tournaments(store, named, game, latest_only=False)
+    if not named:
+        official = [each for each in chosen if each.official]
+        chosen = list({e.conditions.game: e for e in official if e.traits.graded}.values())
+        if official and not (last := official[-1]).traits.graded:
+            log.info(
+                "Tournament %d is a %s, and is graded only if named.", last.id, last.traits.name
+            )
     if len(chosen) > 1:
         games = listed([f"{each.id} of {each.conditions.game}" for each in chosen])
         raise ArenaError(

@@ -16,10 +16,19 @@ from arena.errors import ArenaError, call
 from arena.settings import values
 from arena.settings.declared import PathLike
 from arena.shipped import house_bots
-from arena.store.bots import disqualifications, latest_versions, set_disqualified, set_retired
+from arena.store.bots import (
+    Version,
+    add_version,
+    disqualifications,
+    latest_versions,
+    mark_checked,
+    set_disqualified,
+    set_retired,
+)
 from arena.store.database import Store
-from arena.store.people import Person, all_people, save_people
+from arena.store.people import Person, all_people, hand_ins_of, note_hand_in, save_people
 from arena.store.tournaments import all_tournaments
+from arena.store.uploads import waiting_uploads
 from arena.submissions.class_list import STUDENT, Identity, read_class_list
 from arena.submissions.names import bot_name
 from arena.text import listed
@@ -122,6 +131,8 @@ def enrol(store: Store, people: Sequence[Person], wishes: Mapping[str, str]) -> 
             )
         _carry_over_disqualification(store, members, bot)
     bots = {member.id: bot for bot, members in holders.items() for member in members}
+    for bot, members in holders.items():
+        _carry_over_files(store, members, bot, latest)
     for bot in sorted({each.bot for each in people} & latest.keys() - holders.keys()):
         set_retired(store, bot, True)
         log.info("%s is retired, as its people have changed teams.", bot)
@@ -182,6 +193,35 @@ def _carry_over_disqualification(store: Store, members: Sequence[Person], bot: s
             + call("disqualify", bot, undo=True)
             + " lifts that.",
         )
+
+
+def _carry_over_files(
+    store: Store, members: Sequence[Person], bot: str, latest: Mapping[str, Version]
+) -> None:
+    """Gives a changed team that has no bot the newest of those that its people had."""
+    if not (left := {each.bot for each in members} - {"", bot}):
+        return
+    if waiting := sorted({upload.name for upload in waiting_uploads(store)} & left):
+        raise ArenaError(
+            f"{_ids(members)} cannot change teams while an upload of {waiting[0]} awaits its check",
+            hint="try again when " + call("host") + " has checked it.",
+        )
+    if not (had := [latest[name] for name in left if name in latest and not latest[name].retired]):
+        return
+    had.sort(key=lambda version: version.id, reverse=True)
+    if (own := latest.get(bot)) and not own.retired:
+        others = listed([each.label for each in had])
+        log.warning("For %s, %s plays, and not %s.", _ids(members), own.label, others)
+        return
+    newest, older = had[0], [each.label for each in had[1:]]
+    version, _ = add_version(store, bot, newest.program, newest.capabilities)
+    if newest.checked:
+        mark_checked(store, version)
+    remark = f"{version.label} has the files of {newest.label}, from before the team changed"
+    remark += f", as that is newer than {listed(older)}." if older else "."
+    late = next((each.late for each in hand_ins_of(store, newest.name) if not each.refused), None)
+    note_hand_in(store, bot, refused=False, late=late, remark=remark, copy_of=newest.label)
+    log.warning("For %s, %s", _ids(members), remark)
 
 
 def _under(person: Person, bot: str, last_tournament: int) -> Person:

@@ -8,9 +8,12 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from difflib import get_close_matches
 
-from arena.errors import NotFoundError, call, suggest
-from arena.store.database import Store
+from arena.errors import ArenaError, NotFoundError, call
+from arena.store.database import Store, now
+from arena.submissions.class_list import STUDENT
+from arena.text import listed
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,12 @@ class HandInRecord:
     remark: str | None
     """For the contestant to read."""
     detail: str | None
+    at: str | None
+    """When it was entered or refused. 1.1 did not note that."""
+    digest: str | None
+    """Tells a hand-in of a course system from any other. None for an upload."""
+    copy_of: str | None
+    """The version that was carried over when its people changed teams."""
 
 
 def all_people(store: Store) -> list[Person]:
@@ -56,11 +65,30 @@ def all_people(store: Store) -> list[Person]:
 
 
 def find_person(store: Store, person_id: str) -> Person:
+    """Finds the person with that id, or else the only one with such a student id or email."""
     if row := store.sql("SELECT * FROM people WHERE id = ?", person_id).fetchone():
         return _person(row)
-    ids = [person.id for person in all_people(store)]
-    cure = suggest(person_id, ids) if ids else ("read a class list with " + call("roster") + ".")
+    known: dict[str, list[Person]] = {}
+    for person in all_people(store):
+        keys = filter(None, (person.id, person.email, person.accounts.get(STUDENT)))
+        for key in set(map(str.casefold, keys)):
+            known.setdefault(key, []).append(person)
+    wanted = person_id.strip().casefold()
+    if len(found := known.get(wanted, [])) == 1:
+        return found[0]
+    if found:
+        raise ArenaError(f"'{person_id}' may be {spell_people(found)}", hint="give one's own id.")
+    for person in all_people(store):
+        known.setdefault((person.name or person.id).casefold(), []).append(person)
+    near = {p.id: p for key in get_close_matches(wanted, known) for p in known[key]}.values()
+    cure = (
+        f"did you mean {spell_people(near)}?" if near else "list them with " + call("roster") + "."
+    )
     raise NotFoundError(f"Nobody on the roster has the id '{person_id}'", hint=cure)
+
+
+def spell_people(people: Iterable[Person]) -> str:
+    return listed([f"{each.id} ({each.name})" if each.name else each.id for each in people])
 
 
 def has_roster(store: Store) -> bool:
@@ -91,16 +119,19 @@ def note_hand_in(
     late: bool | None = None,
     remark: str | None = None,
     detail: str | None = None,
+    digest: str | None = None,
+    copy_of: str | None = None,
 ) -> None:
     """Keeps the verdict on an entry, for the grades and the feedback. Call it after entering."""
     with store.writing():
         (version,) = store.sql("SELECT max(number) FROM versions WHERE name = ?", bot).fetchone()
-        store.insert("hand_ins", **vars(HandInRecord(bot, refused, version, late, remark, detail)))
+        record = HandInRecord(bot, refused, version, late, remark, detail, now(), digest, copy_of)
+        store.insert("hand_ins", **vars(record))
 
 
 def hand_ins_of(store: Store, bot: str) -> list[HandInRecord]:
     """Lists a bot's hand-ins, the newest first."""
-    query = """SELECT refused, version, late, remark, detail FROM hand_ins
+    query = """SELECT refused, version, late, remark, detail, at, digest, copy_of FROM hand_ins
         WHERE bot = ? ORDER BY id DESC"""
     return [
         HandInRecord(bot, bool(refused), version, None if late is None else bool(late), *texts)

@@ -281,6 +281,19 @@ DROP TABLE old_ratings;
 """
 
 MIGRATIONS["003_people"] = """
+ALTER TABLE hand_ins ADD COLUMN at TEXT;
+-- A hash of what was collected from a course system, by which it is known again.
+ALTER TABLE hand_ins ADD COLUMN digest TEXT;
+-- In place of a hand-in, the version that its people had before they changed teams.
+ALTER TABLE hand_ins ADD COLUMN copy_of TEXT;
+CREATE INDEX hand_ins_by_bot ON hand_ins (bot);
+-- Someone who has left keeps a row, so that no list or download adds them again.
+ALTER TABLE people ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
+-- If it was a second row of one person, the id of the row that stayed.
+ALTER TABLE people ADD COLUMN merged_into TEXT;
+-- Whether it was retired, until a new entry brought it back.
+ALTER TABLE bots ADD COLUMN came_back INTEGER NOT NULL DEFAULT 0;
+
 ALTER TABLE tournaments ADD COLUMN public_notes INTEGER NOT NULL DEFAULT 0;
 
 -- What one seat noted and counted in a game.

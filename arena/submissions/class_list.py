@@ -52,6 +52,7 @@ _LONGEST_ID = 100
 _HEADINGS = {
     "id": "id, sid, student id, student number, student no, id number, user id",
     "identifier": "identifier",
+    "canvas": "canvas user id",
     "sis": "sis user id",
     "login": "sis login id",
     "github": "github username, github",
@@ -71,7 +72,10 @@ _NO_TEAM = re.compile(r"[-\N{EN DASH}\N{EM DASH}]+|n/a|none|default group", re.I
 _STAFF = {"instructor", "teacher", "ta", "reader", "grader", "observer"}
 # How a spreadsheet is told to keep leading zeros: ="007" or '007.
 _AS_TEXT = re.compile(r"""^(?:="(.*)"|'(\d+))$""")
-_PARTICIPANT = re.compile(r"participant ?(\d+)", re.IGNORECASE)
+PARTICIPANT = "(?i:participante?|partecipante|partaidea|teilnehmer/?in|участник)"
+"""What Moodle calls someone whose name it does not show, in the languages that we know."""
+_NUMBERED_PARTICIPANT = re.compile(rf"{PARTICIPANT} ?(\d+)")
+_NUMBERED_WORD = re.compile(r"(\D{4,}|[^\x00-\x7f]+ ?)\d+")
 
 _Row = tuple[int, list[str]]
 """A line's number and its cells."""
@@ -79,9 +83,11 @@ _Row = tuple[int, list[str]]
 
 def read_class_list(path: Path) -> list[Identity]:
     (_, header), *rows = _table(_text(path), path)
-    columns = _columns(header, path)
     rows = [(line, cells) for line, cells in rows if _has_words(cells) and cells != header]
+    _refuse_translated_worksheet(header, [cells[0] for _, cells in rows], path)
+    columns = _columns(header, path)
     canvas = bool({"sis", "login"} & columns.keys()) or any(_is_points(c) for _, c in rows[:3])
+    canvas &= "canvas" not in columns
     people: dict[str, Identity] = {}
     for line, cells in rows:
         where = f"{path}, line {line}"
@@ -174,9 +180,29 @@ def _role(heading: str) -> str | None:
     return _ROLES.get(re.sub(r"[\W_]", "", heading.casefold()))
 
 
+def _spell_header(header: Sequence[str]) -> str:
+    return listed([repr(heading[:40]) for heading in header if heading], 15)
+
+
+def _refuse_translated_worksheet(header: Sequence[str], firsts: Sequence[str], path: Path) -> None:
+    """Raises for Moodle's worksheet in another language, whose numbers would pass for ids."""
+    roles = [_role(heading) for heading in header if heading]
+    words = {found and found[1] for found in map(_NUMBERED_WORD.fullmatch, firsts)}
+    if len(words) != 1 or None in words or _role(header[0]) == "identifier":
+        return
+    nameless = None in roles and {"name", "first", "last", "email"}.isdisjoint(roles)
+    if nameless or (None in roles and _NUMBERED_PARTICIPANT.fullmatch(firsts[0])):
+        raise ArenaError(
+            f"{path} has the columns {_spell_header(header)}, and looks like a grading worksheet "
+            "that is not in English",
+            hint="switch Moodle to English and download it again; in a list of your own, head "
+            "the columns id, name and email.",
+        )
+
+
 def _columns(header: Sequence[str], path: Path) -> dict[str, int]:
     """Finds the column of each role."""
-    found = listed([repr(heading[:40]) for heading in header if heading], 15)
+    found = _spell_header(header)
     columns: dict[str, int] = {}
     for at, heading in enumerate(header):
         if heading == "student_id" and "id" in header:  # in a list that `roster` wrote
@@ -187,7 +213,7 @@ def _columns(header: Sequence[str], path: Path) -> dict[str, int]:
                 f"{heading!r} could be the {role}",
                 hint="rename or remove one.",
             )
-    if columns.keys().isdisjoint({"id", "identifier", "sis", "email", "github"}):
+    if columns.keys().isdisjoint({"id", "identifier", "canvas", "sis", "email", "github"}):
         raise ArenaError(
             f"{path} has the columns {found}, and none is an id or an email",
             hint="head the columns id, name and email.",
@@ -227,9 +253,11 @@ def _identity(fields: Mapping[str, str], canvas: bool, line: int) -> Identity:
     own, identifier = fields.get("id"), fields.get("identifier", "")
     accounts = {GITHUB: fields.get("github", "").removeprefix("@").lower()}
     team = fields.get("team")
-    if canvas:
+    if "canvas" in fields:  # the export of a group set, whose user_id is the school's
+        accounts |= {CANVAS: fields["canvas"], STUDENT: own or fields.get("sis", "")}
+    elif canvas:
         accounts |= {CANVAS: own or "", STUDENT: fields.get("sis", "")}
-    elif participant := _PARTICIPANT.fullmatch(identifier):
+    elif participant := _NUMBERED_PARTICIPANT.fullmatch(identifier):
         accounts |= {MOODLE: participant[1], STUDENT: own or ""}
         # The worksheet has this column only where groups hand in together.
         team = fields.get("group", team)

@@ -4,8 +4,9 @@ import logging
 import os
 import re
 import stat
+import subprocess
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
@@ -13,6 +14,7 @@ from zipfile import ZipFile, ZipInfo
 from arena.errors import ArenaError, call
 from arena.submissions import course_systems
 from arena.submissions.archive import name_in_zip, open_zip, read_zip
+from arena.submissions.class_list import CANVAS, GITHUB
 from arena.submissions.contents import (
     Contents,
     File,
@@ -23,10 +25,10 @@ from arena.submissions.contents import (
     special_file,
     unreadable,
 )
-from arena.submissions.course_systems import Download, Folder, Part
+from arena.submissions.course_systems import Accounts, Download, Folder, Part
 from arena.submissions.intake import SUBMISSION_LIMITS
 from arena.submissions.kinds import is_ignored
-from arena.submissions.listing import hash_of
+from arena.submissions.listing import Listing, hash_of
 from arena.text import listed
 
 log = logging.getLogger(__name__)
@@ -35,12 +37,13 @@ _MOST_WRAPPINGS = 5
 
 
 @contextmanager
-def open_download(path: Path, accounts: Collection[str] = ()) -> Iterator[Download]:
-    """Lists the hand-ins. `accounts` are the known endings of GitHub Classroom's clones."""
+def open_download(path: Path, accounts: Accounts | None = None) -> Iterator[Download]:
+    """Lists the hand-ins."""
+    users, endings = ((accounts or {}).get(kind, ()) for kind in (CANVAS, GITHUB))
     with _open(path) as top:
         for folder in _wrappings(top):
-            if download := course_systems.recognise(folder) or course_systems.classroom(
-                folder, accounts
+            if download := course_systems.recognise(folder, users) or course_systems.classroom(
+                folder, endings
             ):
                 break
         else:
@@ -120,6 +123,21 @@ class _OnDisk:
     def is_clone(self, child: str) -> bool:
         return os.path.lexists(self._path / child / ".git")
 
+    def commit_times(self, child: str) -> list[int]:
+        # The clone's own settings must start nothing: rev-list runs no hook, and may not fetch.
+        try:
+            listing = subprocess.run(
+                ["git", "--git-dir=.git", "rev-list", "--timestamp", "HEAD", "--"],
+                cwd=self._path / child,
+                env=os.environ | {"GIT_ALLOW_PROTOCOL": ""},
+                capture_output=True,
+                timeout=10,
+                check=True,
+            )
+        except (OSError, subprocess.SubprocessError):
+            return []
+        return [int(line.split()[0]) for line in listing.stdout.splitlines()]
+
     def read(self, child: str, label: str) -> Contents:
         path = self._path / child
         try:
@@ -155,6 +173,9 @@ class _InZip:
         git = f"{self._prefix}{child}/.git/"
         return any(_path_in_zip(member).startswith(git) for member in self._members[child])
 
+    def commit_times(self, child: str) -> list[int]:
+        return []
+
     def read(self, child: str, label: str) -> Contents:
         only, top = self._members[child], f"{self._prefix}{child}/"
         found = read_zip(self._archive, label, SUBMISSION_LIMITS, built=False, only=only)
@@ -177,7 +198,10 @@ def _path_in_zip(member: ZipInfo) -> str:
 
 # Canvas's mark on a file that it has seen before: a count, or after many a UUID.
 _RESENT = re.compile(r"(?<=.)-(?:\d{1,2}|[0-9a-f]{8}-[0-9a-f-]{27})(?=(?:\.tar)?\.\w+$|$)")
-_CODE = (".py", ".ipynb", ".toml", ".js")
+_CODE = (
+    *(".py", ".ipynb", ".toml", ".js", ".mjs", ".ts", ".c", ".h", ".cc", ".cpp", ".hpp", ".java"),
+    *(".kt", ".cs", ".go", ".rs", ".hs", ".jl", ".lua", ".rb", ".sh"),
+)
 _ARCHIVES = (".zip", ".gz", ".tgz", ".tar")
 _REPORTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx")
 # A bot may need these, but they are none by themselves.
@@ -209,11 +233,10 @@ def holds_no_entry(contents: Contents) -> bool:
     return all(name.endswith(_NOTES + _REPORTS) and not name.endswith(".py.txt") for name in names)
 
 
-def same_files(one: Contents, other: Contents) -> bool:
-    def hashes(contents: Contents) -> dict[str, str]:
-        return {name: hash_of(file.chunks()) for name, file in contents.files.items()}
-
-    return hashes(one) == hashes(other)
+def digest_of(contents: Contents) -> str:
+    """Gives the name that these files have in the file store."""
+    hashes = {name: hash_of(file.chunks()) for name, file in contents.files.items()}
+    return hash_of([Listing(hashes, contents.links).encode()])
 
 
 def unpack(contents: Contents, folder: Path) -> None:
@@ -236,10 +259,13 @@ def _with_first_names(files: Mapping[str, File], resent: Sequence[str]) -> dict[
     firsts = {name: _RESENT.sub("", name, count=1) for name in resent}
     if all(name == first for name, first in firsts.items()):
         return dict(files)
-    code = b"".join(next(f.chunks(), b"") for name, f in files.items() if name.endswith(_CODE))
+    starts = (next(f.chunks(), b"") for n, f in files.items() if not n.lower().endswith(_NOTES))
+    texts = b"\n".join(start for start in starts if b"\0" not in start)  # code in any language
     restored = {}
     for name, first in firsts.items():
+        data = not name.lower().endswith(_CODE + _ARCHIVES)
         # Data may well be numbered by its author, as in layer-1.npy and layer-2.npy.
-        numbered = list(firsts.values()).count(first) > 1 and not name.endswith(_CODE + _ARCHIVES)
-        restored[name if numbered or os.fsencode(name) in code else first] = files[name]
+        numbered = data and list(firsts.values()).count(first) > 1
+        named = os.fsencode(Path(name).stem if data else name) in texts
+        restored[name if numbered or named else first] = files[name]
     return restored

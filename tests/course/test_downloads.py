@@ -1,8 +1,12 @@
 """Whose hand-in is whose, and which files it has. No bot runs here."""
 
+import os
+import shutil
+import subprocess
+
 import pytest
 
-from arena.course.collect import classroom_accounts, find_owners
+from arena.course.owners import find_owners, known_accounts
 from arena.errors import ArenaError
 from arena.store.database import open_store
 from arena.store.people import all_people
@@ -26,7 +30,7 @@ def read(request, contest, tmp_path_factory):
         path = lay_out(tmp_path_factory.mktemp("week") / request.param, files)
         with (
             open_store(contest.folder, write=True) as store,
-            open_download(path, classroom_accounts(all_people(store))) as download,
+            open_download(path, known_accounts(all_people(store))) as download,
         ):
             read.owners = owners = find_owners(store, download.hand_ins)
             own = {person.id: owners.hand_ins.get(person.bot) for person in owners.people}
@@ -130,6 +134,114 @@ def test_a_groups_hand_in_is_each_members(read, enrol):
     )
     found = read({"Red Team_3_assignsubmission_file/a.py": "r"})
     assert found == {"1": {"a.py": "r"}, "2": {"a.py": "r"}}
+
+
+WORKSHEET = """\
+Identifier,"Full name","Email address",Group
+"Participant 311","Mira O'Arden",ma@example.org,"Mira's Crew"
+"Participant 312","Theo Brook",tb@example.org,R&D
+"Participant 313","Ines Calder",ic@example.org,"Mon/Wed 2"
+"Participant 314","Omar Dune",od@example.org,Owls
+"""
+
+
+def moodle(*prefixes):
+    return {f"{prefix}_assignsubmission_file/a.py": prefix for prefix in prefixes}
+
+
+@pytest.mark.parametrize(
+    "prefixes",
+    [
+        ("Miras Crew_41", "Ramp;D_311", "MonWed 2_314"),
+        ("Miras Crew-Mira OArden_311", "RD-Theo Brook_312", "MonWed 2-Ines Calder_313"),
+        ("Teilnehmerin_311", "RD-Participant_312", "Participante_313"),
+    ],
+)
+def test_moodle_drops_some_signs_from_a_groups_name(read, enrol, prefixes):
+    enrol(WORKSHEET)
+    found = read(moodle(*prefixes))
+    assert found == {str(311 + at): {"a.py": each} for at, each in enumerate(prefixes)}
+
+
+@pytest.mark.parametrize(
+    ("people", "files"),
+    [
+        (WORKSHEET, moodle("Larks_314")),
+        (WORKSHEET, moodle("Theo Brook_314")),
+        (WORKSHEET.replace("R&D", "MonWed 2"), moodle("MonWed 2_9")),
+        (WORKSHEET.replace("Owls", "Theo Brook"), moodle("Theo Brook_9")),
+        (GRADEBOOK, {"lindqvistmaja_4105_1_a.py": ""}),
+        ("id,name\n12,Eva Malá", {"bokivo_12_1_a.py": ""}),
+        (
+            "id,name\n12,Eva Malá",
+            {"submission_metadata.yml": gradescope_metadata((1, 1, ("Ivo Bok", "12")))},
+        ),
+    ],
+)
+def test_a_number_never_overrules_a_name(read, enrol, people, files):
+    roster = enrol(people)
+    assert read(files) == {}
+    assert len(read.owners.doubts) == 1 and len(read.owners.people) == len(roster)
+
+
+def test_a_worksheet_gives_nobody_the_bot_of_a_group_with_their_number(read, enrol):
+    read(moodle("Larks_314"))
+    people = enrol(WORKSHEET)
+    assert (people["314"].name, people["314-2"].name) == ("Larks", "Omar Dune")
+
+
+def test_canvass_groups(read, enrol):
+    people = enrol(
+        "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id\n"
+        '"Arden, Mira",5101,A1,marden,S1,Team 1,801,\n"Brook, Theo",5102,A2,tb,S1,Team 1,801,\n'
+        '"Calder, Ines",5103,,icalder,S1,Team_2,802,'
+    )
+
+    found = read({"team1_5102_9001_a.py": "1", "team_2_5103_9002_a-1.py": "2"})
+
+    assert found == {"5101": {"a.py": "1"}, "5102": {"a.py": "1"}, "5103": {"a.py": "2"}}
+    assert people["5101"].student_id == "A1"
+
+
+def test_data_keeps_the_number_that_code_in_any_language_names(read):
+    files = {"a_1_1_bot-1.c": 'fopen("book-2.dat")', "a_1_2_book-2.dat": "", "a_1_3_w-1.dat": ""}
+    assert list(read(files)["1"]) == ["bot.c", "book-2.dat", "w.dat"]
+
+
+def commit(clone, day):
+    date = f"2030-03-{day:02}T12:00:00Z"
+    env = os.environ | {"GIT_COMMITTER_DATE": date, "GIT_CONFIG_GLOBAL": os.devnull}
+    git = ["git", "-C", clone, "-c", "user.name=A", "-c", "user.email=a@example.org"]
+    for command in (["init"], ["commit", "--allow-empty", "-m", "Work"]):
+        subprocess.run([*git, *command], env=env, check=True, capture_output=True)
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+@pytest.mark.parametrize(
+    ("first", "second", "counting"),
+    [
+        ([1], [2], ["hw-mira-a-1"]),
+        ([1, 5], [2], ["hw-mira-a"]),
+        ([1, 2], [3], ["hw-mira-a", "hw-mira-a-1"]),
+        ([1], [], ["hw-mira-a", "hw-mira-a-1"]),
+    ],
+)
+def test_a_repository_that_classroom_made_again(contest, enrol, tmp_path, first, second, counting):
+    people = enrol("id,github\n1,mira-a\n2,tbrook")
+    names = "hw-mira-a", "hw-mira-a-1", "hw-tbrook-2"
+    week = lay_out(tmp_path / "week", {f"{name}/a.py": name for name in names})
+    for name, days in zip(names, (first, second), strict=False):
+        for day in days:
+            commit(week / name, day)
+
+    with (
+        open_store(contest.folder, write=True) as store,
+        open_download(week, known_accounts(all_people(store))) as download,
+    ):
+        owned = find_owners(store, download.hand_ins).hand_ins
+
+    clones = {id_: [each.parts[0].child for each in owned[p.bot]] for id_, p in people.items()}
+    assert clones == {"1": counting, "2": ["hw-tbrook-2"]}
 
 
 def test_a_team_named_by_symbols_gets_only_its_own_hand_in(read, enrol):
@@ -243,6 +355,7 @@ def test_hand_ins_that_cannot_be_read_or_chosen_are_refused_one_by_one(contest, 
 
     assert [row.status for row in rows] == [*["refused"] * 3, "missing", "missing"]
     assert "several different hand-ins" in rows[0].remark and "link 'out'" in rows[2].remark
+    assert "hw-a, hw-b" in rows[0].remark
     assert "only a report" in rows[3].remark and rows[4].remark is None
 
 

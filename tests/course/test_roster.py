@@ -85,6 +85,11 @@ def test_a_list_reads_alike_however_it_is_saved(enrol, seed):
     ("text", "words"),
     [
         ("Jméno;Číslo\nJan;7", "has the columns 'Jméno', 'Číslo', and none is an id"),
+        (
+            "ID,Vollständiger Name,E-Mail-Adresse\nTeilnehmer/in311,Jan Malý,j@example.org",
+            "has the columns 'ID', 'Vollständiger Name', 'E-Mail-Adresse', and looks like",
+        ),
+        ("ID,Celý název\nÚčastník 311,Jan\nÚčastník 312,Eva", "worksheet that is not in English"),
         ("ID,SID,Name\n1,2,Jan", "both 'ID' and 'SID' could be the id"),
         ("id,name\n1,Malý, Jan", "line 2 has more cells"),
         ('id,name\n1,"Jan\n2,Eva', "line 2: this is not CSV"),

@@ -15,7 +15,7 @@ from arena.runtime.entrant import Capabilities
 from arena.store.bots import add_version, latest_versions, set_reference
 from arena.store.database import open_store
 from arena.store.games import GameFilter
-from arena.store.people import note_hand_in
+from arena.store.people import hand_ins_of, note_hand_in
 from arena.store.tournaments import tables_of
 from arena.web.public.report import write_report
 from tests.web.staging import stage
@@ -132,6 +132,25 @@ def test_a_change_of_team_keeps_the_earlier_grades(course, enrol):
     assert {row.name for row in course.bots() if row.retired} == {"bo", "cy"}
 
 
+def test_nobody_loses_their_bot_when_teams_are_joined_or_split(course, enrol):
+    people = enrol("id,team\n003,Blues\n004,Blues\n001,\n002,\n008,Reds\n006,Reds")
+
+    with open_store(course.folder) as store:
+        copies = {id_: hand_ins_of(store, people[id_].bot)[0] for id_ in ("001", "002", "003")}
+    assert [each.copy_of for each in copies.values()] == ["ann@1", "ann@1", "cy@1"]
+    assert "newer than bo@1" in copies["003"].remark
+    playing = {row.name for row in course.bots() if not row.retired}
+    assert {id_ for id_, each in people.items() if each.bot not in playing} == {"../7"}
+
+
+def test_a_bot_retires_by_its_persons_id(course):
+    assert course.retire("003").retired and not course.retire("003", undo=True).retired
+    with pytest.raises(ArenaError, match="006 has entered no bot"):
+        course.retire("006")
+    with pytest.raises(ArenaError, match=r"the id '0003'; did you mean 003 \(<r>Bo"):
+        course.retire("0003")
+
+
 def test_a_person_is_graded_by_the_team_that_they_were_in_at_the_time(course, enrol):
     enrol("id,team\n002,\n003,Reds")
     with open_store(course.folder, write=True) as store:
@@ -140,7 +159,7 @@ def test_a_person_is_graded_by_the_team_that_they_were_in_at_the_time(course, en
     then, now = ({row.id: (row.bot, row.status) for row in course.grades(n)} for n in (1, 2))
 
     assert (then["002"], then["003"]) == (("ann", "ranked"), ("bo", "ranked"))
-    assert (now["002"][1], now["003"]) == ("missing", ("ann", "ranked"))
+    assert (now["002"][1], now["003"]) == ("unplayed", ("ann", "ranked"))
 
 
 def test_a_cheat_who_has_changed_teams_is_graded_as_disqualified(course, enrol, caplog):
@@ -149,11 +168,11 @@ def test_a_cheat_who_has_changed_teams_is_graded_as_disqualified(course, enrol, 
     course.disqualify("cheat", reason="read the cards")
 
     rows = {row.id: (row.status, row.remark) for row in course.grades()}
-    assert (rows["005"], rows["003"]) == (("disqualified", "read the cards"), ("ranked", None))
+    assert (rows["005"], rows["003"][0]) == (("disqualified", "read the cards"), "ranked")
     assert f"other bots still count: {team};" in caplog.text
 
 
-def test_a_knockout_keeps_its_bracket_but_not_the_cheats_rank(course):
+def test_a_knockout_keeps_its_bracket_but_not_the_cheats_rank(course, tmp_path):
     course.tournament(["ann", "bo", "cy"], game="cobweb", knockout=True, deals=1, jobs=1)
     champion, *others = course.results(2)
 
@@ -161,7 +180,10 @@ def test_a_knockout_keeps_its_bracket_but_not_the_cheats_rank(course):
 
     ranks = {row.bot: row.rank for row in course.results(2)}
     assert ranks == {champion.bot: None, others[0].bot: 1, others[1].bot: 2}
-    assert sorted({row.rank for row in course.grades() if row.rank}) == [1, 2]
+    assert sorted({row.rank for row in course.grades(2) if row.rank}) == [1, 2]
+    assert {row.tournament for row in course.grades()} == {1}
+    course.feedback(tmp_path / "out")
+    assert "Tournament 1:" in (tmp_path / "out" / "003" / "feedback.txt").read_text("utf-8")
 
 
 def test_the_workbook_holds_text_as_it_is(course, tmp_path):
