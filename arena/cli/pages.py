@@ -58,7 +58,8 @@ def serve(contest: Arena, host: str, port: int) -> None:
     default=2000,
     show_default=True,
     metavar="N",
-    help="Hold at most so many: an example of each fault, and the first deals of each table.",
+    help="Hold at most so many, besides a final's: an example of each fault, and the first "
+    "deals of each table.",
 )
 @options.with_arena
 def report(contest: Arena, target: Path, replays: int) -> None:

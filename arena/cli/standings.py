@@ -10,10 +10,10 @@ from rich.cells import cell_len
 from arena.cli.terminal import Form, duration, emit, percent, rank_cell, show, show_table, tell
 from arena.ratings.anchoring import PROVISIONAL_GAMES
 from arena.ratings.bracket import Tie
-from arena.ratings.group import Rating
+from arena.standings.columns import Column, columns
 from arena.standings.leaderboard import Leaderboard, Standing
-from arena.standings.notices import apart, caveats, conclusion, describe, restarts, round_name
-from arena.text import chance, counted
+from arena.standings.notices import apart, caveats, conclusion, describe, restarts
+from arena.text import counted
 
 
 def emit_standings(form: Form, kind: type, rows: Iterable[object], notices: Sequence[str]) -> None:
@@ -59,13 +59,10 @@ def show_heading(board: Leaderboard) -> None:
 
 
 def show_standings(board: Leaderboard) -> None:
-    rating = ">Mean score" if board.scored else ">Elo"
-    headings = [">Rank", "Bot", rating, ">95% interval", ">Won" if board.scored else ">Score"]
-    headings += [">Games", ">Forfeits", ">Ranks", ">First", ">Above next"]
     for number, (_, group) in enumerate(groupby(board.standings, key=attrgetter("group"))):
         if number:
             show(apart(board))
-        show_table(headings, map(_standing_cells, group))
+        _show_columns(columns(board), group)
     if any(each.rating.bound and not each.rating.vague for each in board.standings):
         show("An Elo with > or < is only a bound from a clean sweep; go by the rank.")
     if any(each.provisional for each in board.standings):
@@ -112,34 +109,21 @@ def show_faults(board: Leaderboard) -> None:
     if faults := board.faults:
         show()
         show_table(
-            ["Faults of", "Kind", ">Games", "See"],
+            ["Forfeits of", "Fault", ">Games", "See"],
             ([f.bot, f.kind, f"{f.games:,}", f"arena replay {f.example}"] for f in faults),
         )
     for sentence in restarts(board):
         show(sentence)
 
 
-def _standing_cells(standing: Standing) -> list[object]:
-    tally, ranks = standing.tally, standing.ranks
-    value, interval = _rating_cells(standing.rating)
-    span = ranks and (ranks.low if ranks.low == ranks.high else f"{ranks.low} to {ranks.high}")
-    return [
-        *(rank_cell(standing.rank), standing.version.label),
-        *(value + "?" * standing.provisional, interval),
-        *(percent(tally.score), f"{tally.games:,}", f"{tally.forfeits:,}", span or ""),
-        *map(chance, (ranks.chance_first if ranks else None, standing.stronger_than_next)),
-    ]
+def _show_columns(shown: Sequence[Column], rows: Iterable[Standing]) -> None:
+    def cell(column: Column, row: Standing) -> str:
+        return column.cell(row) + "?" * (row.provisional and column.role == "rating")
 
-
-def _rating_cells(rating: Rating) -> tuple[str, str]:
-    value, low, high = map(rating.spell, (rating.value, rating.low, rating.high))
-    if rating.vague:
-        return "", "Too few games"
-    if rating.bound == "at_least":
-        return f"> {low}", "no upper end"
-    if rating.bound == "at_most":
-        return f"< {high}", "no lower end"
-    return value, f"{low} to {high}"
+    show_table(
+        [">Rank", "Bot", *(("" if c.role == "text" else ">") + c.heading for c in shown)],
+        ([rank_cell(row.rank), row.version.label, *(cell(c, row) for c in shown)] for row in rows),
+    )
 
 
 def show_bracket(board: Leaderboard) -> None:
@@ -162,20 +146,7 @@ def show_bracket(board: Leaderboard) -> None:
     show("\n".join(lines) + "\n")
     for tie in (tie for ties in rounds for tie in ties if tie.on_seeding):
         show(f"{' and '.join(tie.table)} stayed level, so the higher seed went through.")
-    show_table(
-        [">Rank", "Bot", "Reached", ">Score", ">Games", ">Forfeits"],
-        (
-            [
-                *(
-                    rank_cell(each.rank),
-                    each.version.label,
-                    round_name(each.round or 1, len(rounds)),
-                ),
-                *(percent(each.tally.score), f"{each.tally.games:,}", f"{each.tally.forfeits:,}"),
-            ]
-            for each in board.standings
-        ),
-    )
+    _show_columns(columns(board), board.standings)
 
 
 def _place(tie: Tie, side: int, seeding: Sequence[str]) -> str:

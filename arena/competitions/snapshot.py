@@ -16,7 +16,14 @@ from arena.entries.lookup import find_versions
 from arena.standings.leaderboard import Fit, Leaderboard, rated_pools
 from arena.store.bots import Version, all_versions
 from arena.store.database import Store
-from arena.store.games import GameFilter, find_replay, newest_games, same_deal, sample_games
+from arena.store.games import (
+    GameFilter,
+    count_games,
+    find_replay,
+    newest_games,
+    same_deal,
+    sample_games,
+)
 from arena.store.ladders import RatingPoint, rating_history
 from arena.store.people import has_roster
 from arena.store.tournaments import Tournament, all_tournaments, bot_outputs, find_tournament
@@ -125,6 +132,10 @@ class Snapshot:
         wanted = read_filter(self._store, wanted)
         counted = replace(wanted, as_counted=True)
         return wanted, list(newest_games(self._store, counted, limit, before))
+
+    def count_games(self, wanted: GameFilter, most: int) -> tuple[int, bool]:
+        """Counts the games of a filter that `games` returned, and tells whether there are more."""
+        return count_games(self._store, replace(wanted, as_counted=True), most)
 
     def output(self, bot: str) -> list[tuple[int, str, str]]:
         """Lists the end of what a bot printed, as a draft or with other values too."""

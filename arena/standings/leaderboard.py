@@ -29,10 +29,11 @@ class Standing:
     group: int
     """From 1. The ratings of two groups do not compare, so each has its own ranks."""
     rank: int | None
-    """None, like `ranks`, for a reference bot."""
+    """None for a reference bot."""
     stronger_than_next: float | None
     """The probability. None for the last of a group."""
     ranks: Ranks | None
+    """None for a reference bot, and for one that has no rival in its group."""
     round: int | None = None
     """The last that it has reached, in a knockout."""
     provisional: bool = False
@@ -197,11 +198,12 @@ class Fit:
 
     def _rank(self, number: int, group: Group, ratings: Sequence[Rating]) -> Iterator[Standing]:
         ranked = {r.bot: r.value for r in ratings if not self._played[r.bot].reference}
-        ranks = dict(zip(ranked, group.ranks(list(ranked)), strict=True)) if ranked else {}
+        ranks = dict(zip(ranked, group.ranks(list(ranked)), strict=True)) if len(ranked) > 1 else {}
         for rating, below in zip_longest(ratings, ratings[1:]):
             version, possible = self._played[rating.bot], ranks.get(rating.bot)
             tally = self._tallies[version.id]
-            rank = 1 + sum(other > rating.value for other in ranked.values()) if possible else None
+            above = sum(other > rating.value for other in ranked.values())
+            rank = 1 + above if rating.bot in ranked else None
             chance = group.superiority(rating.bot, below.bot) if below else None
             few = bool(self._ladders) and tally.games < PROVISIONAL_GAMES
             yield Standing(version, tally, rating, number, rank, chance, possible, provisional=few)

@@ -97,13 +97,29 @@ def restarts(board: Leaderboard) -> list[str]:
 
 def conclusion(board: Leaderboard) -> str | None:
     """Says what one tournament has decided, or what it leaves open."""
+    if board.tournaments[0].void:
+        return "It is void, so it has no winner."
     if board.bracket:
         champion = board.bracket[-1][0].winner
-        ranked = any(each.rank and each.version.label == champion for each in board.standings)
-        return f"{champion} wins the knockout." if ranked else None
+        if any(each.label == champion for each in board.disqualified):
+            return f"{champion} won the final but is disqualified, so there is no winner."
+        return f"{champion} wins the knockout." if winners(board) else None
     if board.tournaments[0].traits.endless:
         return None
     return _settled(board) if board.cut else _close_call(board)
+
+
+def winners(board: Leaderboard) -> list[str]:
+    """Lists a knockout's champion or a settled top, once that is decided and while it stands."""
+    if board.tournaments[0].void:
+        return []
+    if board.bracket:
+        decided = [board.bracket[-1][0].winner]
+    else:
+        decided = [*board.cut.bots("in")] if board.cut and verdict(board) == "settled" else []
+    return [
+        row.version.label for row in board.standings if row.rank and row.version.label in decided
+    ]
 
 
 def round_name(number: int, rounds: int) -> str:

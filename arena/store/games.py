@@ -63,6 +63,21 @@ def newest_games(
     store: Store, wanted: GameFilter, limit: int | None, before: int | None = None
 ) -> Iterator[Replay]:
     """Finds games, the newest first. For the next page, give the last id as `before`."""
+    return (find_replay(store, game_id) for game_id in _newest_ids(store, wanted, limit, before))
+
+
+def count_games(store: Store, wanted: GameFilter, most: int) -> tuple[int, bool]:
+    """Counts games, and tells whether there are more. It reads no more than `most` of them."""
+    if wanted.outcome or wanted.fault:
+        count = sum(1 for _ in _newest_ids(store, wanted, most + 1, None))
+        return min(count, most), count > most
+    query = f"SELECT total(deals * json_array_length(bots)) FROM tables WHERE id {_IN_LIST}"
+    return int(store.sql(query, json.dumps(list(_tables(store, wanted)))).fetchone()[0]), False
+
+
+def _newest_ids(
+    store: Store, wanted: GameFilter, limit: int | None, before: int | None
+) -> Iterator[int]:
     tables = _tables(store, wanted)
     condition, values = _condition(store, wanted)
     # Many tables: walking back from the newest game soon fills a page. Few: the index is quicker.
@@ -76,7 +91,7 @@ def newest_games(
         WHERE {key} < ? AND {column} {_IN_LIST} AND {condition} ORDER BY {key} DESC LIMIT ?""",
         *(2**62 if before is None else before, json.dumps(list(tables)), *values, limit or -1),
     )
-    return (find_replay(store, game_id) for (game_id,) in rows)
+    return (game_id for (game_id,) in rows)
 
 
 def games_in_schedule_order(store: Store, wanted: GameFilter) -> Iterator[Replay]:

@@ -242,6 +242,8 @@ def _tournament(store: Store, row: sqlite3.Row) -> Tournament:
     plan = Plan(conditions=conditions_from(row), **columns)
     games = int(row["deals_played"]) * row["players"]
     deals = int(row["deals_planned"]) if plan.traits.in_rounds else row["tables"] * plan.deals
+    if plan.traits.bracket:  # the ties that still wait for their bots
+        deals += (len(plan.seeding) - 1 - row["tables"]) * plan.deals
     return Tournament(
         id=row["id"],
         plan=plan,

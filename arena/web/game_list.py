@@ -13,6 +13,8 @@ from arena.web import addresses
 from arena.web.site import Site
 
 PAGE_SIZE = 50
+_MOST_COUNTED = 1000
+"""By an outcome or a fault, for which each game must be read."""
 FILTERS = ("game", "players", "board", "tournament", "bot", "opponent", "outcome", "fault")
 PARAMETERS = (*FILTERS, "before")
 
@@ -25,6 +27,10 @@ class BadParameterError(ArenaError):
 class GameList:
     wanted: GameFilter
     games: Sequence[Replay]
+    count: int = 0
+    """On all pages."""
+    more: bool = False
+    """Whether it stopped counting there."""
     newest: str | None = None
     """The address of the first page, on the others."""
     older: str | None = None
@@ -35,15 +41,18 @@ def list_games(site: Site, query: Mapping[str, str]) -> GameList:
     """Finds one page. A report lists all that it holds, and the browser filters them."""
     if not site.live:
         return GameList(GameFilter(), sorted(site.held.values(), key=lambda game: -game.id))
-    before = _number(query, "before")
+    before, wanted = _number(query, "before"), _read_filter(site, query)
+    if wanted.tournament not in (None, *(each.id for each in site.results.tournaments)):
+        raise NotFoundError(f"There is no tournament {wanted.tournament}", hint="check the address.")
     try:
-        wanted, found = site.results.games(_read_filter(site, query), PAGE_SIZE + 1, before)
+        wanted, found = site.results.games(wanted, PAGE_SIZE + 1, before)
     except NotFoundError as error:
         raise BadParameterError(str(error)) from error
     games, fields = found[:PAGE_SIZE], {name: getattr(wanted, name) for name in FILTERS}
     return GameList(
         wanted,
         games,
+        *site.results.count_games(wanted, _MOST_COUNTED),
         newest=None if before is None else addresses.games(**fields),
         older=addresses.games(**fields, before=games[-1].id) if found[PAGE_SIZE:] else None,
     )

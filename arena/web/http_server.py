@@ -10,11 +10,15 @@ from functools import partial
 from typing import Any
 
 import trio
+from hypercorn.app_wrappers import ASGIWrapper
 from hypercorn.config import Config
-from hypercorn.trio import serve
+from hypercorn.trio.tcp_server import TCPServer
+from hypercorn.trio.worker_context import WorkerContext
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.errors import ArenaError, keyword
+
+log = logging.getLogger(__name__)
 
 _LOCAL_NAMES = ("localhost", "127.0.0.1", "[::1]")
 _BACKLOG = 1024
@@ -36,37 +40,52 @@ class HttpServer:
         self, app: ASGIApp, announce: Callable[[str], None], *tasks: Callable[[], Awaitable[None]]
     ) -> None:
         """Serves, and runs the tasks, until SIGTERM or Ctrl-C. The latter is raised."""
-        drained: Any = DrainRequestMiddleware(app)
         config = Config()
-        config.bind = [f"fd://{self._socket.detach()}"]
-        config.backlog = _BACKLOG
-        config.graceful_timeout = 0
         config.errorlog = logging.getLogger("hypercorn")
+        drained: Any = DrainRequestMiddleware(app)
+        speak_http = partial(TCPServer, ASGIWrapper(drained), config, WorkerContext(None), {})
 
         async def until_signal() -> int:
+            listener = trio.SocketListener(trio.socket.from_stdlib_socket(self._socket))
             with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
-                stop = trio.Event()
-                async with trio.open_nursery() as others:
+                async with trio.open_nursery() as nursery:
                     for task in tasks:
-                        others.start_soon(task)
-                    async with trio.open_nursery() as server:
-                        await server.start(
-                            partial(serve, drained, config, shutdown_trigger=stop.wait)
-                        )
-                        announce(self.url)
-                        received = await anext(signals)
-                        stop.set()
-                    others.cancel_scope.cancel()
+                        nursery.start_soon(task)
+                    handler = partial(_serve_connection, speak_http)
+                    await nursery.start(trio.serve_listeners, handler, [listener])
+                    announce(self.url)
+                    received = await anext(signals)
+                    nursery.cancel_scope.cancel()
             return received
 
         if trio.run(until_signal) == signal.SIGINT:
             raise KeyboardInterrupt
 
 
+async def _serve_connection(
+    speak_http: Callable[[Any], TCPServer], stream: trio.SocketStream
+) -> None:
+    """Serves one client. Hypercorn's own `serve` would let its errors end the whole server."""
+
+    async def close_when_cancelled() -> None:
+        try:
+            await trio.sleep_forever()
+        finally:  # nothing else interrupts Hypercorn's write to a client that does not read
+            stream.socket.close()
+
+    try:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(close_when_cancelled)
+            await speak_http(stream).run()
+            nursery.cancel_scope.cancel()
+    except* Exception:  # of the protocol: an error in a route is answered and logged before this
+        log.debug("A connection failed.", exc_info=True)
+
+
 def _listen(host: str, port: int) -> socket.socket:
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        return socket.create_server(address, family=family)
+        return socket.create_server(address, family=family, backlog=_BACKLOG)
     except (OSError, UnicodeError) as error:
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:

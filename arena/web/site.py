@@ -74,10 +74,23 @@ class Site:
         conditions = {each.id: each.conditions for each in self.results.tournaments}
         return {board: conditions[board] for board in self.board_ids.values()}
 
-    def ranks_of(self, label: str) -> list[tuple[Leaderboard, Standing]]:
-        """Finds one version's row on each leaderboard that lists it."""
-        boards = self.results.rankings
-        return [(b, row) for b in boards for row in b.standings if row.version.label == label]
+    def has_cards(self, game: str) -> bool:
+        return game in self.games and bool(self.games[game].deck)
+
+    @cached_property
+    def finals(self) -> list[Leaderboard]:
+        """Each game's latest official tournament, if that is a settling or a knockout."""
+        latest = {t.conditions.game: t for t in self.results.tournaments[::-1] if t.official}
+        return [self.results.standings(t.id) for t in latest.values() if t.traits.in_rounds]
+
+    def ranks_of(self, name: str) -> list[tuple[Leaderboard, Standing]]:
+        """Finds a bot's row on each leaderboard that lists one of its versions."""
+        return _rows_of(name, self.results.rankings)
+
+    def final_ranks_of(self, name: str) -> list[tuple[Leaderboard, Standing]]:
+        """Finds a bot's row in each settling and knockout, which no leaderboard counts."""
+        played = (t for t in self.results.tournaments if t.official and t.traits.in_rounds)
+        return _rows_of(name, [self.results.standings(each.id) for each in played])
 
     def names_in(self, game: Replay) -> list[str | None]:
         """Gives the name of each seat's bot, or None for a draft, which is no version of a bot."""
@@ -126,6 +139,10 @@ class Site:
             for forfeit in game.forfeits:
                 yield replace(scope, bot=game.bots[forfeit.seat], fault=forfeit.kind)
                 yield replace(scope, bot=game.bots[forfeit.seat], fault="any")
+
+
+def _rows_of(name: str, boards: Sequence[Leaderboard]) -> list[tuple[Leaderboard, Standing]]:
+    return [(board, row) for board in boards for row in board.standings if row.version.name == name]
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from arena import __version__
 from arena.engine.conditions import spell_option, table_sizes
 from arena.hosting.uploads import spell_size, too_large
 from arena.settings.declared import Terms
-from arena.standings import notices
-from arena.text import chance, counted
+from arena.standings import columns, notices
+from arena.text import counted
 from arena.web import addresses, frames, game_list, plots
 from arena.web.site import Site
 
@@ -101,10 +101,14 @@ _environment.filters.update(
     describe=notices.describe,
     caveats=notices.caveats,
     restarts=notices.restarts,
+    winners=notices.winners,
     conclusion=notices.conclusion,
     apart=notices.apart,
     round_name=notices.round_name,
-    chance=chance,
+    columns=columns.columns,
+    explain_rank=columns.explain_rank,
+    rating=columns.spell_rating,
+    interval=columns.spell_interval,
     deadline=_deadline,
     with_code=_with_code,
     size=spell_size,

@@ -44,12 +44,12 @@ def test_the_leaderboard_plots_each_game_and_table_size(page, server, store):
         rating = row.rating
         assert cells[1].startswith(row.version.label)
         if rating.vague:
-            assert cells[2:4] == ["Too few games", ""]
+            assert cells[2:5] == ["", "", "Too few games"]
         else:
             assert cells[2] == f"{rating.value:.0f}"
             assert cells[4] == f"{rating.low:.0f} to {rating.high:.0f}"
-        assert cells[-3] == str(row.tally.forfeits)
-        assert cells[-1] == chance(row.ranks.chance_first)
+        assert cells[-4] == str(row.tally.forfeits)
+        assert cells[-2:] == [chance(row.ranks.chance_first), chance(row.stronger_than_next)]
     assert any(row.tally.forfeits for row in standings)
 
     ticks = table.locator("thead text")
@@ -65,11 +65,21 @@ def test_the_leaderboard_plots_each_game_and_table_size(page, server, store):
         assert box["x"] + box["width"] / 2 == pytest.approx(expected, abs=2)
 
 
+def test_one_tap_explains_each_column(page, site):
+    page.goto(f"{site}index.html")
+    panel = page.locator("section").first
+    panel.get_by_text("What the columns mean").click()
+    headings = panel.locator("thead [class^=is-]").all_text_contents()
+    expect(panel.locator("dt:visible")).to_have_text(["Rank", *headings])
+    assert {"95% interval", "Forfeits", "Ranks", "First"} < set(headings)
+    expect(panel.locator("dl")).to_contain_text(re.compile("tie-break.*placed last", re.DOTALL))
+
+
 def test_a_tournament_and_its_heat_map(page, server, contest, store):
     league = contest.staged["league"]
     page.goto(f"{server.url}tournament-{league}.html")
     expect(page.locator(".progress")).to_have_text("120 games")
-    expect(page.locator("dl")).to_contain_text("6, each at 2 seatings")
+    expect(page.locator("section > dl")).to_contain_text("6, each at 2 seatings")
     expect(page.locator(".standings tbody tr")).to_have_count(5)
     cells = page.locator(".crosstable td:has(a)").evaluate_all(
         "cells => cells.map(c => [Number(c.innerText), getComputedStyle(c).backgroundColor])"
@@ -105,7 +115,7 @@ def test_a_bot_across_its_versions(page, server, store):
     own = {row.version.label: row for row in usual_cobweb(store).standings}
     versions, opponents, seats = (rows_of(panel.locator("table").nth(n)) for n in range(3))
     assert [row[:2] for row in versions] == [
-        [label, "Too few games" if own[label].rating.vague else f"{own[label].rating.value:.0f}"]
+        [label, "" if own[label].rating.vague else f"{own[label].rating.value:.0f}"]
         for label in ("ada@2", "ada@1")
     ]
     tally = own["ada@2"].tally
@@ -117,10 +127,10 @@ def test_a_bot_across_its_versions(page, server, store):
     assert [row[:3] for row in faults] == [["kite@1", "timeout", str(own["kite@1"].tally.forfeits)]]
 
 
-def test_a_new_version_has_no_rank_until_it_plays(page, server):
+def test_a_new_version_shows_what_the_last_one_played(page, server):
     page.goto(f"{server.url}bots.html")
     ranks = page.locator(".bots li", has_text="kite@2").locator(".chips")
-    expect(ranks).to_have_text("Not yet played in a rated tournament")
+    expect(ranks.locator(".chip").first).to_have_text(re.compile("On The Cobweb as version 1"))
     expect(page.locator(".bots li", has_text="ada@2").locator(".chip").first).to_be_visible()
     assert "Version 2 has not yet played here" in server.read("bot-kite.html")
 
@@ -129,8 +139,10 @@ def test_a_rating_from_too_few_games_has_no_figures(page, server, contest, store
     board = leaderboard(store, [find_tournament(store, contest.staged["fresh"])])
     assert all(row.rating.vague for row in board.standings)
     page.goto(f"{server.url}tournament-{contest.staged['fresh']}.html")
-    expect(page.locator(".standings .vague")).to_have_text(["Too few games"] * 2)
-    expect(page.locator(".standings :is(.elo, .interval, text)")).to_have_count(0)
+    expect(page.locator(".standings td.is-interval")).to_have_text(["Too few games"] * 2)
+    expect(page.locator(".standings :is(td.is-rating:not(:empty), .interval, text)")).to_have_count(
+        0
+    )
     sure = usual_cobweb(store).standings
     assert Axis.around([*sure, *board.standings]) == Axis.around(sure)
     page.goto(f"{server.url}bot-ada.html")
@@ -161,9 +173,10 @@ def test_a_phone_shows_intervals_as_numbers_and_names_whole(page, server, contes
     page.set_viewport_size({"width": 390, "height": 720})
     page.goto(server.url)
     ratings = [row.rating for row in usual_cobweb(store, latest_only=True).standings]
-    expect(page.locator(".standings").first.locator(".elo small:visible")).to_have_text(
-        [f"{rating.low:.0f} to {rating.high:.0f}" for rating in ratings if not rating.vague]
+    expect(page.locator(".standings").first.locator("td.is-interval:visible")).to_have_text(
+        ["Too few games" if r.vague else f"{r.low:.0f} to {r.high:.0f}" for r in ratings]
     )
+    expect(page.locator(".standings .tag", has_text="house").first).to_be_visible()
     page.goto(server.url + addresses.tournament(contest.staged["hovnival for 5"]))
     names = page.get_by_role("region", name="Score by seat").locator("bdi")
     assert names.evaluate_all("names => names.map(n => n.getClientRects().length)") == [1] * 5
@@ -186,7 +199,12 @@ def test_the_filters_and_their_pages(page, site, server, store, report):
     page.locator("[name=bot]").select_option(HOSTILE)
     page.get_by_label("outcome").select_option("win")
     page.get_by_role("button", name="Filter").click()
-    expect(listed).to_have_text(fitting(bot=HOSTILE, outcome="win"))
+    expect(listed).to_have_text(won := fitting(bot=HOSTILE, outcome="win"))
+    expect(page.locator("#found")).to_have_text(f"{len(won)} games")
+    page.go_back()
+    expect(page.locator("#found")).to_have_text(f"{len(fitting())} games")
+    expect(page.locator("[name=bot]")).to_have_value("")
+    expect(page.get_by_label("outcome")).to_be_disabled()
 
     for wanted in (
         {"bot": "ada@2", "opponent": "žofka", "game": "cobweb"},

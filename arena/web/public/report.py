@@ -2,12 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.competitions.snapshot import open_snapshot
+from arena.competitions.games import GameFilter
+from arena.competitions.snapshot import Snapshot, open_snapshot
 from arena.context import Context
+from arena.engine.replay import Replay
 from arena.errors import ArenaError
 from arena.web.public.pages import assets, report_pages
 from arena.web.site import Site
@@ -28,7 +30,7 @@ class Report:
 def write_report(context: Context, folder: Path, most_replays: int) -> Report:
     _check_place(context.folder, folder)
     with open_snapshot(context) as results:
-        site = Site(context, results, results.sample(most_replays))
+        site = Site(context, results, [*results.sample(most_replays), *_finals(context, results)])
         files, pages = assets(), dict(report_pages(site))
         earlier, wanted = _earlier_files(folder), {*files, *pages}
         for name in sorted(wanted - earlier):
@@ -49,6 +51,20 @@ def write_report(context: Context, folder: Path, most_replays: int) -> Report:
     _write_ledger(folder, wanted)
     games = sum(each.games_played for each in results.tournaments)
     return Report(folder / "index.html", len(site.held), games)
+
+
+def _finals(context: Context, results: Snapshot) -> Iterator[Replay]:
+    """Finds what the front page's final links to: a knockout whole, or a deal of each bot."""
+    for board in Site(context, results).finals:
+        if not board.conditions.playable:
+            continue
+        wanted = GameFilter(tournament=board.tournaments[0].id)
+        if board.bracket:
+            yield from results.games(wanted, board.tournaments[0].games_played, None)[1]
+            continue
+        for row in board.standings:
+            for game in results.games(replace(wanted, bot=row.version.label), 1, None)[1]:
+                yield from results.seatings(game.id)
 
 
 def _check_place(results: Path, folder: Path) -> None:

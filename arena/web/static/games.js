@@ -35,10 +35,14 @@
 
   function filterReport(form) {
     const { before, ...wanted } = Object.fromEntries(new URLSearchParams(location.search));
-    for (const select of form.querySelectorAll("select")) select.value = wanted[select.name] ?? "";
-    const found = [...document.querySelectorAll("[data-facts]")]
+    for (const option of form.querySelectorAll("option")) {
+      option.defaultSelected = option.value === (wanted[option.closest("select").name] ?? "");
+    }
+    const fitting = [...document.querySelectorAll("[data-facts]")]
       .map((row) => ({ row, game: JSON.parse(row.dataset.facts) }))
-      .filter(({ game }) => (!before || game.id < Number(before)) && fits(game, wanted));
+      .filter(({ game }) => fits(game, wanted));
+    const found = fitting.filter(({ game }) => !before || game.id < Number(before));
+    document.getElementById("found").textContent = `${fitting.length.toLocaleString("en")} game${fitting.length === 1 ? "" : "s"}`;
     for (const { row } of found.slice(0, PAGE_SIZE)) row.hidden = false;
     document.getElementById("none").hidden = found.length > 0;
     if (before) offer("newest", wanted);
@@ -57,5 +61,9 @@
   });
   const form = document.querySelector(".filters");
   if (form?.hasAttribute("data-report")) filterReport(form);
-  if (form) tidy(form);
+  // After Back, a browser shows what was last chosen here, which is the next page's filter.
+  addEventListener("pageshow", () => {
+    form?.reset();
+    if (form) tidy(form);
+  });
 })();
