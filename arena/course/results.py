@@ -18,11 +18,13 @@ from arena.store.bots import Version, disqualifications, latest_versions
 from arena.store.database import Store
 from arena.store.games import find_replay
 from arena.store.people import HandInRecord, Person, all_people, hand_ins_of
-from arena.store.tallies import FaultCount
+from arena.store.tallies import FaultCount, distinct_faults
 from arena.store.tournaments import bot_outputs
 from arena.text import listed
 
 log = logging.getLogger(__name__)
+
+_MOST_FAULTS = 20
 
 
 @dataclass(frozen=True)
@@ -142,7 +144,7 @@ def results_of(store: Store, board: Leaderboard | None) -> list[Result]:
 
 @dataclass(frozen=True)
 class OwnFault:
-    """One version's forfeits of one kind."""
+    """One version's forfeits of one cause."""
 
     count: FaultCount
     first: Replay
@@ -152,7 +154,7 @@ class OwnFault:
 
 def own_faults(store: Store, board: Leaderboard, label: str) -> list[OwnFault]:
     faults = []
-    for count in (each for each in board.faults if each.bot == label):
+    for count in distinct_faults(store, board.tournaments, label, board.tables)[:_MOST_FAULTS]:
         game = find_replay(store, count.example)
         details = (f.detail for f in game.forfeits if game.bots[f.seat] == count.bot)
         faults.append(OwnFault(count, game, next(details)))

@@ -43,7 +43,9 @@ def list_games(site: Site, query: Mapping[str, str]) -> GameList:
         return GameList(GameFilter(), sorted(site.held.values(), key=lambda game: -game.id))
     before, wanted = _number(query, "before"), _read_filter(site, query)
     if wanted.tournament not in (None, *(each.id for each in site.results.tournaments)):
-        raise NotFoundError(f"There is no tournament {wanted.tournament}", hint="check the address.")
+        raise NotFoundError(
+            f"There is no tournament {wanted.tournament}", hint="check the address."
+        )
     try:
         wanted, found = site.results.games(wanted, PAGE_SIZE + 1, before)
     except NotFoundError as error:

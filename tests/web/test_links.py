@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena import Arena
+from arena.api import context_of
 from arena.store.games import GameFilter, newest_games
 from arena.web.public.report import write_report
 from tests.web.visiting import games_listed, links_in
@@ -60,7 +61,7 @@ def test_every_count_leads_to_just_that_many_games(server, report):
 
 
 def test_a_small_report_links_only_to_games_that_it_holds(page, contest, tmp_path):
-    write_report(Arena(contest.folder / "results"), tmp_path, 14)
+    write_report(context_of(Arena(contest.folder / "results")), tmp_path, 14)
     texts = [path.read_text("utf-8") for path in pages_with_counts(tmp_path)]
     links = list({link for text in texts for link in counts_in(text)})
     assert len(links) > 30 and any("holds 0 of" in text for text in texts)

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from arena import Arena
+from arena.api import context_of
 from arena.errors import ArenaError
 from arena.store.games import find_replay, same_deal, sample_games
 from arena.store.tournaments import all_tournaments
@@ -14,7 +15,7 @@ from tests.web.visiting import links_in
 
 @pytest.fixture
 def results(contest):
-    return Arena(contest.folder / "results")
+    return context_of(Arena(contest.folder / "results"))
 
 
 def replays_in(folder):
