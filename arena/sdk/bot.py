@@ -27,6 +27,14 @@ class Bot:
     games_at_once: ClassVar[int | None] = None
     """The most games that one process holds. With 1, each game ends before the next begins."""
 
+    def __init_subclass__(cls, **arguments: Any) -> None:
+        """Lets no name that 1.0 lacked hide that of a mixin, as in `class Mine(Bot, Tools)`."""
+        super().__init_subclass__(**arguments)
+        for name in "act_many", "games_at_once":
+            owners = [each for each in cls.__mro__ if name in vars(each)]
+            if owners[0] is Bot and owners[1:]:
+                setattr(cls, name, vars(owners[1])[name])
+
     def act(self, turn: "Turn") -> Action | str:
         """Returns one of `turn.legal`, or its spelling."""
         raise NotImplementedError

@@ -3,13 +3,14 @@
 import inspect
 import json
 import os
+import re
 import sys
 import sysconfig
 import traceback
 from contextlib import chdir
 from importlib.util import decode_source, find_spec
 from itertools import count
-from numbers import Integral, Real
+from numbers import Integral
 from pathlib import Path
 from types import ModuleType
 
@@ -22,6 +23,10 @@ from arena.sdk.mistakes import own_traceback
 from arena.sdk.player import acts_in_batches
 from arena.shipped import house_bots
 
+_NOTEBOOK_COMMAND = re.compile(
+    r"\s*(?:\w+\s*=\s*)?(?:[!%]|pip3? install|(?:from|import) (?:google\.colab|IPython)\b)"
+    r"|.*\bget_ipython\(|\s*from google import colab"
+)
 _loads = count()
 _bot_folders: set[str] = set()
 
@@ -110,21 +115,14 @@ def _load(path: Path, name: str, package: str | None = None) -> type[Bot]:
     add_import_folder(path.parent)
     bot_class = _only_bot_class(_run(path, name, package), path.name)
     claimed_games(bot_class)
-    games_at_once(bot_class)
     return bot_class
 
 
 def games_at_once(bot_class: type[Bot]) -> int:
     """Gives the most games that it takes at a time, or 0 for any number."""
     most: object = bot_class.games_at_once
-    if not isinstance(most, Real | str):  # None, or something of the bot's own by that name
-        return 0
-    if not (isinstance(most, Integral) and 0 <= int(most) < 2**32):
-        raise ArenaError(
-            f"In the class {bot_class.__name__}, games_at_once cannot be {most!r}",
-            hint="give a whole number of at least 1.",
-        )
-    return int(most)
+    # Anything else is None, or something of its own that a bot for 1.0 has by that name.
+    return int(most) if isinstance(most, Integral) and 0 <= int(most) < 2**32 else 0
 
 
 def add_import_folder(folder: Path) -> None:
@@ -150,26 +148,47 @@ def _run(path: Path, name: str, package: str | None) -> ModuleType:
     module.__file__, module.__package__ = str(path), package
     # What `python bot.py` has pickled names its classes as those of __main__.
     sys.modules[name] = sys.modules["__main__"] = module
+    source = _source(path)
     try:
-        exec(compile(_source(path), path, "exec"), module.__dict__)
+        exec(compile(source, path, "exec"), module.__dict__)
     except ArenaError:
         raise
     except SyntaxError as error:
+        _refuse_notebook_command(error, path, source)
         where = Path(error.filename or path).name
         where += f", line {error.lineno}" if error.lineno else ""
         raise ArenaError(f"{where}: {error.msg}", hint="correct the syntax there.") from error
     except ModuleNotFoundError as error:
+        _refuse_notebook_command(error, path, source)
         raise ArenaError(
             f"{_last_own_line(error, path)}: there is no module '{error.name}'",
             hint="make the bot a folder, and put that module into it or list its package under "
             "requirements in bot.toml.",
         ) from error
     except Exception as error:
+        _refuse_notebook_command(error, path, source)
         raise ArenaError(
             f"{_last_own_line(error, path)}: {type(error).__name__} while the file was loaded",
             hint=f"correct that line.\n{own_traceback(error)}",
         ) from error
     return module
+
+
+def _refuse_notebook_command(error: Exception, path: Path, source: str) -> None:
+    """Raises if the line that failed is one that only Jupyter or Colab can run."""
+    if isinstance(error, SyntaxError):
+        name, number, line = error.filename, error.lineno, error.text
+    else:
+        last = traceback.extract_tb(error.__traceback__)[-1]
+        name, number, line = last.filename, last.lineno, last.line
+    if name == str(path) and number:
+        line = "".join(source.split("\n")[number - 1 : number])
+    if _NOTEBOOK_COMMAND.match(line or ""):
+        raise ArenaError(
+            f"{Path(name or path).name}, line {number}: this works only in a notebook",
+            hint="remove the notebook's commands, such as !pip, %time, get_ipython() and "
+            "google.colab. List any packages in a requirements.txt beside the file.",
+        ) from error
 
 
 def _source(path: Path) -> str:

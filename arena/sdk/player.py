@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from inspect import signature
+from inspect import isfunction, signature
 from operator import indexOf
 
 from arena.games.contract import Action
@@ -136,19 +136,25 @@ def acts_in_batches(bot_class: object) -> bool:
 
 @lru_cache(maxsize=64)
 def _has_act_many(bot_class: type) -> bool:
-    nearest = next((c for c in bot_class.__mro__ if vars(c).keys() & {"act", "act_many"}), Bot)
-    method = vars(nearest).get("act_many")
-    if nearest is Bot or not isinstance(method, classmethod):
+    """Tells the SDK's `act_many` from a helper by that name, as a bot for 1.0 may have."""
+    own = [vars(each) for each in bot_class.__mro__ if each is not Bot]
+    nearest = next((members for members in own if members.keys() & {"act", "act_many"}), None)
+    if nearest is None or not isinstance(method := nearest.get("act_many"), classmethod):
         return False
     try:
-        signature(method.__func__).bind("cls", "bots", "turns")
-    except TypeError:  # a helper of the bot's own by that name
+        names = list(signature(method.__func__).bind("cls", "bots", "turns").arguments)[1:]
+    except TypeError:
         return False
-    return True
+    if names == ["bots", "turns"] or not any("act" in members for members in own):
+        return True
+    methods = [getattr(each, "__func__", each) for members in own for each in members.values()]
+    if any(isfunction(each) and "act_many" in each.__code__.co_names for each in methods):
+        return False
+    return "act" not in nearest or names[-1:] == ["turns"]
 
 
 def _act_many(bots: list[Bot], turns: list[Turn]) -> list[int]:
-    act_many = bots[0].act_many
+    act_many = type(bots[0]).act_many
     answers = act_many(bots, turns)
     if answers is None or len(answers := list(answers)) != len(turns):
         raise BadAnswerError("act_many must return a list with an action for each turn.", False)

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from random import Random
 
 import pytest
 
@@ -12,6 +13,7 @@ from arena.engine.registry import find_rules
 from arena.runtime.process import BotFailure, BotProcess
 from arena.sdk.lines import bridge
 from arena.sdk.lines.program import LineProgram
+from arena.sdk.lines.writer import LineWriter
 from arena.v1 import bot_pb2
 from tests.support.command import Command
 from tests.support.referee import forfeits_of, games_of, kinds_of
@@ -123,6 +125,8 @@ def test_an_answer_is_an_index_or_a_spelling(connect, go):
     ("bot", "message"),
     [
         (shell_bot("echo 3"), "printed '3', which is no legal move. .* from 0 to 2"),
+        (shell_bot("echo value high"), "printed 'value high', where the form is 'value 0.25'"),
+        (shell_bot("echo count 3"), "printed 'count 3', where the form is 'count nodes 1200'"),
         (shell_bot("echo -1"), "printed '-1', which is no legal move"),
         (shell_bot("echo thinking; echo 0"), "'thinking', .*'place 0 left'.* a stray print"),
         (shell_bot(r"printf '\377\033[2J\n'"), r"printed '\ufffd\\x1b\[2J'"),
@@ -139,6 +143,49 @@ def test_a_wrong_line_is_named_and_nothing_more_is_asked(connect, bot, message):
     assert re.search(message, second.problems[0].text)
 
 
+def test_notes_go_before_the_move_and_a_flood_of_them_is_no_fault(connect):
+    flood = "printf 'note '; yes x | tr -d '\n' | head -c 300000; echo"
+    go = f"echo note two  words; echo value -1e3; echo count n 2; echo count n 1; {flood}; echo 2"
+    served = bridge.Bridge(connect(shell_bot(go)))
+    for _ in range(2):
+        response = served.answer(request(turns=[first_turn(b"one")]))
+        (note,) = response.notes
+        assert (response.actions, note.value, dict(note.counts)) == ([2], -1000, {"n": 3})
+        assert note.text.startswith("two words\nxxx") and len(note.text) < 2010
+
+
+def test_a_line_that_spells_a_move_is_that_move(monkeypatch):
+    monkeypatch.setattr(LineWriter, "spellings", lambda *_: ["pass", "note a", "count 3"])
+    for index, line in (1, "note a"), (2, "count 3"):
+        response = bridge.Bridge(Listener(line)).answer(request(turns=[first_turn(b"one")]))
+        assert (response.actions, response.notes, response.problems) == ([index], [], [])
+
+
+WORDS = (
+    *(b"note", b"value", b"count", b"ready", b"0", b"2", b"-1", b"9" * 5000, b"1e999", b"nan"),
+    *(b"place 1 left", b"n", b"%", b"\0", b"\xff", b"\xef\xbb\xbf", b"\xed\xa0\x80", b"\x1b[2J"),
+    *("\u0663".encode(), "\u2028".encode(), b"\r", b"\t", b"x" * 70_000),
+)
+
+
+def test_whatever_a_bot_prints_is_a_move_or_its_own_fault(connect, tmp_path):
+    rng, outcomes = Random(1), set()
+    for _ in range(150):
+        lines = [
+            b" ".join([rng.choice(WORDS[:6]), *rng.choices(WORDS, k=rng.randrange(3))])
+            for _ in range(rng.randrange(1, 4))
+        ]
+        (tmp_path / "out").write_bytes(b"\n".join([*lines, b"0\n"]))
+        served = bridge.Bridge(connect(shell_bot(f"cat {tmp_path / 'out'}")))
+        sent = served.answer(request(turns=[first_turn(b"one")])).SerializeToString()
+
+        response = bot_pb2.PlayResponse.FromString(sent)
+        assert response.actions[0] in range(3) and len(sent) < 4000, lines
+        assert all(each.text.startswith("printed ") for each in response.problems), lines
+        outcomes.add((bool(response.problems), bool(response.notes)))
+    assert len(outcomes) == 4
+
+
 def test_a_long_silence_gets_a_remark(connect, capfd):
     program = connect(["sh", "-c", "sleep 0.3; echo ready; read never"])
     assert program.read_line(patience=0) == "ready"
@@ -149,7 +196,7 @@ def test_a_long_silence_gets_a_remark(connect, capfd):
     ("bot", "kind", "detail"),
     [
         (shell_bot("echo hm; echo 0"), "illegal", "The bot printed 'hm', which is no legal"),
-        (shell_bot("echo oh >&2; kill -SEGV $$"), "crash", "SIGSEGV. Its output ends:\noh"),
+        (shell_bot("echo oh >&2; kill -SEGV $$"), "crash", "deep recursion"),
         (shell_bot("exit 0"), "crash", "reads lines until its input ends"),
     ],
 )
@@ -188,7 +235,7 @@ def test_a_bot_that_does_not_start_is_told_why(referee, command, more, message):
         process.greet()
 
 
-def test_one_process_plays_game_after_game_and_its_notes_are_kept(referee):
+def test_one_process_plays_game_after_game_and_its_output_is_kept(referee):
     bot = enter(referee, shell_bot(start="printf '(' >&2", end="printf ')' >&2"))
 
     result = referee.play(bot, referee.random_bot(), deals=10, fresh_deals=True)

@@ -72,6 +72,12 @@ def test_a_mistake_is_named_with_its_place_and_cure(load, source, message):
     [
         "games_at_once = 0",
         "games_at_once = []",
+        "games_at_once = -1",
+        "games_at_once = 1.5",
+        "games_at_once = 'many'",
+        "games_at_once = 2**40",
+        "act_many = classmethod(lambda cls, x, y: x + y)",
+        "act_many = classmethod(lambda cls, *numbers: sum(numbers))",
         "def games_at_once(self): return 1",
         "def act_many(self, turns): pass",
         "act_many = classmethod(lambda cls, turns: None)",
@@ -83,10 +89,40 @@ def test_a_bot_may_use_the_optional_names_for_things_of_its_own(load, own):
     assert play_game("cobweb", [mine] * 2, seed=1) == play_game("cobweb", [clean] * 2, seed=1)
 
 
-@pytest.mark.parametrize("most", ["-1", "1.5", "'1'"])
-def test_a_wrong_number_of_games_at_once_is_refused(load, most):
-    with pytest.raises(ArenaError, match=f"games_at_once cannot be {most}"):
-        load(f"{FIRST}    games_at_once = {most}")
+@pytest.mark.parametrize("bases", ["Bot, Tools", "Tools, Bot"])
+def test_a_mixin_may_use_those_names_too(load, bases):
+    source = f"""
+    from arena.sdk import Bot
+
+    class Tools:
+        games_at_once = -2
+
+        @classmethod
+        def act_many(cls, start, turns):
+            return start + turns
+
+    class Mine({bases}):
+        def act(self, turn):
+            return turn.legal[self.act_many(self.games_at_once, 2)]
+    """
+    clean, mine = load(FIRST, "clean.py"), load(textwrap.dedent(source))
+    assert play_game("cobweb", [mine] * 2, seed=1) == play_game("cobweb", [clean] * 2, seed=1)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "!pip install numpy",
+        "%time x = 1",
+        "%%capture",
+        "files = !ls",
+        "get_ipython().system('pip install numpy')",
+        "from google.colab import drive",
+    ],
+)
+def test_a_notebooks_command_is_named(load, line):
+    with pytest.raises(ArenaError, match=r"mine\.py, line 2: this works only in a notebook"):
+        load(f"import os\n{line}\n{FIRST}".encode("utf-16"))
 
 
 def test_a_subclass_with_its_own_act_is_asked_in_place_of_its_parents_act_many(load):
