@@ -12,8 +12,12 @@ from arena.runtime.program import Manifest
 from arena.sdk.files import clash_hints
 from arena.sdk.lines.program import FLUSH_HINT
 
-Symptom = Literal["silent", "deaf", "left"]
-"""A bot did not answer, did not listen at its address, or exited with code 0."""
+Symptom = Literal["silent", "deaf", "left", "segfault"]
+"""A bot did not answer, did not listen at its address, exited with code 0, or faulted on memory."""
+
+# SIGSEGV as Python and as a shell report it, and Windows's code for a stack overflow.
+EXIT_SYMPTOMS: dict[int | None, Symptom] = {0: "left"}
+EXIT_SYMPTOMS |= dict.fromkeys([-11, 139, 0xC00000FD], "segfault")
 
 _MISSING = re.compile(r"No such file or directory[:,] (?:open )?'([^'\n]{1,255})'", re.IGNORECASE)
 _MOST_FILES = 2000
@@ -29,8 +33,13 @@ def hints_for(complaint: str, manifest: Manifest, folder: Path) -> list[str]:
 
 
 def protocol_hints(symptom: Symptom | None, manifest: Manifest, output: str) -> Iterator[str]:
-    """Names the mistake in the line protocol that would explain how a bot has failed."""
-    if manifest.protocol == "lines":
+    """Names the usual mistakes that would explain how a bot has failed."""
+    if symptom == "segfault":
+        yield (
+            "A bad pointer or index does that, and so does a stack overflow: deep recursion or "
+            "large local arrays, where the stack's limit is usually 8 MB (`ulimit -s`)."
+        )
+    elif manifest.protocol == "lines":
         if symptom == "silent" and FLUSH_HINT not in output:
             yield FLUSH_HINT
     elif manifest.command and symptom in ("left", "deaf"):

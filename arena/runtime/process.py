@@ -18,7 +18,7 @@ from arena.runtime.clock import Bank, wait_within
 from arena.runtime.confinement import DEFAULT_MEMORY, MB, REPLY_BYTES, START_TIME, Confinement
 from arena.runtime.connection import Connection, Reply
 from arena.runtime.entrant import Capabilities
-from arena.runtime.hints import Symptom, hints_for, protocol_hints
+from arena.runtime.hints import EXIT_SYMPTOMS, Symptom, hints_for, protocol_hints
 from arena.runtime.launch import Launch
 from arena.runtime.pausing import Pauser
 from arena.runtime.program import Folders, Manifest, Program
@@ -221,7 +221,7 @@ class BotProcess:
         seconds = _DYING_SECONDS if dropped else _PARTING_SECONDS
         if self._launch and (ended := self._launch.child.wait(seconds)):
             kind: FaultKind = "limit" if ended.code is None else "crash"
-            return self._failure(kind, ended.story, "left" if ended.code == 0 else None)
+            return self._failure(kind, ended.story, EXIT_SYMPTOMS.get(ended.code))
         if not isinstance(error, grpc.RpcError):
             return self._failure("crash", "closed the stream")
         cause = f"{error.code().name}: {(error.details() or '')[:500]}"
