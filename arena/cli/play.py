@@ -11,10 +11,13 @@ import click
 from arena.api import Arena, context_of
 from arena.cli import options
 from arena.cli.options import complete_bot, complete_game
+from arena.cli.pictures import as_text, with_sides
 from arena.cli.terminal import quoted, show, show_table
 from arena.competitions.play import HumanGame, open_human_game
 from arena.engine.registry import game_entry_points
+from arena.engine.showing import Picture, picture_of
 from arena.errors import suggest
+from arena.games.contract import State
 from arena.settings.declared import placed_in
 from arena.v1 import bot_pb2
 
@@ -71,10 +74,13 @@ class _Person:
             f"{label}#{number}" if labels.count(label) > 1 else label
             for number, label in enumerate(labels)
         ]
+        self._options = match.options
         self._forfeits_told = 0
+        self._left_behind: Picture | None = None
+        """The picture after the person's last move."""
 
     def welcome(self) -> None:
-        show(f"{self._rules.title}: {', '.join(self._names)}", bold=True)
+        show(f"{self._rules.title}: {', '.join(with_sides(self._rules, self._names))}", bold=True)
         show(f"You are {_PERSON}, in seat {self._seat}. Type a move or its number, or quit.")
         show(f"`arena rules {self._rules.name}` gives the rules.")
 
@@ -92,6 +98,10 @@ class _Person:
             if answer in ("quit", "q", "exit"):
                 raise _GivenUp
             show("That is no legal move; type one from the list, or quit.")
+        if self._picture(self._game.state):
+            after = self._game.state.copy()
+            after.apply(self._game.legal[choices[answer]])
+            self._left_behind = self._picture(after)
         return choices[answer]
 
     def show_ending(self) -> None:
@@ -114,7 +124,14 @@ class _Person:
             self._forfeits_told += 1
         if news:
             show("".join(f"\n  {sentence}" for sentence in news))
-        show(f"\n{self._rules.decode_view(message.view).describe(self._names)}\n")
+        if picture := self._picture(self._game.state):
+            names = with_sides(self._rules, self._names)
+            show(f"\n{as_text(picture, names, self._seat, self._left_behind)}\n")
+        else:
+            show(f"\n{self._rules.decode_view(message.view).describe(self._names)}\n")
+
+    def _picture(self, state: State) -> Picture | None:
+        return picture_of(self._rules, state, self._seat, self._options)
 
 
 def _plain(text: str) -> str:

@@ -13,7 +13,7 @@ from arena.engine.driver import Game
 from arena.engine.registry import find_rules
 from arena.entries.staging import Staging, open_staging
 from arena.errors import ArenaError, keyword
-from arena.games.contract import Rules
+from arena.games.contract import Options, Rules
 from arena.referee.seated import SeatedBot, UnclaimedError, seat_bot
 from arena.runtime.process import BotFailure
 from arena.shipped import all_house_bots
@@ -25,6 +25,7 @@ class HumanGame:
     """A game that is ready to begin."""
 
     rules: Rules
+    options: Options
     game: Game
     seed: str
     seat: int
@@ -74,7 +75,8 @@ def open_human_game(
         staging = stack.enter_context(open_staging(store, confinement, settings.allow_remote))
         seated = [_seat_first(each, staging, conditions, stack) for each in choices]
         seats = [other for other in range(players) if other != seat]
-        yield HumanGame(rules, played, settings.seed, seat, dict(zip(seats, seated, strict=True)))
+        opponents = dict(zip(seats, seated, strict=True))
+        yield HumanGame(rules, conditions.options, played, settings.seed, seat, opponents)
 
 
 def _seat_first(

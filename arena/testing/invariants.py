@@ -14,7 +14,8 @@ from typing import Any
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Envelope
 from arena.engine.registry import find_rules, game_entry_points
-from arena.games.contract import Action, Event, Outcome, Rules, State
+from arena.engine.showing import board_of
+from arena.games.contract import Action, Event, Options, Outcome, Rules, State, View
 from arena.testing.playthrough import Playthrough, first_state, messages, play_at_random, require
 
 Cards = Callable[[Any], Iterable[str]]
@@ -32,6 +33,7 @@ class Inspector:
         self._rng = rng
         self._deck = sorted(rules.deck)
         self._checked: set[Action | Event] = set()
+        self._boards: list[tuple[View, str]] = []
 
     def check(self, played: Playthrough) -> None:
         state = first_state(self._rules, played)
@@ -42,7 +44,7 @@ class Inspector:
             self._check_actions(state.legal())
             if number < played.players or self._rng.randrange(len(played.moves)) < _CLOSE_LOOKS:
                 self._check_cards(state, f"after {number} moves")
-                self._check_views(state, names)
+                self._check_views(state, names, played.options)
                 self._check_copy(state, action)
                 self._check_sample(state, seat, seen[seat], played)
             for event in envelope.release(state.apply(action)):
@@ -52,7 +54,8 @@ class Inspector:
                         self._check_event(version, names)
                         events.append(version)
         self._check_cards(state, "at the end")
-        self._check_views(state, names)
+        self._check_views(state, names, played.options)
+        self._check_boards(played.options)
         _check_outcome(state.outcome(), played.players)
 
     def _check_cards(self, state: State, when: str) -> None:
@@ -78,11 +81,23 @@ class Inspector:
             require(event.tell(names), f"{event!r} tells nothing.")
             self._checked.add(event)
 
-    def _check_views(self, state: State, names: Sequence[str]) -> None:
+    def _check_views(self, state: State, names: Sequence[str], options: Options) -> None:
         for seat in (None, *range(len(names))):
             view = self._rules.decode_view(state.encode_view(seat))
             _check_plain(view)
             require(view.describe(names), f"{view!r} describes nothing.")
+            if board := board_of(self._rules, view, options):
+                self._boards.append((view, repr(board)))
+
+    def _check_boards(self, options: Options) -> None:
+        """Draws the game's views again, now that anything that the rules remember has changed."""
+        while self._boards:
+            view, board = self._boards.pop()
+            require(
+                repr(board_of(self._rules, view, options)) == board,
+                f"A board may leak: draw_board must use only its arguments, but drew {view!r} "
+                "in two ways.",
+            )
 
     def _check_copy(self, state: State, action: Action) -> None:
         before, twin = _snapshot(state), state.copy()

@@ -50,8 +50,8 @@ def _changed_deals(deal: tuple[str, ...], unknown: list[int], rng: Random) -> It
 def _leak(played: Playthrough, seat: int, moves: int, deal: list[str]) -> str:
     changed = [i for i, card in enumerate(deal) if card != played.deal[i]]
     return (
-        f"A card leaks to seat {seat} after {moves} moves: its messages differ with the deal "
-        f"{' '.join(deal)}, though it has seen none of the changed positions {changed}."
+        f"A card leaks to seat {seat} after {moves} moves: its messages or its board differ with "
+        f"the deal {' '.join(deal)}, though it has seen none of the changed positions {changed}."
     )
 
 
@@ -115,8 +115,8 @@ def _compare_rolls(
         for message, twin in zip(sent, messages(rules, played, seat, dice), strict=False):
             if message != twin:
                 raise AssertionError(
-                    f"A roll leaks to seat {seat} after {steps} moves: its messages differ with "
-                    f"other luck for {_differing(dice, rolls)[:10]}, which it has not seen."
+                    f"A roll leaks to seat {seat} after {steps} moves: its messages or its board "
+                    f"differ with other luck for {_differing(dice, rolls)[:10]}, which it has not seen."
                 )
             steps += 1
         if steps == len(sent) and _differing(dice, rolls):

@@ -6,6 +6,8 @@ from random import Random
 from typing import Any, cast
 
 from arena.engine.driver import Game
+from arena.engine.registry import overrides
+from arena.engine.showing import board_of
 from arena.games.contract import Action, Options, Rules, State
 from arena.games.luck import Label, Luck
 
@@ -102,21 +104,28 @@ def messages(
 ) -> Iterator[bytes]:
     """Gives what the referee has for a seat before each move and at the end, with the same moves.
 
-    That is its Turn, or else the Ending that it would be sent if the game stopped there. With
-    other luck this ends early, where a move is no longer legal or falls to another seat.
+    That is its Turn, or else the Ending that it would be sent if the game stopped there, and then
+    the board that is drawn for it. With other luck this ends early, where a move is no longer legal
+    or falls to another seat.
     """
-    if luck:
-        rules = cast(Rules, _WithLuck(rules, luck))
-    game = Game(rules, played.players, played.options, played.key, played.deal)
+    begun_by = cast(Rules, _WithLuck(rules, luck)) if luck else rules
+    game = Game(begun_by, played.players, played.options, played.key, played.deal)
+
+    def board() -> bytes:
+        if not overrides(rules, Rules, "draw_board"):
+            return b""
+        view = rules.decode_view(game.state.encode_view(seat))
+        return repr(board_of(rules, view, played.options)).encode()
+
     for mover, action in played.moves:
         if game.seat != mover:
             return
-        yield game.turn() if mover == seat else game.ending(seat, game.outcome())
+        yield (game.turn() if mover == seat else game.ending(seat, game.outcome())) + board()
         if action not in game.legal:
             return
         game.play(game.legal.index(action))
     if game.seat is None:
-        yield game.ending(seat, game.outcome())
+        yield game.ending(seat, game.outcome()) + board()
 
 
 class _WithLuck:

@@ -5,6 +5,20 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from arena.games.board import Hand, Hands
+from arena.games.contract import Event
+from arena.games.openspiel.messages import Moved
+
+
+def tell_bet(hands: Hands, events: Sequence[Event], names: Sequence[str]) -> list[str]:
+    """Words a bet or a bid, and a shared card that it turns up. Every seat's view shows both."""
+    moved, *draws = events
+    assert isinstance(moved, Moved)
+    said = hands.seats[moved.seat].said
+    if hands.kind == "dice":
+        deed = "calls it a lie" if said == "Liar" else f"bids {said}"
+    else:
+        deed = f"{said.lower()}s"
+    return [f"{names[moved.seat]} {deed}.", *(f"The shared card is {hands.shared[0]}." for _ in draws)]
 
 
 def _kuhn(native: Any, viewer: int | None) -> Hands:
@@ -19,7 +33,7 @@ def _kuhn(native: Any, viewer: int | None) -> Hands:
 
 def _leduc(native: Any, viewer: int | None) -> Hands:
     players = native.num_players()
-    cards = [leduc_card(native, card) for card in _draws(native)]
+    cards = [_leduc_card(native, card) for card in _draws(native)]
     antes = re.findall(r"\[Ante: ([\d ]+)]", native.observation_string(0))[0]
     stakes, said = list(map(int, antes.split())), [""] * players
     text = native.information_state_string(0)
@@ -35,7 +49,7 @@ def _leduc(native: Any, viewer: int | None) -> Hands:
     return Hands("cards", seats, tuple(cards[players:]) or (None,), sum(stakes))
 
 
-def leduc_card(native: Any, card: int) -> str:
+def _leduc_card(native: Any, card: int) -> str:
     """Names a card, which has no suit under the option suit_isomorphism."""
     ranks = native.num_players() + 1
     if native.get_game().get_parameters()["suit_isomorphism"]:

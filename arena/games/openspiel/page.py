@@ -9,13 +9,15 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.games.contract import Rules
 from arena.games.luck import Luck
+from arena.games.openspiel.game import is_open
 from arena.games.openspiel.messages import Observation
 
 _EXAMPLE_MOVES, _LEGAL_SHOWN, _LINES_SHOWN = 4, 6, 30
 
 _UNSUMMARISED = (
-    "[OpenSpiel's list of games](https://github.com/google-deepmind/open_spiel/blob/master/docs/"
-    "games.md) describes it."
+    "OpenSpiel supplies the rules, and "
+    "[its list of games](https://github.com/google-deepmind/open_spiel/blob/master/docs/"
+    "games.md) describes them."
 )
 _OPEN = """\
 | `turn.view.text` | OpenSpiel's observation string. {view} |
@@ -37,14 +39,15 @@ def _summaries() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("games.toml").read_text("utf-8"))
 
 
-def write_page(rules: Rules, game_type: Any, is_open: bool) -> str:
+def write_page(rules: Rules, game_type: Any) -> str:
     """Gives Markdown."""
     summary = summary_of(game_type.short_name)
     string = "information-state" if game_type.provides_information_state_string else "observation"
-    reads = (_OPEN if is_open else _WITH_SECRETS).format(string=string, view=summary.get("view", ""))
+    table = _OPEN if is_open(game_type) else _WITH_SECRETS
+    reads = table.format(string=string, view=summary.get("view", ""))
     sections = [
         f"# {rules.title}",
-        summary.get("rules", f"OpenSpiel supplies the rules. {_UNSUMMARISED}"),
+        summary.get("rules", _UNSUMMARISED),
         "## Sides",
         _sides(rules, game_type),
         *_options(rules),

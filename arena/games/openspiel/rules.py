@@ -1,13 +1,16 @@
 """Finds one of OpenSpiel's games by name, and gives it the rules contract."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from random import Random
 from typing import Any
 
 from arena.errors import ArenaError, keyword, suggest
-from arena.games.contract import Event, Options, RatedBy, Rules, State, View
+from arena.games.board import Board, Cell, Hands
+from arena.games.contract import Action, AdaptedRules, Event, Options, RatedBy, Rules, State, View
 from arena.games.luck import Luck
+from arena.games.openspiel.boards import BOARDS, cells_of
 from arena.games.openspiel.game import (
     LoadedGame,
     is_open,
@@ -16,11 +19,13 @@ from arena.games.openspiel.game import (
     pyspiel,
     table_sizes,
 )
-from arena.games.openspiel.messages import Drawn, Moved, Observation
+from arena.games.openspiel.hands import HANDS, tell_bet
+from arena.games.openspiel.messages import Drawn, Move, Moved, Observation
+from arena.games.openspiel.page import summary_of, write_page
 from arena.games.openspiel.state import OpenSpielState
 
 
-class OpenSpielRules(Rules):
+class OpenSpielRules(AdaptedRules):
     """Any of the games."""
 
     version = 1
@@ -43,8 +48,31 @@ class OpenSpielRules(Rules):
         scores[seat] = lowest
         return scores
 
+    def write_page(self) -> str:
+        return write_page(self, _game_types()[self._member])
+
+    def draw_board(self, view: View, options: Options) -> Board | None:
+        assert isinstance(view, Observation)
+        return BOARDS[self._member](view.text, options) if self._member in BOARDS else None
+
+    def draw_hands(self, state: State, seat: int | None) -> Hands | None:
+        assert isinstance(state, OpenSpielState)
+        return HANDS[self._member](state.native, seat) if self._member in HANDS else None
+
+    def find_cells(self, state: State, action: Action, board: Board) -> list[Cell] | None:
+        assert isinstance(state, OpenSpielState) and isinstance(action, Move)
+        return cells_of(self._member, state.native, action, board)
+
+    def tell_openly(self, state: State, events: Sequence[Event], names: Sequence[str]) -> list[str]:
+        hands = self.draw_hands(state, None)
+        return tell_bet(hands, events, names) if hands else []
+
+    @property
+    def _member(self) -> str:
+        return self.name.partition(":")[2]
+
     def _game(self, players: int, options: Options) -> LoadedGame:
-        return load_game(self.name.partition(":")[2], players, tuple(sorted(options.items())))
+        return load_game(self._member, players, tuple(sorted(options.items())))
 
 
 class OpenRules(OpenSpielRules):
@@ -66,7 +94,7 @@ _RATED_BY: dict[str, RatedBy] = {"skat": "scores", "maedn": "places"}
 @cache
 def load(member: str) -> Rules:
     """Makes the rules of openspiel:MEMBER, or raises ArenaError with the reason."""
-    types = {each.short_name: each for each in pyspiel().registered_games()}
+    types = _game_types()
     if member not in types:
         cure = suggest(member, [name for name, each in types.items() if not _obstacle(each)])
         if "(" in member:
@@ -77,17 +105,26 @@ def load(member: str) -> Rules:
         raise ArenaError(
             f"openspiel:{member} cannot be played, as {obstacle}", hint="choose another."
         )
+    summary = summary_of(member)
+    options = options_of(game_type)
+    for name, meaning in summary.get("options", {}).items():
+        options[name] = replace(options[name], help=meaning)
     attributes = {
-        "__module__": OpenSpielRules.__module__,  # rules.md lies beside it
+        "__module__": OpenSpielRules.__module__,  # its messages are looked for nearby
         "name": f"openspiel:{member}",
         "title": f"{game_type.long_name} (OpenSpiel)",
         "players": table_sizes(game_type),
-        "options": options_of(game_type),
+        "options": options,
+        "seat_names": tuple(summary.get("sides", ())),
         "rated_by": _RATED_BY.get(member) or _rated_by(game_type),
     }
     base = OpenRules if is_open(game_type) else OpenSpielRules
     rules: Rules = type(member, (base,), attributes)()
     return rules
+
+
+def _game_types() -> dict[str, Any]:
+    return {each.short_name: each for each in pyspiel().registered_games()}
 
 
 def _obstacle(game_type: Any) -> str | None:
