@@ -11,11 +11,13 @@ import click
 from arena.api import Arena, GameRow, context_of
 from arena.cli import options
 from arena.cli.options import complete_name, setting
+from arena.cli.pictures import as_text, with_sides
 from arena.cli.terminal import Form, emit, show, show_table, tell
 from arena.competitions.games import GameFilter, stream_export, stream_games
 from arena.competitions.snapshot import open_snapshot
 from arena.engine.replay import Replay
 from arena.engine.replay_file import to_json
+from arena.engine.showing import Picture, picture_of
 from arena.entries.lookup import load_replay
 from arena.errors import ArenaError
 from arena.games.contract import State
@@ -90,22 +92,33 @@ def _show_story(played: Replay, seat: int | None) -> None:
     state = played.start()
     if seat is not None:
         show(f"As {played.bots[seat]} saw it from seat {seat}.")
-    _show_view(played, state, seat)
+    before = _show_view(played, state, seat)
     show()
     notes = {note.move: note.lines() for note in played.notes if seat in (None, note.seat)}
     for number, step in enumerate(played.steps()):
         _show_forfeits(played, number, seat)
         _show_move(number, [*played.tell(number, step, seat, played.bots), *notes.get(number, ())])
         state = step.state
+        if number == len(played.moves) - 2:
+            before = picture_of(played.conditions.rules(), state, seat, played.conditions.options)
     _show_forfeits(played, len(played.moves), seat)
     for line in notes.get(len(played.moves), ()):
         show(f"{_MARGIN}{line}")
-    _show_view(played, state, seat)
+    _show_view(played, state, seat, before)
 
 
-def _show_view(played: Replay, state: State, seat: int | None) -> None:
+def _show_view(
+    played: Replay, state: State, seat: int | None, before: Picture | None = None
+) -> Picture | None:
+    """Prints the game's picture and returns it, or else prints its text."""
+    rules = played.conditions.rules()
+    names = with_sides(rules, played.bots)
     show()
-    show(played.conditions.rules().decode_view(state.encode_view(seat)).describe(played.bots))
+    if picture := picture_of(rules, state, seat, played.conditions.options):
+        show(as_text(picture, names, seat, before))
+    else:
+        show(rules.decode_view(state.encode_view(seat)).describe(names))
+    return picture
 
 
 def _show_move(number: int, lines: Sequence[str]) -> None:

@@ -54,7 +54,9 @@ def _legend(board: Board, names: Sequence[str]) -> list[str]:
     for seat, name in enumerate(names):
         if own := [symbol for symbol, piece in board.pieces.items() if piece.seat == seat]:
             edges = ("top and bottom", "left and right")
-            joins = f", {edges[board.edges.index(seat)]}" if board.edges and seat in board.edges else ""
+            joins = (
+                f", {edges[board.edges.index(seat)]}" if board.edges and seat in board.edges else ""
+            )
             lines.append(f"{' '.join(own)}: {name}{joins}")
     return lines
 

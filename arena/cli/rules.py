@@ -10,9 +10,9 @@ from arena.cli.options import complete_game
 from arena.cli.terminal import Form, emit, show, show_table, tell
 from arena.engine.conditions import spell_option, spell_options, table_sizes
 from arena.engine.registry import find_rules, installed_games
-from arena.games.contract import Rules
+from arena.engine.showing import rules_text
+from arena.games.contract import Option, Rules
 from arena.sdk.lines.reference import lines_page
-from arena.shipped import game_file
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def rules(game: str | None, form: Form | None) -> None:
     games = [find_rules(game)] if game else list(installed_games().values())
     if form:
         emit(form, _Row, map(_row, games))
-    elif game and (page := game_file(games[0], "rules.md")):
+    elif game and (page := rules_text(games[0])):
         _show_page(f"{page.rstrip()}\n\n{_lines(games[0])}")
     else:
         for each in games:
@@ -73,6 +73,11 @@ def _show_summary(game: Rules) -> None:
     if game.options:
         show_table(
             ["Option", "Default", "Meaning"],
-            ([name, spell_option(each.default), each.help] for name, each in game.options.items()),
+            ([name, spell_option(o.default), _meaning(o)] for name, o in game.options.items()),
         )
     show()
+
+
+def _meaning(option: Option) -> str:
+    choices = ", ".join(map(spell_option, option.choices))
+    return f"{option.help} One of {choices}." if choices else option.help

@@ -10,7 +10,7 @@ from arena.engine.conditions import Conditions
 from arena.engine.driver import Forfeit, envelope_for
 from arena.engine.notes import Counts, Note
 from arena.errors import ArenaError, RulesError
-from arena.games.contract import Action, Event, State
+from arena.games.contract import Action, AdaptedRules, Event, State
 from arena.games.luck import Luck
 
 
@@ -101,7 +101,10 @@ class Replay:
 
     def tell(self, number: int, step: Step, viewer: int | None, names: Sequence[str]) -> list[str]:
         """Words a move as that seat learnt of it, or with None as it was."""
-        sentences = [event.tell(names) for event in step.seen_by(viewer)]
+        rules, sentences = self.conditions.rules(), []
+        if isinstance(rules, AdaptedRules):
+            sentences = rules.tell_openly(step.state, step.events, names)
+        sentences = sentences or [event.tell(names) for event in step.seen_by(viewer)]
         if not sentences and viewer in (None, step.seat):
             sentences = [f"{names[step.seat]} chooses {step.action}."]
         if number < self.conditions.opening_moves:

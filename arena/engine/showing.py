@@ -72,15 +72,24 @@ def cells_of(rules: Rules, state: State, action: Action, board: Board) -> list[C
 
     Its spelling names them by the board's labels, as in "e2-e4", or a column of holes by its own.
     """
-    if isinstance(rules, AdaptedRules) and (own := rules.find_cells(state, action, board)) is not None:
+    if (
+        isinstance(rules, AdaptedRules)
+        and (own := rules.find_cells(state, action, board)) is not None
+    ):
         return own
     rows, columns = list(board.row_labels), list(board.column_labels)
     if board.grid == "holes":
         named = [columns.index(w) for w in re.findall(r"\d+|[^\W\d]+", str(action)) if w in columns]
-        free = [n for n, row in enumerate(board.rows) if named and row[named[-1]] not in board.pieces]
+        free = [
+            n for n, row in enumerate(board.rows) if named and row[named[-1]] not in board.pieces
+        ]
         return [(free[-1], named[-1])] if free else []
     found = re.findall(f"({_any_of(columns)})({_any_of(rows)})", str(action))
-    return [(rows.index(row), columns.index(column)) for column, row in found] if found[2:] == [] else []
+    return (
+        [(rows.index(row), columns.index(column)) for column, row in found]
+        if found[2:] == []
+        else []
+    )
 
 
 def _any_of(labels: Sequence[str]) -> str:

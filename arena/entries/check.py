@@ -11,6 +11,7 @@ from arena.referee.check import Report, check_bot
 from arena.rows import CheckRow, rounded
 from arena.runtime.entrant import Candidate
 from arena.runtime.sandbox import sandbox_problem
+from arena.sdk.lines.reference import numbers_warning
 from arena.settings.declared import PathLike
 from arena.submissions.remarks import remarks_on
 
@@ -81,6 +82,9 @@ def check(context: Context, bot: PathLike) -> Checked:
                 staging.keep(candidate.program)  # so that the next check need not build it again
             files = candidate.folders.folder(candidate.program.source)
             remarks = remarks_on(manifest, files)
+            if manifest.protocol == "lines":
+                warnings = (numbers_warning(table.conditions) for table in report.tables)
+                remarks += dict.fromkeys(filter(None, warnings))
     return Checked(candidate, confinement.sandboxed, report, inside, remarks)
 
 

@@ -8,6 +8,7 @@ from random import Random
 from typing import ClassVar, Literal, Self, cast
 
 from arena.games import json_messages
+from arena.games.board import Board, Cell, Hands
 from arena.games.luck import Luck
 
 OptionValue = bool | int | str
@@ -23,6 +24,8 @@ class Option:
     help: str
     minimum: int | None = None
     """The lowest value allowed, for a number."""
+    choices: tuple[OptionValue, ...] = ()
+    """The only values allowed, if there are just a few."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +142,8 @@ class Rules(ABC):
     """How many first moves the referee makes at random, to vary a game that has no luck."""
     max_moves: ClassVar[int] = 100_000
     """A game that has not ended after so many is stopped, as a fault of the rules."""
+    seat_names: ClassVar[tuple[str, ...]] = ()
+    """What the sides are called, such as "White" and "Black"."""
 
     def begin(self, luck: Luck, players: int, options: Options) -> State:
         """Makes the position before the first move. `options` holds every option."""
@@ -164,6 +169,13 @@ class Rules(ABC):
         """Reads what `Action.encode` wrote."""
         return cast(Action, json_messages.decode(data, Action, type(self)))
 
+    def draw_board(self, view: View, options: Options) -> Board | None:
+        """Draws a view for the pages and the terminal, in place of `View.describe`.
+
+        Optional. Use nothing but the arguments, so that a seat's board shows no more than its view.
+        """
+        return None
+
     def sample_state(
         self, view: View, events: Sequence[Event], options: Options, rng: Random
     ) -> State:
@@ -186,3 +198,23 @@ class Rules(ABC):
         Optional. There are as many for every seat and moment, under the same table and options.
         """
         raise NotImplementedError(f"{self.title} has no features")
+
+
+class AdaptedRules(Rules):
+    """A game of another library, whose messages say too little to show it to people. Not public."""
+
+    @abstractmethod
+    def write_page(self) -> str:
+        """Gives what a rules.md would hold."""
+
+    @abstractmethod
+    def draw_hands(self, state: State, seat: int | None) -> Hands | None:
+        """Draws what a seat sees of a game of betting or bidding. None sees all."""
+
+    @abstractmethod
+    def find_cells(self, state: State, action: Action, board: Board) -> list[Cell] | None:
+        """Finds the cells of a legal move, or gives None if its spelling names them."""
+
+    @abstractmethod
+    def tell_openly(self, state: State, events: Sequence[Event], names: Sequence[str]) -> list[str]:
+        """Words the move that led here, if all can see it though no event tells them."""

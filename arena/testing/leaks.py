@@ -116,7 +116,8 @@ def _compare_rolls(
             if message != twin:
                 raise AssertionError(
                     f"A roll leaks to seat {seat} after {steps} moves: its messages or its board "
-                    f"differ with other luck for {_differing(dice, rolls)[:10]}, which it has not seen."
+                    f"differ with other luck for {_differing(dice, rolls)[:10]}, "
+                    "which it has not seen."
                 )
             steps += 1
         if steps == len(sent) and _differing(dice, rolls):

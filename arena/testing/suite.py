@@ -48,9 +48,9 @@ def check_rules(
     position in the deal, and a roll by its label as a tuple. Work it out from the playthrough,
     not with the game's own code. None says that no card or roll is hidden.
 
-    Each table size is played with the default options, with each flag turned and each number at
-    its minimum, with all flags turned, and with each setting in `options`. The `games` are spread
-    over these, and each gets at least one.
+    Each table size is played with the default options, with each flag turned, each number at its
+    minimum and each choice, with all flags turned, and with each setting in `options`. The `games`
+    are spread over these, and each gets at least one.
     """
     if rules.deck:
         _require_arguments(rules, cards, sightings)
@@ -122,4 +122,5 @@ def _settings(rules: Rules) -> list[Mapping[str, object]]:
     singly: list[Mapping[str, object]] = [
         {name: value} for name, value in (turned | lowest).items()
     ]
+    singly += [{name: each} for name, o in options for each in o.choices if each != o.default]
     return [{}, *singly, *([turned] if len(turned) > 1 else [])]

@@ -136,7 +136,9 @@ def cells_of(game: str, native: Any, move: Move, board: Board) -> list[Cell] | N
 
         step = chess.action_to_move(move.id, native.board())
         long_form = step.to_lan(native.get_game().get_parameters()["chess960"], native.board())
-        return [(8 - int(rank), ord(file) - ord("a")) for file, rank in (long_form[:2], long_form[2:4])]
+        return [
+            (8 - int(rank), ord(file) - ord("a")) for file, rank in (long_form[:2], long_form[2:4])
+        ]
     if game in ("amazons", "hex", "tic_tac_toe"):
         return [divmod(move.id, width)] if move.id < len(board.rows) * width else []
     return None

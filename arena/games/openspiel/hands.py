@@ -18,7 +18,10 @@ def tell_bet(hands: Hands, events: Sequence[Event], names: Sequence[str]) -> lis
         deed = "calls it a lie" if said == "Liar" else f"bids {said}"
     else:
         deed = f"{said.lower()}s"
-    return [f"{names[moved.seat]} {deed}.", *(f"The shared card is {hands.shared[0]}." for _ in draws)]
+    return [
+        f"{names[moved.seat]} {deed}.",
+        *(f"The shared card is {hands.shared[0]}." for _ in draws),
+    ]
 
 
 def _kuhn(native: Any, viewer: int | None) -> Hands:
@@ -77,7 +80,11 @@ def _seats(
 ) -> tuple[Hand, ...]:
     """Covers all but the viewer's own. OpenSpiel shows no seat the others', even at the end."""
     return tuple(
-        Hand(tuple(each if viewer in (None, seat) else None for each in own), stakes[seat], said[seat])
+        Hand(
+            tuple(each if viewer in (None, seat) else None for each in own),
+            stakes[seat],
+            said[seat],
+        )
         for seat, own in enumerate(held)
     )
 

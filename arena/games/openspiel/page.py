@@ -70,7 +70,9 @@ def _sides(rules: Rules, game_type: Any) -> str:
         sentences.append(f"Seat 0 is {names[0]} and seat 1 is {names[1]}.")
     sentences.append("`turn.seat` is the number that OpenSpiel gives that player.")
     if game_type.dynamics.name == "SIMULTANEOUS":
-        sentences.append("They choose at once: each is asked in turn, and sees no choice of that round.")
+        sentences.append(
+            "They choose at once: each is asked in turn, and sees no choice of that round."
+        )
     rated = "who wins" if rules.rated_by == "places" else "their mean score"
     return " ".join([*sentences, f"Bots are rated by {rated}."])
 

@@ -36,6 +36,10 @@ A game may begin like this. The bot answers each `go` with a move's index from 0
 {sample}
 ```
 """
+_NUMBERS = (
+    "{game} spells moves as numbers, but a number that a bot prints is always read as an index "
+    "among the `legal` lines, from 0. So answer with the index, or another move is played."
+)
 
 
 def lines_page(rules: Rules) -> str:
@@ -54,7 +58,22 @@ def lines_page(rules: Rules) -> str:
     for part in forms.parts:  # which grows meanwhile
         lines.append(f"<{name_of(part)}> is: {forms.record(part)}")
     sample = _sample(conditions, max(games, key=len))
-    return _PAGE.format(forms="\n".join(dict.fromkeys(lines)), sample="\n".join(sample))
+    page = _PAGE.format(forms="\n".join(dict.fromkeys(lines)), sample="\n".join(sample))
+    warning = numbers_warning(conditions)
+    return f"{page}\n**Warning:** {warning}\n" if warning else page
+
+
+def numbers_warning(conditions: Conditions) -> str | None:
+    """Warns if a few random games hold a move whose spelling would be taken for another's index."""
+    rules = conditions.rules()
+    spellings = (
+        (index, str(rules.decode_action(action)).strip())
+        for seed in range(_GAMES)
+        for turn in _random_turns(conditions, seed)
+        for index, action in enumerate(turn.legal)
+    )
+    misread = any(text.removeprefix("-").isdecimal() and text != str(i) for i, text in spellings)
+    return _NUMBERS.format(game=conditions.game) if misread else None
 
 
 class _Forms:

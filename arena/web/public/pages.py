@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from arena.competitions.games import FAULTS, OUTCOMES
 from arena.engine.registry import installed_games
+from arena.engine.showing import rules_text
 from arena.errors import ArenaError, NotFoundError
 from arena.shipped import game_file
 from arena.web import addresses
@@ -98,7 +99,7 @@ def replay(site: Site, number: int, owner: str | None = None) -> str:
 
 def rulebook(site: Site, slug: str) -> str:
     rules = site.games[_named(slug, site.games)]
-    text = game_file(rules, "rules.md")
+    text = rules_text(rules)
     return render("rulebook.html", site, rules=rules, text=text and Markup(_MARKDOWN.render(text)))
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from arena.games import Action, Event, Luck, Options, Outcome, Rules, State, View
+from arena import games
+from arena.games import Action, Event, Luck, Options, Outcome, Piece, Rules, State, View
 
 COLUMNS, ROWS, DISCS = 7, 6, "XO"
 
@@ -83,9 +84,22 @@ class ConnectFour(Rules):
     version = 1
     players = range(2, 3)
     opening_moves = 4  # or two bots without randomness would play the same two games for ever
+    seat_names = ("Red", "Yellow")
 
     def begin(self, luck: Luck, players: int, options: Options) -> State:
         return Position(Board(("",) * COLUMNS))
+
+    def draw_board(self, view: View, options: Options) -> games.Board:
+        assert isinstance(view, Board)
+        rows = [[view.disc(column, row) for column in range(COLUMNS)] for row in range(ROWS)]
+        return games.Board(
+            rows[::-1],
+            {"X": Piece(seat=0), "O": Piece(seat=1)},
+            grid="holes",
+            column_labels="0123456",
+            row_labels=[""] * ROWS,
+            colours=("red", "yellow"),
+        )
 
     def sample_state(
         self, view: View, events: Sequence[Event], options: Options, rng: Random
