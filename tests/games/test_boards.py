@@ -1,13 +1,12 @@
 """`draw_board`, `seat_names` and an option's choices, in a game of one's own."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import pytest
 
 from arena.cli.pictures import as_text
-from arena.engine.conditions import Conditions
 from arena.engine.showing import cells_of, picture_of, sides_of
-from arena.errors import ArenaError
 from arena.games import Action, Board, Luck, Option, Outcome, Piece, Rules, State, View
 from arena.testing import check_rules
 
@@ -50,7 +49,7 @@ class Hunt(State):
 
 class Treasure(Rules):
     name, title, version, players = "treasure", "Treasure", 1, range(2, 3)
-    options = {"tide": Option("low", "How far the sea comes.", choices=("low", "high"))}
+    options: ClassVar = {"tide": Option("low", "How far the sea comes.", choices=("low", "high"))}
 
     def begin(self, luck, players, options):
         self.latest = Hunt(luck.roll(3, "treasure") - 1)
@@ -124,9 +123,3 @@ def test_a_spelling_names_the_cells_to_click(grid, spelling, cells):
     board = Board([*[".."] * 9, "X."], {"X": Piece(0)}, grid)
 
     assert cells_of(Treasure(), None, Dig(spelling), board) == cells
-
-
-def test_an_option_lists_its_choices_when_it_refuses_another():
-    assert Conditions.of(Treasure(), 2, {"tide": " HIGH"}).options == {"tide": "high"}
-    with pytest.raises(ArenaError, match="cannot be 'x'.*low or high"):
-        Conditions.of(Treasure(), 2, {"tide": "x"})

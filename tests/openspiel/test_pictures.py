@@ -72,7 +72,7 @@ TABLES = [
     *[
         (name, {"rows": rows, "columns": columns})
         for name in ("breakthrough", "checkers", "clobber")
-        for rows, columns in ((7, 3), (12, 10), (9, 26))
+        for rows, columns in ((7, 3), (12, 10), (8, 26))
     ],
     ("checkers", {"rows": 99, "columns": 2}),
 ]
