@@ -117,6 +117,15 @@ def spell_options(options: Options) -> str:
 
 def _read_option(name: str, option: Option, value: object) -> OptionValue:
     text = str(value).strip()
+    if option.choices:
+        choices = {spell_option(each): each for each in option.choices}
+        choices = {name.casefold(): each for name, each in choices.items()} | choices
+        if (chosen := choices.get(text, choices.get(text.casefold()))) is None:
+            listed = ", ".join(map(spell_option, option.choices))
+            raise ArenaError(
+                f"The option {name} cannot be '{value}'", hint=f"give one of {listed}."
+            )
+        return chosen
     if isinstance(option.default, bool):
         if text.lower() not in FLAGS:
             raise ArenaError(f"The option {name} cannot be '{value}'", hint="give true or false.")

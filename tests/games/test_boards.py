@@ -6,7 +6,9 @@ from typing import ClassVar
 import pytest
 
 from arena.cli.pictures import as_text
+from arena.engine.conditions import Conditions
 from arena.engine.showing import cells_of, picture_of, sides_of
+from arena.errors import ArenaError
 from arena.games import Action, Board, Luck, Option, Outcome, Piece, Rules, State, View
 from arena.testing import check_rules
 
@@ -123,3 +125,9 @@ def test_a_spelling_names_the_cells_to_click(grid, spelling, cells):
     board = Board([*[".."] * 9, "X."], {"X": Piece(0)}, grid)
 
     assert cells_of(Treasure(), None, Dig(spelling), board) == cells
+
+
+def test_an_option_lists_its_choices_when_it_refuses_another():
+    assert Conditions.of(Treasure(), 2, {"tide": " HIGH"}).options == {"tide": "high"}
+    with pytest.raises(ArenaError, match=r"cannot be .x.; give one of low, high"):
+        Conditions.of(Treasure(), 2, {"tide": "x"})
