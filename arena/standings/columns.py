@@ -28,6 +28,17 @@ class Column:
         return value if isinstance(value := self.value(row), str) else f"{value:,}"
 
 
+_TALLIES = [
+    Column("Games", "The games that count here.", lambda row: row.tally.games, games={}),
+    Column(
+        "Forfeits",
+        "The games in which it failed, as by an error or a timeout, and so was placed last.",
+        lambda row: row.tally.forfeits,
+        games={"fault": "any"},
+    ),
+]
+
+
 def columns(board: Leaderboard) -> list[Column]:
     """Lists those that follow the rank and the bot."""
     if board.scored:
@@ -42,13 +53,7 @@ def columns(board: Leaderboard) -> list[Column]:
             "The share of its opponents that it beat, with a tie as half.",
             lambda row: "" if row.tally.score is None else f"{row.tally.score:.1%}",
         ),
-        Column("Games", "The games that count here.", lambda row: row.tally.games, games={}),
-        Column(
-            "Forfeits",
-            "The games in which it failed, as by an error or a timeout, and so was placed last.",
-            lambda row: row.tally.forfeits,
-            games={"fault": "any"},
-        ),
+        *_TALLIES,
     ]
     if board.bracket:
         reached = Column(

@@ -102,7 +102,7 @@ def conclusion(board: Leaderboard) -> str | None:
     if board.bracket:
         champion = board.bracket[-1][0].winner
         if any(each.label == champion for each in board.disqualified):
-            return f"{champion} won the final but is disqualified, so there is no winner."
+            return f"{champion} won the final but is disqualified."
         return f"{champion} wins the knockout." if winners(board) else None
     if board.tournaments[0].traits.endless:
         return None

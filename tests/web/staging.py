@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 from arena.competitions.planning import plan_tournament
 from arena.engine import deals
@@ -12,9 +13,17 @@ from arena.engine.records import DealRecord, GameRecord, pack_moves
 from arena.engine.registry import find_rules
 from arena.engine.replay import Replay
 from arena.runtime.confinement import DEFAULT_MEMORY
+from arena.standings.leaderboard import leaderboard
 from arena.store.bots import versions_named
 from arena.store.recording import record_deals
-from arena.store.tournaments import Plan, mark_finished, tables_of
+from arena.store.tournaments import (
+    Plan,
+    add_tables,
+    find_tournament,
+    mark_finished,
+    plan_deals,
+    tables_of,
+)
 from tests.support.command import SEED
 
 
@@ -37,6 +46,30 @@ def stage(store, game, bots, *, players=2, count=1, choose=at_random, **options)
     with store.writing():
         mark_finished(store, tournament)
     return tournament
+
+
+def start_knockout(store, bots, deals):
+    """Plans one of Cobweb, seeded in that order, and returns its id."""
+    field = [versions_named(store, bot)[-1] for bot in bots]
+    plan = Plan("knockout", Conditions.of(find_rules("cobweb")), deals, SEED, True, DEFAULT_MEMORY)
+    return plan_tournament(store, replace(plan, seeding=[each.label for each in field]), field)
+
+
+def play_round(store, tournament, choose):
+    """Plays a knockout's next round. `choose` also gets the tie's two bots."""
+    board = leaderboard(store, [find_tournament(store, tournament)])
+    plan = board.tournaments[0].plan
+    ties = next(ties for ties in board.bracket if not all(tie.winner for tie in ties))
+    with store.writing():
+        add_tables(store, tournament, [tie.table for tie in ties if not tie.bye], True)
+        for table in tables_of(store, tournament):
+            if not table.sums.deals:
+                own = partial(choose, table=table.sums.bots)
+                played = [_deal(plan.conditions, table, n, own) for n in range(plan.deals)]
+                plan_deals(store, table.id, plan.deals)
+                record_deals(store, table.id, played, {}, {})
+        if len(ties) == 1:
+            mark_finished(store, tournament)
 
 
 def with_notes(deal, bots, mark):

@@ -127,7 +127,18 @@ def test_a_contestant_in_a_browser(cup, phone):
     games = phone.locator(".remark a.count").first
     expect(games).not_to_have_text(games.inner_text())
 
+    phone.goto(f"{cup.url}me.html")
+    lost, rated = phone.locator(".losses table"), phone.locator(".versions tbody tr").first
+    expect(phone.get_by_role("heading", name="Games that version 3 lost")).to_be_visible()
+    before = lost.inner_text()
+    for _ in range(2):
+        expect(rated).not_to_have_text(rated.text_content())
+    assert lost.inner_text() == before
+    phone.get_by_role("button", name="Show the newest").click()
+    expect(lost).not_to_have_text(before, use_inner_text=True)
+
     Arena(arena.folder / "results").invite(renew="s1")
+    expect(phone.locator("#signed-out")).to_be_visible()
     phone.goto(f"{cup.url}me.html")
     expect(phone.get_by_text("Open the personal link")).to_be_visible()
     phone.goto(cup.links[0])

@@ -31,8 +31,8 @@ class Server:
 
 
 @contextmanager
-def serving(arena, *options):
-    with arena.start("serve", "--port", 0, *options, stderr=None) as process:
+def serving(arena, *options, stderr=None):
+    with arena.start("serve", "--port", 0, *options, stderr=stderr) as process:
         try:
             yield Server(re.search(r"http://\S+", process.stdout.readline())[0], process)
         finally:
