@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 import sysconfig
@@ -11,6 +12,8 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "results" / "README.md"]
+# These need no shell, and so no process.
+PLAIN_COMMANDS = re.compile(r"""(arena [\w ./@:=,"'-]+( # .*)?\n)+""")
 
 
 def blocks_of(page):
@@ -26,6 +29,9 @@ def follow(blocks, arena):
     for language, text in blocks:
         if named := re.match(r"# ([\w/]+\.\w+)\n", text):
             arena.write(named[1], text)
+        elif language == "sh" and PLAIN_COMMANDS.fullmatch(text):
+            for line in text.splitlines():
+                printed += arena(*shlex.split(line, comments=True)[1:]).stdout
         elif language in runners:
             command = [*runners[language], text]
             done = subprocess.run(

@@ -115,7 +115,7 @@ def test_a_full_disk_stops_the_run_resumably(arena, played, needs_sandbox):
     """The disk is a small one in a namespace, which is filled once the first match is stored."""
     script = """
         "$@" --results disk --sandbox off --jobs 1 &
-        until "$1" stored.py 2>/dev/null; do sleep 0.05; done
+        "$1" stored.py
         cat /dev/zero > disk/ballast
         wait $!; code=$?
         rm disk/ballast; cp -a disk results; exit $code
@@ -123,9 +123,14 @@ def test_a_full_disk_stops_the_run_resumably(arena, played, needs_sandbox):
     arena.write(
         "stored.py",
         """
-        import sqlite3
-        db = sqlite3.connect("file:disk/arena.db?mode=ro", uri=True)
-        assert db.execute("SELECT * FROM games").fetchone()
+        import contextlib, sqlite3, time
+        stored = None
+        while not stored:
+            time.sleep(0.05)
+            with contextlib.suppress(sqlite3.Error):
+                db = sqlite3.connect("file:disk/arena.db?mode=ro", uri=True)
+                with contextlib.closing(db):
+                    stored = db.execute("SELECT * FROM games").fetchone()
         """,
     )
     disk = arena.folder / "disk"

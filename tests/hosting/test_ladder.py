@@ -120,7 +120,7 @@ def test_few_games_are_marked_provisional_and_ratings_are_kept_over_time(bench):
 
     rows = {row.bot: row for row in bench.contest.ratings()}
     shown = bench.arena("ratings").stdout
-    with open_snapshot(context_of(bench).contest) as results:
+    with open_snapshot(context_of(bench.contest)) as results:
         games = [point.games for point in results.rating_history("ann")]
 
     assert [bot for bot in rows if rows[bot].provisional] == ["bob"]
@@ -187,12 +187,12 @@ def test_the_pages_share_one_fit_which_can_be_made_elsewhere(bench, monkeypatch)
     bench.enter("ann")
     with bench.playing():
         bench.seated()
-        with open_snapshot(context_of(bench).contest) as results:
+        with open_snapshot(context_of(bench.contest)) as results:
             figures = pickle.loads(pickle.dumps(results.fits()))
         bench.seated()
     monkeypatch.setattr(leaderboard, "rate", lambda *a, **k: fits.append(1) or rate(*a, **k))
 
     for given, fitted in (figures, 0), (None, 1):
-        with open_snapshot(context_of(bench).contest, given) as results:
+        with open_snapshot(context_of(bench.contest), given) as results:
             assert results.rankings and results.histories and results.standings(1).standings
             assert (len(fits), results.revision == figures.revision) == (fitted, bool(given))

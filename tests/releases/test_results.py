@@ -65,6 +65,10 @@ def test_what_it_left_unfinished_goes_on(old, needs_sandbox):
     """The first release's folder has nothing unfinished."""
     assert {row["games"] for row in old.json("tournament", "--resume", "--jobs", 1)} == {12}
 
+    def ladders():
+        tournaments = old.json("results", "--show", "tournaments")
+        return [row["status"] for row in tournaments if row["kind"] == "ladder"]
+
     links = json.loads((old.folder / "links.json").read_text("utf-8"))
     (token,) = (row["token"] for row in links if row["id"] == "13")
     with old.start("host", "--game", "cobweb", "--port", 0, "--move-time", "3s") as host:
@@ -72,7 +76,6 @@ def test_what_it_left_unfinished_goes_on(old, needs_sandbox):
             url = re.search(r"http://\S+", host.stdout.readline())[0]
             ask = Contestant(url, token).ask
             wait_until(lambda: ask("api/submissions").json()[0]["bot"] == "idler@1")
-            tournaments = old.json("results", "--show", "tournaments")
+            wait_until(lambda: ladders() == ["running"])
         finally:
             host.terminate()
-    assert [row["status"] for row in tournaments if row["kind"] == "ladder"] == ["running"]

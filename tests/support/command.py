@@ -33,8 +33,7 @@ class Command:
     """The command in one working folder, so its data lies in `folder / "results"`.
 
     Starting Python costs a hundred times as much as most commands, so a command gets a process
-    only through `as_process`, `within` or `start`.
-    Workers and bots are always real processes.
+    only through `as_process`, `within` or `start`, or where `_needs_a_process` finds a reason.
     """
 
     folder: Path
@@ -105,7 +104,9 @@ class Command:
     def _needs_a_process(self, words):
         # All threads share the working folder and the standard streams.
         in_a_thread = threading.current_thread() is not threading.main_thread()
-        asked = self.own_process or self.wrapper
+        # Libraries, such as Dask, read their variables only once.
+        for_libraries = any(not name.startswith(("ARENA_", "PYTHON")) for name in self.environment)
+        asked = self.own_process or self.wrapper or for_libraries
         return asked or in_a_thread or _NEED_A_PROCESS.intersection(words[:1])
 
     def _invocation(self, arguments):
