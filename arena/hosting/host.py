@@ -1,4 +1,4 @@
-"""All of a hosted contest but its pages: the queue, the ladder, and the latest fits."""
+"""All of a hosted contest but its pages: the queues, the ladder, and the latest fits."""
 
 import logging
 from collections.abc import Awaitable, Callable, Iterator
@@ -10,9 +10,11 @@ import trio
 
 from arena.competitions.snapshot import Fits, Snapshot, open_snapshot
 from arena.context import Context
+from arena.entries.bots import enter_house_bots
 from arena.errors import ArenaError, UsageError, call, keyword
 from arena.execution.workers import WorkerLostError, WorkerProcess, in_thread
 from arena.hosting.ladder import check_ladder, play_ladder
+from arena.hosting.practice import PracticeQueue
 from arena.hosting.queue import UploadQueue, require_sandbox
 from arena.hosting.uploads import SentFile, UploadRow, admit, queue_upload
 from arena.runtime.system import allow_many_descriptors, lower_priority
@@ -41,6 +43,7 @@ class Host:
         self.terms = context.terms
         self.fits = _fits(context)
         self._queue = UploadQueue(context)
+        self.practice = PracticeQueue(context, store, self._queue.give_way)
 
     def snapshot(self) -> AbstractContextManager[Snapshot]:
         """Reads the results, with the ratings of a few seconds ago."""
@@ -63,9 +66,10 @@ class Host:
             self._queue.notify()
 
     async def run(self) -> None:
-        """Checks uploads, plays the ladder and fits its results, until it is cancelled."""
+        """Checks uploads, plays practices and the ladder, and fits, until it is cancelled."""
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._check_uploads)
+            nursery.start_soon(self.practice.run)
             nursery.start_soon(self._keep_going, "ladder", self._play)
             nursery.start_soon(self._keep_going, "fit of the ratings", self._fit)
 
@@ -121,6 +125,7 @@ def open_host(context: Context) -> Iterator[Host]:
                 f"{context.folder} is being hosted already", hint="stop that host first."
             )
         uploads.sweep_files(store)
+        enter_house_bots(store)  # so that the first practice has opponents
         if not invited(store):
             log.warning(
                 "Nobody can upload yet; make their links with "

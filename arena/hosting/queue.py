@@ -65,6 +65,11 @@ class UploadQueue:
         """Tells it that there may be something new to check."""
         self._changed.set()
 
+    async def give_way(self) -> None:
+        """Returns once the checks that wait have begun, and they leave a core free."""
+        async with self._turns:
+            pass
+
     async def run(self, until_empty: bool = False) -> None:
         with self._context.store() as store:
             async with trio.open_nursery() as nursery:

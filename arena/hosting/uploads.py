@@ -106,6 +106,13 @@ def uploads_left(terms: Terms, store: Store, person: Person) -> int:
 
 def admit(terms: Terms, store: Store, person: Person, at: datetime) -> None:
     """Raises unless this person may upload at that moment."""
+    require_open(terms, store, person, at)
+    recent = uploads.arrivals_since(store, person.bot, at - _DAY)
+    require_room(person, "uploads", recent, terms.uploads_a_day, at)
+
+
+def require_open(terms: Terms, store: Store, person: Person, at: datetime) -> None:
+    """Raises if the contest is over for this person."""
     if person.bot in disqualifications(store):
         raise ClosedError(f"{person.bot} is disqualified", hint="ask the organiser.")
     if (deadline := deadline_of(terms, person)) and at > deadline:
@@ -113,12 +120,17 @@ def admit(terms: Terms, store: Store, person: Person, at: datetime) -> None:
             f"The deadline passed at {spell_moment(deadline)}",
             hint="only the organiser can extend it.",
         )
-    recent = uploads.arrivals_since(store, person.bot, at - _DAY)
-    if len(recent) >= terms.uploads_a_day:
-        wait = recent[-terms.uploads_a_day] + _DAY - at
+
+
+def require_room(
+    person: Person, what: str, recent: list[datetime], most: int, at: datetime
+) -> None:
+    """Raises if the last day's arrivals, the oldest first, leave no room for another."""
+    if len(recent) >= most:
+        wait = recent[-most] + _DAY - at
         hours, minutes = divmod(ceil(wait / timedelta(minutes=1)), 60)
         raise TooOftenError(
-            f"{person.bot} has used its uploads, which are {terms.uploads_a_day} in 24 hours; "
+            f"{person.bot} has used its {what}, which are {most} in 24 hours; "
             f"try again in {hours} h {minutes} min.",
             ceil(wait.total_seconds()),
         )

@@ -319,6 +319,28 @@ class Terms:
             public=True,
         ),
     ] = 500 * 2**20
+    practice_a_day: Annotated[
+        int,
+        Setting(
+            "Practices for each bot, in any 24 hours. 0 allows none.", values.whole(0), example="50"
+        ),
+    ] = 200
+    practice_against: Annotated[
+        Literal["all", "house"],
+        Setting(
+            "Whom a practice may meet: 'all' of the ladder, or only 'house' and reference bots.",
+            values.one_of(("all", "house")),
+            example='"house"',
+        ),
+    ] = "all"
+    codemirror: Annotated[
+        str,
+        Setting(
+            "The folder of CodeMirror 5, from which the editor is served.",
+            str,
+            example='"node_modules/codemirror"',
+        ),
+    ] = "/usr/share/javascript/codemirror"
 
 
 @dataclass(frozen=True)

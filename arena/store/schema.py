@@ -314,6 +314,21 @@ CREATE TABLE counts (
     total REAL NOT NULL,
     PRIMARY KEY (tournament_id, version_id, name)
 ) WITHOUT ROWID;
+
+-- Contestants' private games. All but a bot's last few lose their seed and result.
+CREATE TABLE practices (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,          -- the bot's
+    arrived_at TEXT NOT NULL,
+    file TEXT NOT NULL,          -- only its name is kept
+    game TEXT NOT NULL,
+    against TEXT NOT NULL,       -- a label
+    deals INTEGER NOT NULL,
+    seed TEXT,
+    again INTEGER,               -- the earlier practice whose seed it has
+    result BLOB                  -- JSON in zlib; NULL until it has been played, or if it was lost
+);
+CREATE INDEX practices_by_name ON practices (name);
 """
 
 

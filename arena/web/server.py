@@ -16,6 +16,7 @@ from arena.web.cache import PageCache
 from arena.web.http_server import HttpServer
 from arena.web.public.routes import LiveSite, public_routes
 from arena.web.routing import Route, application
+from arena.web.signed_in.practice import practice_routes
 from arena.web.signed_in.routes import contestant_routes
 from arena.web.site import Site
 
@@ -49,7 +50,7 @@ def host_routes(host: Host, cache: PageCache) -> list[Route]:
         return host.fits.revision
 
     live = LiveSite(open_site, revision, cache)
-    return [*contestant_routes(host, live), *public_routes(live)]
+    return [*contestant_routes(host, live), *practice_routes(host), *public_routes(live)]
 
 
 def run_server(context: Context, address: str, port: int, announce: Callable[[str], None]) -> None:

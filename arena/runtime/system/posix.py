@@ -188,9 +188,9 @@ def keep_to_core(pid: int, core: int) -> None:
                 os.sched_setscheduler(pid, os.SCHED_BATCH, os.sched_param(0))
 
 
-def lower_priority() -> None:
+def lower_priority(niceness: int = 10) -> None:
     """Lets this process, and those that it starts, give way to others."""
-    os.setpriority(os.PRIO_PROCESS, 0, max(10, os.getpriority(os.PRIO_PROCESS, 0)))
+    os.setpriority(os.PRIO_PROCESS, 0, max(niceness, os.getpriority(os.PRIO_PROCESS, 0)))
     pass_on_niceness(os.getpid())
 
 

@@ -192,7 +192,7 @@ def signal_each(processes: Iterable[int], name: str) -> None: ...
 def keep_to_core(pid: int, core: int) -> None: ...
 
 
-def lower_priority() -> None:
+def lower_priority(niceness: int = 10) -> None:
     psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
 
 

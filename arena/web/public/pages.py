@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from arena.competitions.games import FAULTS, OUTCOMES
 from arena.engine.registry import installed_games
+from arena.engine.replay import Replay
 from arena.engine.showing import rules_text
 from arena.errors import ArenaError, NotFoundError
 from arena.shipped import game_file
@@ -79,6 +81,11 @@ def tournament(site: Site, number: int) -> str:
 
 def replay(site: Site, number: int, owner: str | None = None) -> str:
     played = site.replay(number, owner)
+    return render("replay.html", site, seatings=site.results.seatings(number), **viewer_of(played))
+
+
+def viewer_of(played: Replay) -> dict[str, Any]:
+    """Gives what replay.html needs to show a game, be it a stored one or a practice's."""
     viewer, problem, drawing = None, None, []
     try:
         rules = played.conditions.rules()
@@ -86,21 +93,17 @@ def replay(site: Site, number: int, owner: str | None = None) -> str:
         viewer = viewer_data(played, drawn="js" in drawing)
     except ArenaError as error:  # these speak of the rules alone, never of a path
         problem = error.for_contestant
-    return render(
-        "replay.html",
-        site,
-        replay=played,
-        seatings=site.results.seatings(number),
-        viewer=viewer,
-        drawing=drawing,
-        problem=problem,
-    )
+    return {"replay": played, "viewer": viewer, "drawing": drawing, "problem": problem}
+
+
+def markdown(text: str) -> Markup:
+    return Markup(_MARKDOWN.render(text))
 
 
 def rulebook(site: Site, slug: str) -> str:
     rules = site.games[_named(slug, site.games)]
     text = rules_text(rules)
-    return render("rulebook.html", site, rules=rules, text=text and Markup(_MARKDOWN.render(text)))
+    return render("rulebook.html", site, rules=rules, text=text and markdown(text))
 
 
 def _named(slug: str, known: Mapping[str, object]) -> str:

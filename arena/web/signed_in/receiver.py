@@ -1,6 +1,8 @@
 """Reads an upload from its request, and refuses one as early as that can be told."""
 
 from collections import Counter, defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 import trio
 from starlette.datastructures import FormData, UploadFile
@@ -28,18 +30,21 @@ class Receiver:
 
     async def receive(self, request: Request, person: Person) -> UploadRow:
         self._host.admit(person)
+        # One after another, so that the day's count holds and the queue has their order.
+        async with self.form(request, person) as form, self._turns[person.bot]:
+            return await self._host.take(person, _sent(form))
+
+    @asynccontextmanager
+    async def form(self, request: Request, person: Person) -> AsyncIterator[FormData]:
+        """Reads a form with one file, within the limits of an upload."""
         if self._sending[person.id] >= _MOST_AT_ONCE:
             raise TooOftenError(
                 f"You are sending {_MOST_AT_ONCE} uploads at once; let those end first.", 5
             )
         self._sending[person.id] += 1
         try:
-            # One after another, so that the day's count holds and the queue has their order.
-            async with (
-                self._limited(request).form(max_files=1, max_fields=4) as form,
-                self._turns[person.bot],
-            ):
-                return await self._host.take(person, _sent(form))
+            async with self._limited(request).form(max_files=1, max_fields=4) as form:
+                yield form
         finally:
             self._sending[person.id] -= 1
 

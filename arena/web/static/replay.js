@@ -75,6 +75,8 @@
     Object.assign(byId("position"), { textContent: label, href: `#${link}` });
     byId("first").ariaDisabled = byId("back").ariaDisabled = move < 0;
     byId("last").ariaDisabled = byId("forward").ariaDisabled = move === end;
+    // In the editor's frame it has no address. Two events, this and show-move, take its place.
+    if (frameElement) return dispatchEvent(new CustomEvent("move-shown", { detail: move }));
     // Browsers limit how often the address may change.
     clearTimeout(addressTimer);
     addressTimer = setTimeout(() => history.replaceState(null, "", `${link}` ? `#${link}` : location.pathname), 350);
@@ -166,6 +168,7 @@
   scrubber.oninput = () => jump(Number(scrubber.value));
   byId("viewpoints").onchange = (event) => see(event.target.value);
   addEventListener("hashchange", followAddress);
+  addEventListener("show-move", (event) => jump(event.detail));
   addEventListener("keydown", (event) => {
     const ownKey = event.target.matches("select") || (event.key === " " && event.target.matches("button"));
     if (ownKey || event.altKey || event.ctrlKey || event.metaKey || !Object.hasOwn(keys, event.key)) return;

@@ -1,0 +1,124 @@
+"""One practice, in a worker: builds the bot, plays its games, and sums them up."""
+
+import signal
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import zip_longest
+from math import sqrt
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NoReturn
+
+from arena.context import Context
+from arena.engine.conditions import Conditions
+from arena.engine.replay_file import export_row, to_json
+from arena.entries.staging import open_staging
+from arena.errors import ArenaError
+from arena.referee.practice import PracticeGame, play_practice
+from arena.runtime.confinement import BuildGuards
+from arena.runtime.entrant import Entrant
+from arena.store.practices import Practice, result_of
+from arena.text import counted
+
+BUILD_SECONDS = PLAY_SECONDS = 30.0
+_Z = 1.96
+
+Result = dict[str, Any]
+"""The fields of a `PracticeRow` that playing decides."""
+
+
+class _OutOfTime(BaseException):
+    """No Exception, as the referee would blame that on the rules."""
+
+
+def build_and_play(
+    context: Context, practice: Practice, path: Path, opponent: Entrant, conditions: Conditions
+) -> Result:
+    """Raises ArenaError if the bot cannot play. Call it in a process's main thread."""
+    games: list[PracticeGame] = []
+    with context.store() as store:
+        guards = context.config.guards() or BuildGuards()
+        confinement = replace(context.settings.confinement(store), guards=guards)
+        earlier = result_of(store, practice.again) if practice.again else None
+        with open_staging(store, confinement) as staging:
+            try:
+                with _time_limit(BUILD_SECONDS):
+                    bot = staging.ready(f"{practice.name}@practice", staging.stage(path))
+            except _OutOfTime:
+                raise ArenaError(
+                    f"In a practice, a build has {BUILD_SECONDS:g} s",
+                    hint="shorten it, or hand the bot in, which allows more.",
+                ) from None
+            try:
+                with _time_limit(PLAY_SECONDS):
+                    for game in play_practice(
+                        bot, opponent, conditions, confinement, practice.seed, practice.deals
+                    ):
+                        games.append(game)
+            except _OutOfTime:
+                pass
+    rows = [_compared(_exported(game), earlier["games"] if earlier else ()) for game in games]
+    detail = _shortfall(len(games), practice.deals * conditions.players)
+    return {"status": "done", "detail": detail, "games": rows} | _scores(games, conditions)
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Interrupts the block wherever it waits: for a compiler, a bot's start or a long move."""
+
+    def interrupt(*_: object) -> NoReturn:
+        raise _OutOfTime
+
+    before = signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+
+
+def _shortfall(played: int, wanted: int) -> str | None:
+    if played == wanted:
+        return None
+    return (
+        f"A practice's games have {PLAY_SECONDS:g} s, in which {played} of the "
+        f"{counted(wanted, 'game')} ended. To see more, let the bot think less while you try it."
+    )
+
+
+def _exported(game: PracticeGame) -> dict[str, Any]:
+    return to_json(export_row(game.replay)) | {"seat": game.seat}
+
+
+def _compared(game: dict[str, Any], earlier: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Adds how the game went before, and the first move that is now another."""
+    if not (before := next((each for each in earlier if each["id"] == game["id"]), None)):
+        return game | {"places_before": None, "changed_at": None}
+    actions = ([move["action"] for move in each["moves"]] for each in (before, game))
+    changes = (n for n, (old, new) in enumerate(zip_longest(*actions)) if old != new)
+    return game | {"places_before": before["places"], "changed_at": next(changes, None)}
+
+
+def _scores(games: Sequence[PracticeGame], conditions: Conditions) -> Result:
+    if not games:
+        return {}
+    if conditions.rated_by == "scores":
+        return {"mean_score": fmean((game.replay.scores or ())[game.seat] for game in games)}
+    score = fmean(_share_beaten(game.replay.places, game.seat) for game in games)
+    low, high = wilson_interval(score, len(games))
+    return {"score": score, "low": low, "high": high}
+
+
+def _share_beaten(places: Sequence[int], seat: int) -> float:
+    others = [place for other, place in enumerate(places) if other != seat]
+    return fmean((places[seat] < place) + (places[seat] == place) / 2 for place in others)
+
+
+def wilson_interval(score: float, games: int) -> tuple[float, float]:
+    """Bounds the true score at 95%. Draws only make it cautious."""
+    weight = _Z**2 / games
+    half = sqrt(weight * score * (1 - score) + weight**2 / 4)
+    low, high = ((score + weight / 2 + side) / (1 + weight) for side in (-half, half))
+    return max(0.0, low), min(1.0, high)
