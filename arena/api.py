@@ -11,8 +11,19 @@ from arena.competitions import duel, games, ratings, results, tournament, tune
 from arena.competitions.planning import FormatChoice
 from arena.competitions.tune import TuneRow
 from arena.context import Context, OnProgress, Progress, silent
-from arena.course import collect, disqualify, feedback, grades, roster
-from arena.course.rows import CollectRow, DisqualifyRow, FeedbackRow, GradeRow, PersonRow
+from arena.course import backup, collect, disqualify, feedback, grades, membership, source, status
+from arena.course.backup import BackupRow
+from arena.course.rows import (
+    CollectRow,
+    DisqualifyRow,
+    FeedbackRow,
+    GradeRow,
+    HostState,
+    PersonRow,
+    SourceRow,
+    StatusRow,
+)
+from arena.course.status import ClassStatus
 from arena.engine.driver import FaultKind
 from arena.engine.replay_file import ExportRow
 from arena.entries import bots, check, submit
@@ -42,8 +53,10 @@ from arena.store.games import GameFilter, GameOutcome
 
 __all__ = [
     "Arena",
+    "BackupRow",
     "BotRow",
     "CheckRow",
+    "ClassStatus",
     "CollectRow",
     "CountRow",
     "CrosstableRow",
@@ -54,12 +67,15 @@ __all__ = [
     "FeedbackRow",
     "GameRow",
     "GradeRow",
+    "HostState",
     "InviteRow",
     "PersonRow",
     "Progress",
     "RatingRow",
     "ResultRow",
     "SeatRow",
+    "SourceRow",
+    "StatusRow",
     "SubmitRow",
     "TournamentRow",
     "TuneRow",
@@ -117,6 +133,7 @@ class Arena:
         to: str | None = None,
         force: bool = False,
         reference: bool = False,
+        no_reference: bool = False,
         game: Games | None = None,
         players: int | None = None,
         option: RuleOptions | None = None,
@@ -131,6 +148,7 @@ class Arena:
         """Checks bots and enters copies of them. A bad entry is a row with the status "refused".
 
         A `reference` bot is the organiser's own: it plays and is rated, but takes no rank.
+        `no_reference` makes it an ordinary one again.
         With `to`, the address of a hosted contest, it uploads one bot there, with $ARENA_TOKEN.
         """
         if to is not None:
@@ -138,11 +156,22 @@ class Arena:
             from arena.hosting.sending import send  # late, as httpx is slow to import
 
             return [send(replace(context_of(self), progress=progress), given)]
-        return submit.submit(context_of(self, locals()), paths, name, each, force, reference)
+        return submit.submit(
+            context_of(self, locals()), paths, name, each, force, reference, no_reference
+        )
 
-    def invite(self, *, renew: str | Sequence[str] = (), url: str | None = None) -> list[InviteRow]:
-        """Makes a token for each person who has none, or else new ones for the ids in `renew`."""
-        return invite.invite(context_of(self), renew, url)
+    def invite(
+        self,
+        *,
+        renew: str | Sequence[str] | bool = (),
+        url: str | None = None,
+        organiser: bool = False,
+    ) -> list[InviteRow]:
+        """Makes a token for each person who has none, or else new ones for the ids in `renew`.
+
+        With `organiser` it makes the organiser's, which only reads; `renew=True` replaces that.
+        """
+        return invite.invite(context_of(self), renew, url, organiser)
 
     def cancel(self, bot: str, *, upload: int | None = None) -> list[UploadRow]:
         """Ends the queued and running checks of a bot's uploads, or only that of one.
@@ -159,15 +188,39 @@ class Arena:
         """Lists every version of every bot, the submitted ones first."""
         return bots.bots(context_of(self))
 
-    def roster(self, file: PathLike | None = None) -> list[PersonRow]:
-        """Lists the people, after adding or updating those of a class list. Nobody is removed."""
-        return roster.roster(context_of(self), file)
+    def roster(
+        self,
+        file: PathLike | None = None,
+        *,
+        remove: str | Sequence[str] = (),
+        merge: Sequence[str] | None = None,
+        undo: bool = False,
+    ) -> list[PersonRow]:
+        """Lists the people, after adding or updating those of a class list.
+
+        `remove` takes ids off the roster, or with `undo` puts them back. `merge` is two ids of one
+        person, the one to keep first. No game or file is deleted.
+        """
+        return membership.roster(context_of(self), file, remove, merge, undo)
+
+    def status(self) -> ClassStatus:
+        """Gives a row for each person, with those who need help first, and the `host`'s state."""
+        return status.status(context_of(self))
+
+    def source(self, folder: PathLike) -> list[SourceRow]:
+        """Writes each contestant's latest files and the starters, for a plagiarism checker."""
+        return source.source(context_of(self), folder)
+
+    def backup(self, folder: PathLike) -> BackupRow:
+        """Makes or renews a whole copy of the results folder, also while a host runs."""
+        return backup.backup(context_of(self), folder)
 
     def collect(
         self,
         download: PathLike,
         *,
         force: bool = False,
+        dry_run: bool = False,
         game: Games | None = None,
         players: int | None = None,
         option: RuleOptions | None = None,
@@ -179,8 +232,11 @@ class Arena:
         allow_remote: bool | None = None,
         progress: OnProgress = silent,
     ) -> list[CollectRow]:
-        """Enters each contestant's hand-in under their alias, and gives a row for each person."""
-        return collect.collect(context_of(self, locals()), download, force)
+        """Enters each contestant's hand-in under their alias, and gives a row for each person.
+
+        With `dry_run` it only tells who would get what, and checks no bot.
+        """
+        return collect.collect(context_of(self, locals()), download, force, dry_run)
 
     def disqualify(
         self, bot: str, *, reason: str | None = None, undo: bool = False
@@ -213,9 +269,10 @@ class Arena:
         tournament: int | None = None,
         game: str | None = None,
         anchor: str | None = None,
+        against: str | Sequence[str] | None = None,
     ) -> list[FeedbackRow]:
         """Writes each person a folder, named by their id, about a tournament or else the latest."""
-        return feedback.feedback(context_of(self), folder, tournament, game, anchor)
+        return feedback.feedback(context_of(self), folder, tournament, game, anchor, against)
 
     def tournament(
         self,

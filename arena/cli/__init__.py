@@ -38,12 +38,17 @@ COMMANDS = {
     "Run a contest": {
         "roster": "Read a class list, and list the people.",
         "collect": "Enter the hand-ins of a course system's download.",
+        "status": "See who has not started, and who is stuck.",
+        "source": "Write everyone's files for a plagiarism checker.",
         "disqualify": "Take a bot's games out of everyone's ratings.",
         "grades": "Show the grade sheet, with a row for each person.",
         "feedback": "Write a folder of feedback for each person.",
+    },
+    "Host a contest": {
         "invite": "Give each contestant a personal link for uploads.",
         "host": "Take uploads, and play a live ladder.",
         "cancel": "Take a bot's uploads out of the host's queue.",
+        "backup": "Copy the results folder, also while a host runs.",
     },
     "Other": {
         "rules": "List the installed games, or show one's rules.",
@@ -54,7 +59,17 @@ SUMMARIES = {name: text for section in COMMANDS.values() for name, text in secti
 # A command is the function of its name, in one of these modules or else in one of its own name.
 _MODULES = {
     "bots": ("submit", "retire", "cancel"),
-    "course": ("roster", "collect", "disqualify", "grades", "feedback", "invite"),
+    "course": (
+        "roster",
+        "collect",
+        "disqualify",
+        "grades",
+        "feedback",
+        "invite",
+        "status",
+        "source",
+        "backup",
+    ),
     "games": ("replay", "output", "export"),
     "pages": ("serve", "report", "host"),
     "results": ("ratings", "void"),

@@ -31,6 +31,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option(
     "--reference", is_flag=True, help="Enter your own bot to measure by. It takes no rank."
 )
+@click.option("--no-reference", is_flag=True, help="Make a reference bot an ordinary one again.")
 @options.checking(Arena.submit)
 @options.with_arena
 @options.form

@@ -3,16 +3,18 @@
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
-from arena.api import Arena, InviteRow
+from arena.api import Arena, BackupRow, InviteRow
 from arena.cli import options
 from arena.cli.options import complete_name, setting
 from arena.cli.standings import emit_standings
-from arena.cli.terminal import Form, emit, quoted, show, show_table, shown_progress, tell
-from arena.course.rows import CollectRow, FeedbackRow, GradeRow, PersonRow
+from arena.cli.terminal import Form, emit, quoted, show, show_table, shown_progress, tell, worded
+from arena.course.rows import CollectRow, FeedbackRow, GradeRow, PersonRow, SourceRow, StatusRow
+from arena.course.source import BASE
 from arena.errors import call, joined
 from arena.text import chance, counted
 
@@ -28,16 +30,27 @@ _COLUMNS = {
 
 @click.command()
 @click.argument("file", type=click.Path(readable=False), required=False)
+@click.option(
+    "--remove",
+    multiple=True,
+    metavar="ID",
+    help="Take someone off the roster, end their link and retire their bot. May be repeated.",
+)
+@click.option("--undo", is_flag=True, help="With --remove, put them back.")
+@click.option("--merge", nargs=2, metavar="KEEP OTHER", help="Make one person of two rows.")
 @options.with_arena
 @options.form
-def roster(contest: Arena, file: str | None, form: Form | None) -> None:
+def roster(contest: Arena, form: Form | None, **flags: Any) -> None:
     """Read a class list, and list the people with their bots' public names.
 
     FILE is a CSV from Canvas, Moodle, Gradescope or GitHub Classroom, or your own with the columns
     id, name and email, and if you like alias, team and deadline. Its people are added or updated,
-    and nobody is removed.
+    and it removes nobody. Nothing here deletes a game or a file.
     """
-    if not (rows := contest.roster(file)):
+    rows = contest.roster(**flags)
+    if (flags["remove"] or flags["merge"]) and not form:
+        return
+    if not rows:
         tell("The roster is empty; give a class list, as in `arena roster class.csv`.")
     if form:
         emit(form, PersonRow, rows)
@@ -49,6 +62,7 @@ def roster(contest: Arena, file: str | None, form: Form | None) -> None:
 @click.command()
 @click.argument("download", type=click.Path(readable=False))
 @click.option("--force", is_flag=True, help="Enter a bot even if it fails the check.")
+@click.option("--dry-run", is_flag=True, help="Only show who would get what. No bot is checked.")
 @options.checking(Arena.collect)
 @options.with_arena
 @options.form
@@ -71,7 +85,7 @@ def collect(contest: Arena, form: Form | None, **flags: Any) -> None:
 def _show_collected(rows: Sequence[CollectRow]) -> None:
     width = max((len(row.id) for row in rows), default=0)
     for row in sorted(rows, key=lambda row: (row.status == "missing", row.status == "refused")):
-        bot = f"{row.bot}@{row.version}" if row.version else row.bot
+        bot = f"{row.bot}@{row.version}" if row.bot and row.version else row.bot
         notes = ", ".join(filter(None, [bot, "late" if row.late else None]))
         who = " ".join(filter(None, [row.name, notes and f"({notes})"]))
         show(joined([f"{row.status:9}  {row.id:{width}}  {who}", row.remark], ": "))
@@ -116,8 +130,8 @@ def disqualify(contest: Arena, bot: str, reason: str | None, undo: bool) -> None
 def grades(contest: Arena, form: Form | None, **flags: Any) -> None:
     """Show the grade sheet, with a row for each person on the roster.
 
-    Without an ID it is of the latest tournament, and never of a ladder. Each person is ranked,
-    unplayed, refused, missing or disqualified, and the ranks count only contestants.
+    Without an ID it is of the latest tournament that is no ladder or knockout. Each person is
+    ranked, unplayed, refused, missing or disqualified, and the ranks count only contestants.
     """
     rows = contest.grades(**flags)
     if form:
@@ -155,6 +169,11 @@ def _grade_cells(row: GradeRow) -> list[object]:
 @setting("--tournament", "ID", "The tournament to report on.", "the latest")
 @options.game_filter
 @options.anchor
+@setting(
+    *("--against", "BOT", "Add the score and some games against this bot. May be repeated."),
+    multiple=True,
+    shell_complete=complete_name,
+)
 @options.with_arena
 @options.form
 def feedback(contest: Arena, folder: str, form: Form | None, **flags: Any) -> None:
@@ -174,8 +193,15 @@ def feedback(contest: Arena, folder: str, form: Form | None, **flags: Any) -> No
 @click.option(
     "--renew",
     multiple=True,
+    is_flag=False,
+    flag_value="",
     metavar="ID",
     help="Replace this person's token, and sign their browsers out. May be repeated.",
+)
+@click.option(
+    "--organiser",
+    is_flag=True,
+    help="Make your own link, to a page of the class that only reads. --renew then needs no ID.",
 )
 @options.declared("url")
 @options.with_arena
@@ -186,9 +212,80 @@ def invite(contest: Arena, form: Form | None, **flags: Any) -> None:
     Only those who have no token yet get one. It is shown this once, so keep the output: with --csv
     it is fit for a mail merge.
     """
+    flags["renew"] = True if flags["renew"] == ("",) else flags["renew"]
     rows = contest.invite(**flags)
     if form:
         emit(form, InviteRow, rows)
     elif rows:
         show_table(["Id", "Name", "Link"], [(row.id, row.name or "", row.link) for row in rows])
         tell("These links are not stored, and cannot be shown again.")
+
+
+@click.command()
+@options.with_arena
+@options.form
+def status(contest: Arena, form: Form | None) -> None:
+    """See who has not started, and who is stuck.
+
+    Each person is refused, failing (their bot forfeits a tenth of its games), missing, queued,
+    playing, retired or disqualified, and they come in that order. A line above tells of the host.
+    """
+    rows = contest.status()
+    (tell if form else show)(str(rows.host))
+    if form:
+        emit(form, StatusRow, rows)
+    elif rows:
+        show()
+        headings = ["Status", "ID", "Name", "Bot", "Last upload (UTC)", ">Forfeits", ">Elo"]
+        show_table([*headings, "Remark"], map(_status_cells, rows))
+        counts = Counter(row.status for row in rows)
+        show("\n" + ", ".join(f"{count} {status}" for status, count in counts.items()) + ".")
+    if not rows:
+        tell("The roster is empty; read a class list with " + call("roster") + ".")
+
+
+def _status_cells(row: StatusRow) -> list[object]:
+    return [
+        *(row.status, row.id, row.name or ""),
+        f"{row.bot}@{row.version}" if row.version else row.bot,
+        (row.last_upload or "")[:16].replace("T", " "),
+        f"{row.forfeits:,}" if row.games else "",
+        "" if row.elo is None else f"{row.elo:.0f}",
+        worded(row.remark or ""),
+    ]
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(readable=False))
+@options.with_arena
+@options.form
+def source(contest: Arena, folder: str, form: Form | None) -> None:
+    """Write everyone's files for a plagiarism checker.
+
+    Each bot gets a folder with its latest version as it was handed in, and the starters go into
+    +starters, as base code for JPlag or MOSS. The folders are named by alias; --csv says whose.
+    """
+    rows = contest.source(folder)
+    if form:
+        emit(form, SourceRow, rows)
+    else:
+        bots = counted(len({row.bot for row in rows}), "bot")
+        show(f"Wrote {bots} in {folder}, and the base code in {Path(folder, BASE)}.")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(readable=False))
+@options.with_arena
+@options.form
+def backup(contest: Arena, folder: str, form: Form | None) -> None:
+    """Copy the results folder, also while a host runs.
+
+    DIR becomes a results folder of its own, in which the same links work. Run it again to copy the
+    database and the new files. If that is interrupted, the earlier backup stays whole.
+    """
+    row = contest.backup(folder)
+    if form:
+        emit(form, BackupRow, [row])
+    else:
+        files, size = counted(row.new_files, "new file"), row.new_bytes + row.database_bytes
+        show(f"Copied the database and {files} to {folder}: {size / 2**20:,.1f} MB.")

@@ -1,11 +1,13 @@
 """Enters the hand-ins of a course system's download, each under its contestant's alias."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from arena.context import Context
 from arena.course.matching import Doubt
@@ -15,6 +17,7 @@ from arena.entries.entering import Entry, enter, identical_remarks
 from arena.errors import ArenaError, call, joined
 from arena.rows import SubmitRow
 from arena.settings.declared import PathLike
+from arena.store.backup import throwaway_copy
 from arena.store.bots import Version, all_versions, disqualifications, latest_versions
 from arena.store.database import Store
 from arena.store.people import Person, all_people, hand_ins_of, note_hand_in, spell_people
@@ -25,6 +28,8 @@ from arena.submissions.download import digest_of, gather, holds_no_entry, open_d
 from arena.submissions.intake import open_submission
 from arena.submissions.listing import hash_of
 from arena.text import listed
+
+log = logging.getLogger(__name__)
 
 _LABEL = "The hand-in"
 
@@ -42,11 +47,14 @@ class _Chosen:
     """For the organiser."""
 
 
-def collect(context: Context, download: PathLike, force: bool) -> list[CollectRow]:
+def collect(context: Context, download: PathLike, force: bool, dry_run: bool) -> list[CollectRow]:
     """Enters each contestant's hand-in under their alias, and gives a row for each person."""
     context.settings.check_games(usual=False)
     with context.store() as store:  # a wrong path should create no results folder
-        accounts = known_accounts(all_people(store))
+        accounts = known_accounts(all_people(store, removed=True))
+    if dry_run:
+        with open_download(Path(download), accounts) as opened:
+            return _rehearse(context, opened)
     with (
         open_download(Path(download), accounts) as opened,
         context.store(write=True) as store,
@@ -71,7 +79,39 @@ def collect(context: Context, download: PathLike, force: bool) -> list[CollectRo
         entries = [each.entry for bot, each in chosen.items() if bot not in outdated]
         # Not force=False: the contestant reads the remark, and has no such setting.
         rows = enter(context, entries, force=force or None, record=note)
-        return _rows(store, owners, chosen, {r.name: r for r in rows if r.name} | outdated)
+        entered = {row.name: row for row in rows if row.name} | outdated
+        identical = identical_remarks(store, [bot for bot in entered if entered[bot].version])
+        return _rows(store, owners, chosen, entered, identical)
+
+
+def _rehearse(context: Context, download: Download) -> list[CollectRow]:
+    """Gives the rows by the files alone, from a copy of the database. No bot is built or run."""
+    log.info("A dry run: none of this is saved, and no bot is checked.")
+    with context.store() as real, throwaway_copy(real) as store, TemporaryDirectory() as scratch:
+        aliases = {person.bot for person in all_people(store)}
+        owners = find_owners(store, download.hand_ins)
+        chosen, outdated = _choose(context, store, download, owners, Path(scratch))
+        latest = latest_versions(store)
+        foreseen = {bot: _foresee(store, own.entry, latest.get(bot)) for bot, own in chosen.items()}
+        rows = _rows(store, owners, chosen, foreseen | outdated, identical={})
+    # A new alias is drawn at random, so the real run would give another.
+    return [row if row.bot in aliases else replace(row, bot=None) for row in rows]
+
+
+def _foresee(store: Store, entry: Entry, latest: Version | None) -> SubmitRow:
+    refused = SubmitRow(_LABEL, entry.name, "refused", remark=entry.problem)
+    if entry.problem:
+        return refused
+    try:
+        with open_submission(entry.path, store.files.root) as (_, contents):
+            same = latest is not None and digest_of(contents) == latest.program.source
+    except ArenaError as error:
+        return replace(refused, remark=error.for_contestant.replace(str(entry.path), _LABEL))
+    if not (latest and latest.number):
+        return replace(refused, status="new", version=1)
+    return replace(
+        refused, status="unchanged" if same else "updated", version=latest.number + (not same)
+    )
 
 
 def _choose(
@@ -171,11 +211,14 @@ def _is_late(hand_in: HandIn, team: Sequence[Person], deadline: datetime | None)
 
 
 def _rows(
-    store: Store, owners: Owners, chosen: Mapping[str, _Chosen], entered: Mapping[str, SubmitRow]
+    store: Store,
+    owners: Owners,
+    chosen: Mapping[str, _Chosen],
+    entered: Mapping[str, SubmitRow],
+    identical: Mapping[str, str],
 ) -> list[CollectRow]:
     """Words a row for each person, with the remarks that only the organiser may read."""
     latest, disqualified = latest_versions(store), disqualifications(store)
-    identical = identical_remarks(store, [bot for bot in entered if entered[bot].version])
     rows = []
     for person in owners.people:
         bot, remarks = person.bot, []

@@ -2,24 +2,27 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from arena.context import Context
-from arena.course.results import Result, graded_board, own_faults, own_output, results_of
+from arena.course.results import Result, graded_board, opponent, own_faults, own_output, results_of
 from arena.course.rows import FeedbackRow
 from arena.engine.replay import Replay
 from arena.engine.replay_file import export_row, to_json
-from arena.errors import ArenaError
+from arena.errors import ArenaError, keyword
 from arena.settings.declared import PathLike
+from arena.settings.values import checked, several
 from arena.standings.leaderboard import Leaderboard
 from arena.standings.notices import describe
 from arena.store.database import Store
-from arena.store.games import GameFilter, newest_games
+from arena.store.games import GameFilter, GameOutcome, newest_games
 from arena.text import counted, quoted, safe
 
 _LOST_GAMES = 3
+_GAMES_OF_AN_OUTCOME = 2
+_OUTCOMES: dict[GameOutcome, str] = {"loss": "lost", "draw": "drawn", "win": "won"}
 _OURS = re.compile(r"feedback\.txt|output\.txt|game-\d+\.jsonl")
 _NO_STANDING = {
     "missing": "You have not handed in a bot.",
@@ -30,23 +33,33 @@ _NO_STANDING = {
 
 
 def feedback(
-    context: Context, folder: PathLike, tournament: int | None, game: str | None, anchor: str | None
+    context: Context,
+    folder: PathLike,
+    tournament: int | None,
+    game: str | None,
+    anchor: str | None,
+    against: str | Sequence[str] | None,
 ) -> list[FeedbackRow]:
     """Writes a folder for each person, named by their id, about a tournament or else the latest."""
-    rows = []
+    rows, named = [], checked("against", several(str), against) or ()
     with context.store() as store, store.reading():
         board = graded_board(context, store, tournament, game, anchor)
+        if named and not board:
+            raise ArenaError(
+                "There is no tournament yet", hint="leave out " + keyword("against") + "."
+            )
+        opponents = [opponent(store, board, bot).label for bot in named] if board else []
         for result in results_of(store, board):
             person = result.person
-            own = Path(folder) / _folder_name(person.id)
-            _write(own, _files(store, board, result))
+            own = Path(folder) / folder_name(person.id)
+            _write(own, _files(store, board, result, opponents))
             rows.append(FeedbackRow(person.id, person.name, person.email, person.bot, str(own)))
     return rows
 
 
-def _folder_name(person_id: str) -> str:
+def folder_name(name: str) -> str:
     """Escapes what some system's file names cannot hold, as an address would."""
-    return re.sub(r'^\.|[/\\:*?"<>|%\x00-\x1f]', lambda found: f"%{ord(found[0]):02X}", person_id)
+    return re.sub(r'^\.|[/\\:*?"<>|%\x00-\x1f]', lambda found: f"%{ord(found[0]):02X}", name)
 
 
 def _write(folder: Path, files: Mapping[str, str]) -> None:
@@ -63,7 +76,9 @@ def _write(folder: Path, files: Mapping[str, str]) -> None:
         ) from error
 
 
-def _files(store: Store, board: Leaderboard | None, result: Result) -> dict[str, str]:
+def _files(
+    store: Store, board: Leaderboard | None, result: Result, opponents: Sequence[str]
+) -> dict[str, str]:
     person, files = result.person, {}
     paragraphs = [f"Feedback for {person.name or person.id}. Your bot's name is {person.bot}."]
     paragraphs += [_standing(board, result), *_hand_in(result)]
@@ -81,10 +96,14 @@ def _files(store: Store, board: Leaderboard | None, result: Result) -> dict[str,
         if output := own_output(store, board, version):
             files["output.txt"] = output
             paragraphs.append("The end of what it printed is in output.txt.")
+        paragraphs += [_games(list(games.values()), label)] if games else []
+        for other in (each for each in opponents if each != label):
+            met = _meetings(store, board, label, other)
+            games |= {replay.id: replay for replay in met.values()}
+            paragraphs.append(_against(board, label, other, met))
         for replay in games.values():
             line = json.dumps(to_json(export_row(replay.for_authors_of([label]))))
             files[f"game-{replay.id}.jsonl"] = f"{line}\n"
-        paragraphs += [_games(list(games.values()), label)] if games else []
     return files | {"feedback.txt": "\n\n".join(paragraphs) + "\n"}
 
 
@@ -127,6 +146,32 @@ def _losses(store: Store, board: Leaderboard, label: str) -> Iterator[Replay]:
             head_to_head=True,
         )
         yield from newest_games(store, wanted, limit=1)
+
+
+def _meetings(store: Store, board: Leaderboard, label: str, other: str) -> dict[str, Replay]:
+    """Finds a few games of each outcome against one opponent, under the line that names each."""
+    found = {}
+    for outcome, word in _OUTCOMES.items():
+        wanted = GameFilter(
+            tournament=board.tournaments[0].id,
+            bot=label,
+            opponent=other,
+            outcome=outcome,
+            head_to_head=True,
+        )
+        for replay in newest_games(store, wanted, limit=_GAMES_OF_AN_OUTCOME):
+            found[f"  game-{replay.id}.jsonl  # {word} from seat {replay.bots.index(label)}"] = (
+                replay
+            )
+    return found
+
+
+def _against(board: Leaderboard, label: str, other: str, games: Iterable[str]) -> str:
+    if not (met := board.crosstable.get((label, other))):
+        return f"It has no games against {other} here."
+    heading = f"Against {other}, it scored {met.score:.1%} in {counted(met.games, 'game')}"
+    mean = "" if met.mean_score is None else f", with a mean score of {met.mean_score:.3g}"
+    return "\n".join([f"{heading}{mean}. Some of them:", *games])
 
 
 def _games(replays: Sequence[Replay], label: str) -> str:

@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.context import Context
-from arena.course.results import Result, graded_board, results_of
+from arena.course.results import Result, graded_board, opponent, results_of
 from arena.course.rows import GradeRow
 from arena.errors import ArenaError, call, keyword
 from arena.rows import Standings, cells_of, figures, rounded
 from arena.settings.declared import PathLike
 from arena.settings.values import checked, several
 from arena.standings.leaderboard import Leaderboard, Standing
-from arena.store.bots import versions_named
 from arena.store.database import Store
 from arena.submissions.class_list import STUDENT
 
@@ -57,15 +56,8 @@ def _bar(store: Store, board: Leaderboard, bot: str) -> tuple[str, str]:
             f"Tournament {number} is a knockout, which measures no strength",
             hint="leave out " + keyword("against") + ".",
         )
-    rated = {rating.bot for group in board.groups for rating in group.ratings}
-    if not (versions := [each for each in versions_named(store, bot) if each.label in rated]):
-        raise ArenaError(
-            f"{bot} has no games that count in tournament {number}",
-            hint="name a bot that has, or add it with "
-            + call("tournament", bot, extend=number)
-            + ".",
-        )
-    return versions[-1].label if "@" in bot else versions[-1].name, versions[-1].label
+    version = opponent(store, board, bot)
+    return version.label if "@" in bot else version.name, version.label
 
 
 def _row(result: Result, board: Leaderboard, bars: Mapping[str, str]) -> GradeRow:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -107,14 +107,17 @@ def match(people: Sequence[Person], arrivals: Sequence[Identity]) -> list[Person
             _may_be_one(person, arrival) and not (same_ids and STUDENT in person.accounts)
         ),
     )
+    for at, namesakes in doubts.items():
+        if len({person.merged_into or person.id for person in namesakes}) == 1 < len(namesakes):
+            found[at] = namesakes[0]
     return [
         found.get(at) or refuted.get(at) or (Doubt(doubts[at]) if at in doubts else None)
         for at in range(len(arrivals))
     ]
 
 
-def merged(person: Person | None, arrival: Identity, ids: set[str]) -> Person:
-    """Adds what is new about a person. Someone new gets an id, which joins `ids`, but no alias."""
+def _with_news(person: Person | None, arrival: Identity, ids: set[str]) -> Person:
+    """Gives the person with what the arrival adds. Someone new gets an id, and no alias."""
     if person is None:
         numbered = (f"{arrival.id}-{number}" if number > 1 else arrival.id for number in count(1))
         person = Person(next(each for each in numbered if each not in ids), None, None, bot="")
@@ -126,6 +129,16 @@ def merged(person: Person | None, arrival: Identity, ids: set[str]) -> Person:
         team=person.team if arrival.team is None else arrival.team or None,
         accounts={**person.accounts, **_beyond_id(arrival, person).accounts},
     )
+
+
+def updated(
+    people: Mapping[str, Person], person: Person | None, arrival: Identity, ids: set[str]
+) -> Person:
+    """Adds what is new about a person. For a merged row it gives the one that stayed."""
+    if person and person.merged_into:
+        person = people[person.merged_into]
+        arrival = replace(arrival, accounts={}, name=None, email=None)
+    return _with_news(person and people[person.id], arrival, ids)
 
 
 def _account(kind: str, each: Person | Identity) -> list[str | None]:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from arena.course.matching import (
     Doubt,
     match,
-    merged,
     spellings,
     squashed,
+    updated,
     without_old_numbers,
     words_of,
 )
@@ -44,7 +44,7 @@ def known_accounts(people: Sequence[Person]) -> Accounts:
 
 def find_owners(store: Store, sent: Sequence[HandIn]) -> Owners:
     """Matches hand-ins with people, and saves what the download adds to the roster."""
-    known = all_people(store)
+    known = all_people(store, removed=True)
     of_teams = list(map(_Teams(known).find, sent))
     pairs = list(zip(sent, of_teams, strict=True))
     personal = {_key(who): who for hand_in, team in pairs if not team for who in hand_in.people}
@@ -57,7 +57,7 @@ def find_owners(store: Store, sent: Sequence[HandIn]) -> Owners:
         if isinstance(person, Doubt):
             doubts.append((arrival, person))
         else:
-            person = merged(person, arrival, ids)
+            person = updated(people, person, arrival, ids)
             people[person.id], found[_key(arrival)] = person, person.id
     members = [
         [team.id]
@@ -65,12 +65,18 @@ def find_owners(store: Store, sent: Sequence[HandIn]) -> Owners:
         else [found[_key(who)] for who in hand_in.people if not team and _key(who) in found]
         for hand_in, team in pairs
     ]
+    if gone := sorted({id_ for each in members for id_ in each if people[id_].removed}):
+        log.warning("Left out, as they were removed from the roster: %s.", listed(gone))
+        members = [[id_ for id_ in each if id_ not in gone] for each in members]
     for hand_in, together in zip(sent, members, strict=True):
         if hand_in.lists_team:
-            people |= {each.id: each for each in _as_team([people[id_] for id_ in together])}
+            people |= {
+                each.id: each for each in _as_team([people[id_] for id_ in dict.fromkeys(together)])
+            }
     if known and (new := list(people)[len(known) :]):
         log.warning("Not on the roster, and now added to it: %s.", listed(new))
-    saved = {person.id: person for person in enrol(store, list(people.values()), wishes={})}
+    present = [person for person in people.values() if not person.removed]
+    saved = {person.id: person for person in enrol(store, present, wishes={})}
     hand_ins: dict[str, list[HandIn]] = {}
     for hand_in, together in zip(sent, members, strict=True):
         for bot in {saved[id_].bot for id_ in together}:
@@ -90,10 +96,11 @@ class _Teams:
         self._teams: defaultdict[tuple[str, str], dict[str, Person]] = defaultdict(dict)
         self._people: defaultdict[str, list[Person]] = defaultdict(list)
         self._canvas = {each.accounts.get(CANVAS) for each in people} - {None}
-        for person in people:
-            for name in {*spellings(person), f"@{_username(person)}"}:
+        # A team is known by a member who is still there, if any is.
+        for person in sorted(people, key=lambda each: not each.removed):
+            for name in () if person.removed else {*spellings(person), f"@{_username(person)}"}:
                 self._people[name].append(person)
-            if team := person.team:
+            if (team := person.team) and not person.merged_into:
                 for key in (
                     (MOODLE, as_in_moodle(team)),
                     (MOODLE, as_in_moodle(f"{team}-{person.name}")),  # up to Moodle 4.0

@@ -14,10 +14,10 @@ from arena.errors import ArenaError, call, keyword
 from arena.settings.values import checked, whole
 from arena.standings.leaderboard import Leaderboard, Standing
 from arena.standings.notices import describe
-from arena.store.bots import Version, disqualifications, latest_versions
+from arena.store.bots import Version, disqualifications, latest_versions, versions_named
 from arena.store.database import Store
 from arena.store.games import find_replay
-from arena.store.people import HandInRecord, Person, all_people, hand_ins_of
+from arena.store.people import MERGED, HandInRecord, Person, all_people, hand_ins_of
 from arena.store.tallies import FaultCount, distinct_faults
 from arena.store.tournaments import bot_outputs
 from arena.text import listed
@@ -120,7 +120,7 @@ def results_of(store: Store, board: Leaderboard | None) -> list[Result]:
         if bot in disqualified
     }
     own = {
-        person.id: standings.get(person.bot_in(number)) or standings.get(person.bot)
+        person.id: next(filter(None, map(standings.get, _aliases(person, number))), None)
         for person in people
         if person.id not in reasons
     }
@@ -140,6 +140,26 @@ def results_of(store: Store, board: Leaderboard | None) -> list[Result]:
             Result(person, status, standing, rank, len(rivals), newest, hand_ins, reason)
         )
     return results
+
+
+def _aliases(person: Person, tournament: int | None) -> list[str]:
+    """Lists those under which they may have played in it, the likeliest first."""
+    of_merged_rows = (bot for bot, last in person.former_bots if last == MERGED)
+    return [person.bot_in(tournament), person.bot, *of_merged_rows]
+
+
+def opponent(store: Store, board: Leaderboard, bot: str) -> Version:
+    """Finds the latest version of a bot that has games on this board."""
+    number = board.tournaments[0].id
+    rated = {rating.bot for group in board.groups for rating in group.ratings}
+    if not (versions := [each for each in versions_named(store, bot) if each.label in rated]):
+        raise ArenaError(
+            f"{bot} has no games that count in tournament {number}",
+            hint="name a bot that has, or add it with "
+            + call("tournament", bot, extend=number)
+            + ".",
+        )
+    return versions[-1]
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,10 @@ from itertools import count, product
 from pathlib import Path
 from typing import TypeVar
 
-from arena.context import Context
-from arena.course.matching import Doubt, match, merged, without_old_numbers, words_of
+from arena.course.matching import Doubt, match, updated, without_old_numbers, words_of
 from arena.course.rows import PersonRow
 from arena.errors import ArenaError, call
 from arena.settings import values
-from arena.settings.declared import PathLike
 from arena.shipped import house_bots
 from arena.store.bots import (
     Version,
@@ -29,7 +27,7 @@ from arena.store.database import Store
 from arena.store.people import Person, all_people, hand_ins_of, note_hand_in, save_people
 from arena.store.tournaments import all_tournaments
 from arena.store.uploads import waiting_uploads
-from arena.submissions.class_list import STUDENT, Identity, read_class_list
+from arena.submissions.class_list import STUDENT, Identity
 from arena.submissions.names import bot_name
 from arena.text import listed
 
@@ -38,18 +36,13 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-def roster(context: Context, file: PathLike | None) -> list[PersonRow]:
-    """Lists the people, after adding or updating those of a class list. Nobody is removed."""
-    if file is not None:
-        arrivals = read_class_list(Path(file))
-        with context.store(write=True) as store, store.writing():
-            _update(store, arrivals, Path(file))
-    with context.store() as store:
-        return list(map(_row, all_people(store)))
+def people_rows(store: Store) -> list[PersonRow]:
+    return list(map(_row, all_people(store)))
 
 
-def _update(store: Store, arrivals: Sequence[Identity], file: Path) -> None:
-    known = without_old_numbers(all_people(store), arrivals)
+def read_list(store: Store, arrivals: Sequence[Identity], file: Path) -> None:
+    """Adds or updates the people of a class list."""
+    known = without_old_numbers(all_people(store, removed=True), arrivals)
     people, wishes = {person.id: person for person in known}, {}
     ids, matches = set(people), match(known, arrivals)
     mentioned = {found.id for found in matches if isinstance(found, Person)}
@@ -73,13 +66,16 @@ def _update(store: Store, arrivals: Sequence[Identity], file: Path) -> None:
                 f"{listed([each.id for each in found.candidates])}, and several have it",
                 hint="read the course system's own class list first, which tells them apart.",
             )
-        person = merged(found, arrival, ids)
+        if (person := updated(people, found, arrival, ids)).removed:
+            back = call("roster", remove=person.id, undo=True)
+            log.warning(f"{where}: {person.id} was removed, and stays out until " + back + ".")
+            continue
         if arrival.deadline is not None:
             person = replace(person, deadline=_cell(values.moment, arrival.deadline, where))
         if alias := _cell(bot_name, arrival.alias, where):
             wishes[person.id] = alias
         people[person.id] = person
-    enrol(store, list(people.values()), wishes)
+    enrol(store, [each for each in people.values() if not each.removed], wishes)
     new = len(people) - len(known)
     log.info("Read %s: %d new, %d known already.", file, new, len(arrivals) - new)
 
@@ -111,8 +107,9 @@ def enrol(store: Store, people: Sequence[Person], wishes: Mapping[str, str]) -> 
     """Saves the whole roster, with one alias for each contestant. `wishes` are aliases by id."""
     before, latest = {person.id: person for person in all_people(store)}, latest_versions(store)
     organisers = {*house_bots(), *(name for name, each in latest.items() if each.reference)}
-    made_up = _made_up(people, {*latest, *wishes.values(), *(each.bot for each in people)})
-    holders: dict[str, Sequence[Person]] = {}
+    left = {each.bot for each in all_people(store, removed=True)} - {each.bot for each in people}
+    made_up = _made_up(people, {*latest, *left, *wishes.values(), *(each.bot for each in people)})
+    holders: dict[str, list[Person]] = {}
     for members in _contestants(people):
         kept, wish = _kept(members, before, latest.keys()), _wish(members, wishes)
         if wish and kept in latest and wish != kept:
@@ -124,15 +121,20 @@ def enrol(store: Store, people: Sequence[Person], wishes: Mapping[str, str]) -> 
                 "reference bot's name",
                 hint="choose another.",
             )
+        if bot in left and bot in latest:
+            raise ArenaError(
+                f"{_ids(members)} cannot have the alias '{bot}', under which someone who has left "
+                "the roster entered",
+                hint="choose another.",
+            )
         if holders.setdefault(bot, members) is not members:
             raise ArenaError(
                 f"{_ids(holders[bot])} and {_ids(members)} would both have the alias '{bot}'",
                 hint="change one, or give them the same team in a column headed team.",
             )
-        _carry_over_disqualification(store, members, bot)
     bots = {member.id: bot for bot, members in holders.items() for member in members}
     for bot, members in holders.items():
-        _carry_over_files(store, members, bot, latest)
+        carry_over(store, members, bot, latest)
     for bot in sorted({each.bot for each in people} & latest.keys() - holders.keys()):
         set_retired(store, bot, True)
         log.info("%s is retired, as its people have changed teams.", bot)
@@ -180,6 +182,14 @@ def _made_up(people: Sequence[Person], taken: Set[str]) -> Iterator[str]:
     for round_ in count(1):
         drawn = ("-".join(pair if round_ == 1 else (*pair, str(round_))) for pair in pairs)
         yield from (alias for alias in drawn if alias not in taken)
+
+
+def carry_over(
+    store: Store, members: Sequence[Person], bot: str, latest: Mapping[str, Version]
+) -> None:
+    """Brings to an alias what its new people had under their old ones."""
+    _carry_over_disqualification(store, members, bot)
+    _carry_over_files(store, members, bot, latest)
 
 
 def _carry_over_disqualification(store: Store, members: Sequence[Person], bot: str) -> None:

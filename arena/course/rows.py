@@ -1,4 +1,4 @@
-"""The rows that name people. They are for the organiser, and no page or export is made of them."""
+"""The rows that name people. They are for the organiser, and no public page or export has them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,8 +6,13 @@ from typing import Literal
 
 from arena.engine.driver import FaultKind
 from arena.store.bots import Change
+from arena.text import counted
 
 GradeStatus = Literal["ranked", "unplayed", "refused", "missing", "disqualified"]
+# In the order of the rows: those who need help first.
+PersonStatus = Literal[
+    "refused", "failing", "missing", "queued", "playing", "retired", "disqualified"
+]
 
 
 @dataclass(frozen=True)
@@ -92,3 +97,51 @@ class DisqualifyRow:
     bot: str
     disqualified: bool
     reason: str | None
+
+
+@dataclass(frozen=True)
+class StatusRow:
+    """Where one person stands today. The figures are of their bot's latest version."""
+
+    id: str
+    name: str | None
+    email: str | None
+    bot: str
+    status: PersonStatus
+    version: int | None
+    last_upload: str | None
+    """When their last upload came, or their last hand-in was collected, in UTC."""
+    games: int
+    forfeits: int
+    elo: float | None
+    """As last saved: when a tournament ended, or about a minute ago while a ladder plays."""
+    remark: str | None
+
+
+@dataclass(frozen=True)
+class HostState:
+    """Whether a host is running on the results folder, and what it has to work with."""
+
+    running: bool
+    queued: int
+    """The uploads that have no verdict yet."""
+    free_bytes: int
+    """On the disk of the results folder."""
+
+    def __str__(self) -> str:
+        return (
+            f"{'The host is running' if self.running else 'No host is running'}, with "
+            f"{counted(self.queued, 'upload')} in the queue. "
+            f"The disk has {self.free_bytes / 2**30:,.1f} GB free."
+        )
+
+
+@dataclass(frozen=True)
+class SourceRow:
+    """The folder that holds one person's files. Without a roster, there is a row for each bot."""
+
+    id: str | None
+    name: str | None
+    bot: str
+    version: int | None
+    folder: str

@@ -13,6 +13,7 @@ from arena.errors import ArenaError, HostError, UsageError, joined, keyword
 from arena.rows import SubmitRow
 from arena.sdk.files import MANIFEST_FILE
 from arena.settings.declared import PathLike
+from arena.standings.leaderboard import save_ratings
 from arena.store.bots import latest_versions, set_reference
 from arena.store.database import Store
 from arena.store.people import all_people, note_hand_in
@@ -30,6 +31,7 @@ def submit(
     each: PathLike | None,
     force: bool,
     reference: bool,
+    no_reference: bool,
 ) -> list[SubmitRow]:
     """Checks bots and enters copies of them. A bad entry is a row with the status "refused"."""
     settings = context.settings
@@ -37,6 +39,11 @@ def submit(
         raise UsageError(
             "There is nothing to submit",
             hint="give a path, or " + keyword("each") + " with a folder.",
+        )
+    if reference and no_reference:
+        raise UsageError(
+            keyword("no_reference", True) + " undoes " + keyword("reference", True),
+            hint="give one.",
         )
     if name is not None and (each or len(paths) > 1):
         raise UsageError(keyword("name") + " names one bot", hint="give it with a single path.")
@@ -49,16 +56,19 @@ def submit(
     settings.check_games(usual=False)
     with context.store() as store:
         entries = _without_namesakes([_with_name(entry, store) for entry in entries])
-        entries = _without_mistaken_kind(entries, len(paths), reference, contestants, store)
+        named = len(entries) if no_reference else len(paths)
+        entries = _without_mistaken_kind(entries, named, reference, contestants, store)
 
     def mark(store: Store, row: SubmitRow) -> None:
-        if reference and row.name and row.version:
-            set_reference(store, row.name, True)
+        if (reference or no_reference) and row.name and row.version:
+            set_reference(store, row.name, reference)
         elif not reference and row.name and row.name in contestants and not row.version:
             note_hand_in(store, row.name, refused=True, remark=row.remark, detail=row.detail)
 
     rows = enter(context, entries, force=force, record=mark)
-    with context.store() as store:
+    with context.store(write=no_reference) as store:
+        if no_reference:
+            save_ratings(store)
         return _with_organisers_remarks(rows, store)
 
 

@@ -20,7 +20,7 @@ from arena.hosting.uploads import SentFile, UploadRow, admit, queue_upload
 from arena.runtime.system import allow_many_descriptors, lower_priority
 from arena.store import uploads
 from arena.store.database import Store
-from arena.store.people import Person, cookie_for, find_person, holder_of, invited
+from arena.store.people import ORGANISER, Person, cookie_for, find_person, holder_of, invited
 
 __all__ = ["Host", "Person", "cookie_for", "open_host"]
 
@@ -52,7 +52,13 @@ class Host:
     def identify(self, secret: str, *, cookie: bool = False) -> Person | None:
         """Finds whose token or cookie it is. A wrong one costs a hash and one look-up."""
         person_id = holder_of(self.store, secret, cookie=cookie)
-        return None if person_id is None else find_person(self.store, person_id)
+        return None if person_id is None or person_id == ORGANISER else self.person(person_id)
+
+    def is_organiser(self, secret: str, *, cookie: bool = False) -> bool:
+        return holder_of(self.store, secret, cookie=cookie) == ORGANISER
+
+    def person(self, person_id: str) -> Person:
+        return find_person(self.store, person_id)
 
     def admit(self, person: Person) -> None:
         """Raises if an upload would be refused now, whatever it holds."""

@@ -87,7 +87,7 @@ def add_version(
     with store.writing():
         store.sql("INSERT OR IGNORE INTO bots (name, house) VALUES (?, ?)", name, house)
         if not house:
-            store.sql("UPDATE bots SET retired = 0 WHERE name = ?", name)
+            store.sql("UPDATE bots SET retired = 0, came_back = 1 WHERE name = ? AND retired", name)
         latest = _first(store, "name = ? AND number ORDER BY number DESC", name)
         if latest and latest.program.source == program.source:
             return _save(
@@ -117,8 +117,13 @@ def set_retired(store: Store, text: str, retired: bool) -> str:
         )
     with store.writing():
         name = versions_named(store, text)[0].name
-        store.sql("UPDATE bots SET retired = ? WHERE name = ?", retired, name)
+        store.sql("UPDATE bots SET retired = ?, came_back = 0 WHERE name = ?", retired, name)
     return name
+
+
+def came_back(store: Store) -> set[str]:
+    """Names the bots that were retired, until a new entry brought them back."""
+    return {name for (name,) in store.sql("SELECT name FROM bots WHERE came_back")}
 
 
 def set_reference(store: Store, name: str, reference: bool) -> None:

@@ -13,7 +13,13 @@ from difflib import get_close_matches
 from arena.errors import ArenaError, NotFoundError, call
 from arena.store.database import Store, now
 from arena.submissions.class_list import STUDENT
-from arena.text import listed
+from arena.text import listed, safe
+
+_HAND_INS = "SELECT bot, refused, version, late, remark, detail, at, digest, copy_of FROM hand_ins"
+
+MERGED = -1
+ORGANISER = ""
+"""Holds the organiser's token, in place of a person's id, which is never empty."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,13 @@ class Person:
     accounts: Mapping[str, str] = field(default_factory=dict)
     """What each course system calls them."""
     former_bots: tuple[tuple[str, int], ...] = ()
-    """Their earlier aliases, the latest first, each with the id of the last tournament by then."""
+    """Their earlier aliases, the latest first, each with the id of the last tournament by then.
+
+    Those of a row that was merged into this one have `MERGED`.
+    """
+    removed: bool = False
+    merged_into: str | None = None
+    """If this was a second row of one person, the id of the row that stayed."""
 
     def bot_in(self, tournament: int | None) -> str:
         """Gives their alias when that tournament began."""
@@ -59,15 +71,19 @@ class HandInRecord:
     """The version that was carried over when its people changed teams."""
 
 
-def all_people(store: Store) -> list[Person]:
-    """Lists them in the order in which they were added."""
-    return list(map(_person, store.sql("SELECT * FROM people ORDER BY rowid")))
+def all_people(store: Store, *, removed: bool = False) -> list[Person]:
+    """Lists them in the order in which they were added, and with `removed` also who has left."""
+    query = "SELECT * FROM people WHERE ? OR NOT removed ORDER BY rowid"
+    return list(map(_person, store.sql(query, removed)))
 
 
 def find_person(store: Store, person_id: str) -> Person:
     """Finds the person with that id, or else the only one with such a student id or email."""
-    if row := store.sql("SELECT * FROM people WHERE id = ?", person_id).fetchone():
-        return _person(row)
+    if row := store.sql("SELECT * FROM people WHERE id = ?", safe(person_id)).fetchone():
+        if not (person := _person(row)).removed:
+            return person
+        gone = f"merged into {person.merged_into}" if person.merged_into else "removed"
+        raise NotFoundError(f"{spell_people([person])} is not on the roster, as they were {gone}.")
     known: dict[str, list[Person]] = {}
     for person in all_people(store):
         keys = filter(None, (person.id, person.email, person.accounts.get(STUDENT)))
@@ -100,14 +116,18 @@ def save_people(store: Store, people: Iterable[Person]) -> None:
     with store.writing():
         for each in people:
             store.sql(
-                """INSERT INTO people (id, name, email, bot, team, deadline, accounts, former_bots)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name,
+                """INSERT INTO people (id, name, email, bot, team, deadline, accounts, former_bots,
+                    removed, merged_into)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (id) DO UPDATE SET name = excluded.name,
                     email = excluded.email, bot = excluded.bot, team = excluded.team,
                     deadline = excluded.deadline, accounts = excluded.accounts,
-                    former_bots = excluded.former_bots""",
+                    former_bots = excluded.former_bots, removed = excluded.removed,
+                    merged_into = excluded.merged_into""",
                 *(each.id, each.name, each.email, each.bot, each.team),
                 each.deadline and each.deadline.isoformat(),
                 *(json.dumps(each.accounts), json.dumps(each.former_bots)),
+                *(each.removed, each.merged_into),
             )
 
 
@@ -131,12 +151,19 @@ def note_hand_in(
 
 def hand_ins_of(store: Store, bot: str) -> list[HandInRecord]:
     """Lists a bot's hand-ins, the newest first."""
-    query = """SELECT refused, version, late, remark, detail, at, digest, copy_of FROM hand_ins
-        WHERE bot = ? ORDER BY id DESC"""
-    return [
-        HandInRecord(bot, bool(refused), version, None if late is None else bool(late), *texts)
-        for refused, version, late, *texts in store.sql(query, bot)
-    ]
+    query = f"{_HAND_INS} WHERE bot = ? ORDER BY id DESC"
+    return list(map(_hand_in, store.sql(query, bot)))
+
+
+def last_hand_ins(store: Store) -> dict[str, HandInRecord]:
+    """Gives each bot's newest."""
+    query = f"{_HAND_INS} WHERE id IN (SELECT max(id) FROM hand_ins GROUP BY bot)"
+    return {row["bot"]: _hand_in(row) for row in store.sql(query)}
+
+
+def _hand_in(row: sqlite3.Row) -> HandInRecord:
+    bot, refused, version, late, *texts = row
+    return HandInRecord(bot, bool(refused), version, None if late is None else bool(late), *texts)
 
 
 def _person(row: sqlite3.Row) -> Person:
@@ -145,6 +172,8 @@ def _person(row: sqlite3.Row) -> Person:
         deadline=row["deadline"] and datetime.fromisoformat(row["deadline"]),
         accounts=json.loads(row["accounts"]),
         former_bots=tuple(map(tuple, json.loads(row["former_bots"]))),
+        removed=bool(row["removed"]),
+        merged_into=row["merged_into"],
     )
 
 
@@ -159,17 +188,28 @@ def new_token(store: Store, person: str) -> str:
     return token
 
 
+def end_token(store: Store, person: str) -> bool:
+    """Ends a person's token and cookie, and tells whether they had one."""
+    with store.writing():
+        return bool(store.sql("DELETE FROM tokens WHERE person = ?", person).rowcount)
+
+
 def cookie_for(token: str) -> str:
     """Derives what a browser keeps in a token's place. It does not lead back to the token."""
     return hmac.new(token.encode(), b"cookie", "sha256").hexdigest()
 
 
 def invited(store: Store) -> set[str]:
-    return {person for (person,) in store.sql("SELECT person FROM tokens")}
+    """Lists the ids of the people who have a token."""
+    return {person for (person,) in store.sql("SELECT person FROM tokens")} - {ORGANISER}
+
+
+def organiser_is_invited(store: Store) -> bool:
+    return bool(store.sql("SELECT 1 FROM tokens WHERE person = ?", ORGANISER).fetchone())
 
 
 def holder_of(store: Store, secret: str, *, cookie: bool = False) -> str | None:
-    """Finds the id of the person whose token or cookie it is."""
+    """Finds the id of the person whose token or cookie it is, or `ORGANISER`."""
     query = f"SELECT person FROM tokens WHERE {'cookie_hash' if cookie else 'token_hash'} = ?"
     return next((person for (person,) in store.sql(query, _hash(secret)).fetchall()), None)
 

@@ -30,8 +30,12 @@ def running(store: Store, tournament_id: int) -> Iterator[None]:
 
 
 def is_running(store: Store, tournament_id: int) -> bool:
+    return is_held(store, str(tournament_id))
+
+
+def is_held(store: Store, lock: str) -> bool:
     try:
-        with locked(store.folder / "locks" / str(tournament_id), shared=True, wait=False):
+        with locked(store.folder / "locks" / lock, shared=True, wait=False):
             return False
     except BlockingIOError:
         return True

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from arena.engine.conditions import Conditions
 from arena.engine.driver import FaultKind
 from arena.store.database import Store
 from arena.store.tournaments import Table, Tournament
@@ -117,6 +118,26 @@ def replace_ratings(store: Store, rows: Iterable[Sequence[object]]) -> None:
         store.sql("DELETE FROM ratings")
         for row in rows:
             store.sql(f"INSERT INTO ratings VALUES ({', '.join('?' * len(row))})", *row)
+
+
+def saved_elos(store: Store, conditions: Conditions) -> dict[str, tuple[int, float]]:
+    """Reads the `ratings` table under those conditions: by label, a group and an Elo."""
+    c = conditions
+    rows = store.sql(
+        """SELECT bot || '@' || version, "group", elo, options FROM ratings WHERE elo NOT NULL
+        AND (game, players, rules_version, move_time, opening_moves, time_bank) = (?,?,?,?,?,?)""",
+        *(c.game, c.players, c.rules_version, c.move_time, c.opening_moves, c.time_bank),
+    )
+    return {label: (n, elo) for label, n, elo, options in rows if json.loads(options) == c.options}
+
+
+def games_and_forfeits(
+    store: Store, tournaments: Sequence[Tournament]
+) -> dict[int, tuple[int, int]]:
+    """Counts both for each version, by its id, under whatever conditions."""
+    query = f"""SELECT version_id, sum(games), sum(forfeits) FROM tallies
+        WHERE {_IN_TOURNAMENTS} GROUP BY 1"""
+    return {row[0]: (row[1], row[2]) for row in store.sql(query, _ids(tournaments))}
 
 
 def tallies_of(

@@ -17,11 +17,13 @@ from arena.engine.driver import FaultKind
 from arena.runtime.locks import locked
 from arena.store.bots import Change
 from arena.store.database import Store
+from arena.store.running import is_held
 
 UploadStatus = Literal["queued", "checking", "refused"] | Change
 
 HOSTING, CHECKING = "hosting", "checking"
 DISQUALIFIED = "It was not checked, as the bot is disqualified."
+REMOVED = "It was not checked, as its sender is no longer on the roster."
 
 _WAITING = "status IN ('queued', 'checking')"
 
@@ -33,6 +35,7 @@ class Upload:
     id: int
     name: str
     """The bot's."""
+    person: str
     arrived_at: datetime
     path: Path | None
     """Within the results folder."""
@@ -46,6 +49,11 @@ class Upload:
 
 def ever_hosted(store: Store) -> bool:
     return (store.folder / "uploads").is_dir()
+
+
+def is_hosted(store: Store) -> bool:
+    """Tells whether a host is running on this folder."""
+    return is_held(store, HOSTING)
 
 
 def take_lock(store: Store, job: str, held: ExitStack) -> bool:
@@ -157,6 +165,29 @@ def uploads_of(store: Store, name: str, most: int = -1) -> list[Upload]:
 def waiting_uploads(store: Store) -> list[Upload]:
     """Lists those without a verdict, the oldest first."""
     return _select(store, f"{_WAITING} ORDER BY id")
+
+
+def last_uploads(store: Store) -> dict[str, Upload]:
+    """Gives each bot's newest."""
+    newest = _select(store, "id IN (SELECT max(id) FROM uploads GROUP BY name)")
+    return {upload.name: upload for upload in newest}
+
+
+def arrivals(store: Store) -> list[tuple[datetime, bool]]:
+    """Tells when each upload came or each hand-in was first collected, and if it was refused."""
+    rows = store.sql(
+        """SELECT arrived_at, status = 'refused' FROM uploads UNION ALL
+        SELECT min(at), refused FROM hand_ins WHERE digest NOT NULL GROUP BY bot, digest"""
+    )
+    return [(datetime.fromisoformat(at), bool(refused)) for at, refused in rows]
+
+
+def counts(store: Store) -> tuple[int, int, int]:
+    """Counts all uploads, the waiting ones and the hand-ins, without reading them."""
+    query = f"""SELECT (SELECT max(id) FROM uploads),
+        (SELECT count(*) FROM uploads WHERE {_WAITING}), (SELECT max(id) FROM hand_ins)"""
+    sent, waiting, handed_in = store.sql(query).fetchone()
+    return sent or 0, waiting, handed_in or 0
 
 
 def arrivals_since(store: Store, name: str, since: datetime) -> list[datetime]:
