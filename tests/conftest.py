@@ -13,11 +13,15 @@ from arena.runtime.sandbox import sandbox_problem
 from arena.shipped import PACKAGE
 from tests.support.command import SEED, Command, forget_installed_games
 from tests.support.referee import Referee
+from tests.support.sharing import shared_processes, stop_idle_bots
 
 # A shell's `&` ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # As the command does: numpy's idle threads would spin on the other tests' cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# In every other folder, each worker and each bot is a new process.
+SHARING_PROCESSES = {"cli", "competitions", "course", "docs", "releases"}
 
 
 def pytest_configure():
@@ -25,6 +29,20 @@ def pytest_configure():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
     compileall.compile_dir(PACKAGE, quiet=2)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Shares processes by the test's folder. A fixture would come after those of wider scope."""
+    if item.path.parent.name not in SHARING_PROCESSES:
+        stop_idle_bots()
+        return (yield)
+    with shared_processes():
+        return (yield)
+
+
+def pytest_unconfigure():
+    stop_idle_bots()
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -55,7 +73,7 @@ def arena(tmp_path):
 def played(tmp_path_factory):
     """The command in a folder where the default field has played 20 deals. Only read it."""
     arena = Command(tmp_path_factory.mktemp("played"))
-    arena("tournament", "--deals", 20, "--seed", SEED, "--jobs", 2)
+    arena.as_process()("tournament", "--deals", 20, "--seed", SEED, "--jobs", 2)
     return arena
 
 
