@@ -20,6 +20,7 @@ from arena.context import Context
 from arena.engine.registry import game_entry_points
 from arena.hosting.host import Host
 from arena.hosting.invite import OWN_PAGE
+from arena.hosting.practice import PracticeRow
 from arena.hosting.uploads import UploadRow
 from arena.settings import config
 from arena.shipped import shipped
@@ -145,10 +146,12 @@ def _routes() -> Iterator[str]:
         routes = host_routes(Host(Context(Path(folder)), store), PageCache(serve_stale=True))
     methods: dict[str, set[str]] = {}
     for route in routes:
-        if route.path.startswith("/api/"):
+        # The editor's own routes may change with its page.
+        if route.path.startswith("/api/") and not route.path.startswith("/api/editor"):
             methods.setdefault(route.path_format, set()).update(route.methods or ())
     yield from (f"{path}: {' '.join(sorted(each))}" for path, each in methods.items())
     yield f"an upload: {' '.join(field.name for field in dataclasses.fields(UploadRow))}"
+    yield f"a practice: {' '.join(field.name for field in dataclasses.fields(PracticeRow))}"
 
 
 def _run(arguments: str) -> str:

@@ -176,7 +176,9 @@ class PracticeQueue:
                     nursery.start_soon(self._work)
         finally:
             for worker in self._idle:
-                _end(worker)
+                worker.dismiss()
+            for worker in self._idle:
+                worker.wait()
 
     async def _work(self) -> None:
         async for job in self._queued:
@@ -273,8 +275,3 @@ def _nicely(*arguments: Any) -> Result:
     """Plays with what the pages and the checks leave of the cores, but ahead of the ladder."""
     lower_priority(_NICENESS)
     return build_and_play(*arguments)
-
-
-def _end(worker: WorkerProcess) -> None:
-    worker.dismiss()
-    worker.wait()

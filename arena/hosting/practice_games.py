@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import zip_longest
 from math import sqrt
@@ -15,7 +15,7 @@ from arena.engine.conditions import Conditions
 from arena.engine.replay_file import export_row, to_json
 from arena.entries.staging import open_staging
 from arena.errors import ArenaError
-from arena.referee.practice import PracticeGame, play_practice
+from arena.referee.practice import PracticeGame, open_practice
 from arena.runtime.confinement import BuildGuards
 from arena.runtime.entrant import Entrant
 from arena.store.practices import Practice, result_of
@@ -50,14 +50,9 @@ def build_and_play(
                     f"In a practice, a build has {BUILD_SECONDS:g} s",
                     hint="shorten it, or hand the bot in, which allows more.",
                 ) from None
-            try:
-                with _time_limit(PLAY_SECONDS):
-                    for game in play_practice(
-                        bot, opponent, conditions, confinement, practice.seed, practice.deals
-                    ):
-                        games.append(game)
-            except _OutOfTime:
-                pass
+            table = bot, opponent, conditions, confinement, practice.seed, practice.deals
+            with open_practice(*table) as playing, suppress(_OutOfTime), _time_limit(PLAY_SECONDS):
+                games.extend(playing)  # which keeps those that came before an exception
     rows = [_compared(_exported(game), earlier["games"] if earlier else ()) for game in games]
     detail = _shortfall(len(games), practice.deals * conditions.players)
     return {"status": "done", "detail": detail, "games": rows} | _scores(games, conditions)
@@ -65,7 +60,7 @@ def build_and_play(
 
 @contextmanager
 def _time_limit(seconds: float) -> Iterator[None]:
-    """Interrupts the block wherever it waits: for a compiler, a bot's start or a long move."""
+    """Interrupts the block wherever it waits: for a compiler, or for a long move."""
 
     def interrupt(*_: object) -> NoReturn:
         raise _OutOfTime

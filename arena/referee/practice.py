@@ -1,6 +1,7 @@
 """Plays a bot against an opponent one game at a time, and keeps what it prints at each move."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, cast
@@ -32,48 +33,55 @@ class PracticeGame:
     seat: int
 
 
-def play_practice(
+@contextmanager
+def open_practice(
     bot: Candidate,
     opponent: Entrant,
     conditions: Conditions,
     confinement: Confinement,
     seed: str,
     count: int,
-) -> Iterator[PracticeGame]:
-    """Plays so many fresh deals from every seat. The opponent takes all the other seats.
+) -> Iterator[Iterator[PracticeGame]]:
+    """Starts the bot, and gives an iterator that plays so many fresh deals from every seat.
 
-    The luck depends on the seed alone, so another bot can be given the same.
+    The opponent takes all the other seats. The luck depends on the seed alone, so another bot
+    can be given the same.
     """
     players, key = conditions.players, deals.table_key(seed, conditions.game, [], fresh=True)
     entrants = (bot.entrant, *[opponent] * (players - 1))
     match = Match(conditions, entrants, key, range(count), confinement, fresh_deals=True)
-    faults = FaultLog(one_at_a_time=True)
     with _ListeningPool(bot, confinement) as pool:
         _require_playable(pool, bot.entrant, conditions)
-        for number, (deal, seating) in enumerate(product(match.deals, range(players)), start=1):
-            played = Session(match, 0, pool, faults).play(range(deal, deal + 1), [seating], None)
-            if not (record := played[deal, seating]):
-                story = faults.broken[0].story
-                raise HostError(f"The rules of {conditions.game} failed in a practice.\n{story}")
-            replay = Replay(
-                id=number,
-                tournament=0,
-                conditions=conditions,
-                bots=tuple(entrants[each].label for each in record.bots),
-                places=record.places,
-                moves=unpack_moves(record.moves),
-                forfeits=record.forfeits,
-                deal_key=record.key,
-                scores=record.scores,
-                seconds=record.seconds,
-                table_id=deals.table_id(key),
-                deal_number=deal,
-                seating=seating,
-                notes=record.notes,
-                counts=record.counts,
-            )
-            own = replay.for_authors_of([bot.label])
-            yield _with_output(own, record.bots.index(0), pool.take_game())
+        yield _games(match, pool)
+
+
+def _games(match: Match, pool: "_ListeningPool") -> Iterator[PracticeGame]:
+    conditions, entrants, faults = match.conditions, match.entrants, FaultLog(one_at_a_time=True)
+    places = product(match.deals, range(conditions.players))
+    for number, (deal, seating) in enumerate(places, start=1):
+        played = Session(match, 0, pool, faults).play(range(deal, deal + 1), [seating], None)
+        if not (record := played[deal, seating]):
+            story = faults.broken[0].story
+            raise HostError(f"The rules of {conditions.game} failed in a practice.\n{story}")
+        replay = Replay(
+            id=number,
+            tournament=0,
+            conditions=conditions,
+            bots=tuple(entrants[each].label for each in record.bots),
+            places=record.places,
+            moves=unpack_moves(record.moves),
+            forfeits=record.forfeits,
+            deal_key=record.key,
+            scores=record.scores,
+            seconds=record.seconds,
+            table_id=deals.table_id(match.table_key),
+            deal_number=deal,
+            seating=seating,
+            notes=record.notes,
+            counts=record.counts,
+        )
+        own = replay.for_authors_of([entrants[0].label])
+        yield _with_output(own, record.bots.index(0), pool.take_game())
 
 
 def _require_playable(pool: Pool, bot: Entrant, conditions: Conditions) -> None:

@@ -1,6 +1,7 @@
 """A bot that plays legal moves at random. Change `act` to make it win.
 
-`arena rules GAME` gives a game's rules, and `arena check` on this file tries it out.
+In a contest's editor, press Try. In a terminal, `arena check` on this file tries it out,
+and `arena rules GAME` gives a game's rules.
 """
 
 from arena.sdk import Action, Bot, Ending, Turn
@@ -23,11 +24,11 @@ class MyBot(Bot):
         # turn.rng        random numbers: use only these, and any game can be played again exactly
         #
         # What to try next:
-        # 1. Look at a turn: print(turn.view, turn.legal), then run `arena debug` on a game.
+        # 1. Look at a turn: print(turn.view, turn.legal), then Try, or `arena debug` a game.
         # 2. Give each move a score, and return max(turn.legal, key=score).
         # 3. Search: turn.sample_state() fills in at random what you cannot see, and gives
         #    a game to play on with legal(), apply(move) and outcome().
-        # 4. Keep a copy of this file, and let `arena duel` tell whether a change made it stronger.
+        # 4. Let Same deals, or `arena duel` against a copy, tell whether a change helped.
         move = turn.rng.choice(turn.legal)
         # Replays show a note beside its move. Add value=0.3, your own estimate, and they plot it.
         turn.note(f"One of {len(turn.legal)} moves, at random")

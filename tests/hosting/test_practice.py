@@ -1,6 +1,7 @@
 """Practice through its routes, with real bots in the sandbox."""
 
 import shutil
+import signal
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -174,10 +175,9 @@ async def test_a_lone_source_is_built_and_its_compiler_is_quoted(tmp_path, needs
 async def test_time_is_limited_and_a_forfeited_turn_keeps_its_output(
     tmp_path, needs_sandbox, monkeypatch
 ):
-    def until_the_second_game(*arguments):
-        games = referee.play_practice(*arguments)
-        yield next(games)
-        practice_games.signal.setitimer(practice_games.signal.ITIMER_REAL, 0.05)
+    def until_the_second_game(*arguments, play=referee._games):
+        yield next(games := play(*arguments))
+        signal.setitimer(signal.ITIMER_REAL, 0.05)  # the limit, brought forward
         yield from games
 
     text = BOT.format(
@@ -187,7 +187,7 @@ async def test_time_is_limited_and_a_forfeited_turn_keeps_its_output(
         await contest.send(text)
         (job,) = contest.host.practice._jobs.values()
         asked = contest.host.context, job.practice, job.path, job.opponent.entrant
-        monkeypatch.setattr(practice_games, "play_practice", until_the_second_game)
+        monkeypatch.setattr(referee, "_games", until_the_second_game)
         with job.files:
             result = practice_games.build_and_play(*asked, replace(job.conditions, move_time=99))
 

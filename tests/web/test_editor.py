@@ -28,7 +28,8 @@ class Mine(Bot):
 @pytest.fixture(scope="module")
 def cup(tmp_path_factory, needs_sandbox):
     arena, port = Command(tmp_path_factory.mktemp("editor")), free_port()
-    arena.write("arena.toml", f'game = "cobweb"\nurl = "http://127.0.0.1:{port}/"\nno-house = true')
+    settings = 'game = "cobweb"\nplayers = 2\nno-house = true\n'
+    arena.write("arena.toml", f'{settings}url = "http://127.0.0.1:{port}/"')
     arena.write("people.csv", "id,alias\ns1,amber\ns2,birch\ns3,cedar")
     arena("roster", "people.csv")
     links = [row["link"] for row in json.loads(arena("invite", "--json").stdout)]
@@ -155,7 +156,9 @@ def test_without_codemirror(cup, tab):
     with visit(tab, cup.links[2], LAPTOP, codemirror=False) as page:
         area = page.get_by_label("Source code")
         area.fill("")
-        page.keyboard.type("if 1:\n\tpass\n1 / 0")
+        page.keyboard.type("if 1:\n")
+        page.keyboard.press("Tab")
+        page.keyboard.type("pass\n1 / 0")
         expect(area).to_have_value("if 1:\n    pass\n    1 / 0")
         page.keyboard.press("Control+Enter")
         page.get_by_role("button", name="Go to line 3").click()

@@ -16,7 +16,7 @@ from arena.api import context_of
 from arena.errors import ArenaError
 from arena.hosting.host import open_host
 from tests.docs.test_examples import follow
-from tests.support.command import Command
+from tests.support.command import Command, wait_until
 from tests.web.hosting import (
     DOCS_URL,
     Contestant,
@@ -143,6 +143,20 @@ def test_a_contestant_in_a_browser(cup, phone):
     expect(phone.get_by_text("Open the personal link")).to_be_visible()
     phone.goto(cup.links[0])
     expect(phone.get_by_role("alert")).to_contain_text("wrong or was replaced")
+
+
+def test_practice_from_a_terminal(cup):
+    needs("curl")
+    cyril = Command(cup.arena.folder / "cyril")
+    cyril.write_bot("mine")
+    exports = (
+        f"export ARENA_TOKEN={cup.cyril.token} CURL_CA_BUNDLE={cup.certificate} no_proxy='*'\n"
+    )
+    printed = follow([("sh", exports + block("curl").replace(DOCS_URL, cup.url))], cyril)
+    assert printed.count('"against":"random@1"') == 2
+
+    wait_until(lambda: cup.cyril.ask("api/practice/1").json()["status"] in ("done", "refused"), 120)
+    assert len(cup.cyril.ask("api/practice/1").json()["games"]) == 10
 
 
 def test_uploads_from_a_terminal(cup):

@@ -40,8 +40,12 @@ def test_nothing_acknowledged_is_lost_or_entered_twice(arena, needs_sandbox):
     with hosting(arena, port) as host:
         sent = [ann.send(built), ann.send(arena.write_bot("newer")), bob.send(built)]
         wait_until(lambda: ann.status(sent[0]) != "queued")
+        asleep = {"file": ("bot.py", "import time; time.sleep(99)")}
+        bob.ask("api/practice", "POST", files=asleep, data={"against": "random"})
+        wait_until(lambda: bob.ask("api/practice/1").json()["status"] == "playing")
         kill(host)
     with hosting(arena, port) as host:
+        assert "lost this practice" in bob.ask("api/practice/1").json()["detail"]
         verdicts = [who.verdict(each) for who, each in zip([ann, ann, bob], sent, strict=True)]
         wait_until(lambda: query(arena, "SELECT 1 FROM games LIMIT 1"))
         last = bob.send(arena.write_bot("last", "return turn.legal[0]"))

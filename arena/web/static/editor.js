@@ -22,6 +22,11 @@ class RichEditor {
       extraKeys: {
         Tab: (view) => view.execCommand(view.somethingSelected() ? "indentMore" : "insertSoftTab"),
         "Shift-Tab": "indentLess",
+        Backspace: (view) => {
+          const { line, ch } = view.getCursor();
+          const afterIndent = ch > 0 && !view.somethingSelected() && view.getLine(line).search(/[^ ]|$/) === ch;
+          return afterIndent ? view.execCommand("indentLess") : CodeMirror.Pass;
+        },
         "Ctrl-/": (view) => view.toggleComment({ indent: true }),
         "Cmd-/": (view) => view.toggleComment({ indent: true }),
       },

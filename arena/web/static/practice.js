@@ -75,6 +75,7 @@
 
   const storageKey = (what) => `arena ${location.pathname} ${setup.name} ${what}`;
   const draftKey = () => `draft ${byId("game-choice").value} ${byId("language").value}`;
+  const ownVersion = () => (setup.latest?.language === byId("language").value ? setup.latest : null);
 
   function recall(what) {
     try {
@@ -109,7 +110,7 @@
     const { opponents } = setup.games.find((game) => game.name === byId("game-choice").value);
     const options = opponents.map(({ name, elo }) => [name, elo === null ? name : `${name} (${elo})`]);
     offer("against", options, byId("against").value, recall("against"), "random");
-    byId("open-latest").hidden = setup.latest?.language !== byId("language").value;
+    byId("open-latest").hidden = !ownVersion();
     byId("open-latest").textContent = `Version ${setup.latest?.version}`;
   }
 
@@ -123,10 +124,14 @@
 
   function openDraft() {
     const language = byId("language").value;
-    const latest = setup.latest?.language === language ? setup.latest : null;
-    editor.open(recall(draftKey()) ?? latest?.text ?? guide.starters[language], LANGUAGES[language]);
+    editor.open(recall(draftKey()) ?? ownVersion()?.text ?? guide.starters[language], LANGUAGES[language]);
     byId("reference-pane").innerHTML = guide.references[language === "python" ? "python" : "lines"];
     showChoices();
+    greet();
+  }
+
+  function greet() {
+    const latest = ownVersion();
     if (setup.obstacle) say(setup.obstacle, "fault");
     else if (latest && latest.text !== editor.text) say(`This is your draft. It differs from version ${latest.version}.`);
     else say(latest ? `This is version ${latest.version}.` : "Press Try to watch it play.");
@@ -144,7 +149,8 @@
 
   // Shows a traceback or a compiler's message, with each of its places as a way into the editor.
   function faultBox(title, text) {
-    const places = [...text.matchAll(PLACE)];
+    const isOwn = (file) => !file.endsWith(".java") || editor.text.includes(`class ${file.slice(0, -5)}`);
+    const places = [...text.matchAll(PLACE)].filter((place) => isOwn(place[1]));
     const parts = [];
     let done = 0;
     for (const { 0: words, 2: line, index } of places) {
@@ -197,7 +203,7 @@
     const text = changed.length
       ? `${changed.length} of ${counted(compared.length, "game")} changed: ${gains.filter((gain) => gain > 0).length} ended better, and ${gains.filter((gain) => gain < 0).length} worse.`
       : "no game changed.";
-    return element("p", { className: "remark caveat" }, `On the same deals, ${text}`);
+    return `On the same deals, ${text}`;
   }
 
   function gameButton(game) {
@@ -217,8 +223,10 @@
     practice = row;
     const { games } = row;
     const faulty = games.filter(ownForfeit);
-    const lines = [...(games.length ? scoreLines(row) : []), comparison(games), row.detail && element("p", { className: "remark caveat" }, row.detail)];
-    byId("summary").replaceChildren(...lines.filter(Boolean));
+    const gifts = games.filter((game) => game.forfeits.some(({ seat }) => seat !== game.seat)).length;
+    const caveats = [comparison(games), gifts && `The opponent forfeited ${counted(gifts, "game")}.`, row.detail].filter(Boolean);
+    const lines = [...(games.length ? scoreLines(row) : []), ...caveats.map((text) => element("p", { className: "remark caveat" }, text))];
+    byId("summary").replaceChildren(...lines);
     byId("practice-games").replaceChildren(...games.map(gameButton));
     byId("viewer").hidden = byId("log").hidden = !games.length;
     showPane("result");
@@ -353,5 +361,6 @@
     if (!setup.practice) return;
     const last = await askJson(`api/practice/${setup.practice}`);
     if (last.status !== "refused") await follow(last);
+    if (last.status === "done") greet();
   });
 })();
