@@ -97,6 +97,10 @@ class _Thread:
             raise WorkerLostError(f"{name} failed ({error})") from error
         return answer
 
+    async def interrupt(self) -> None:
+        with suppress(Exception):  # then the machine has gone, and `play` says so
+            await in_thread(self.machine.call, cluster_side.dismiss, self.run, self.number)
+
     async def _submit(self, match: Match) -> MatchResult | list[str]:
         machine = self.machine
         future = machine.client.submit(

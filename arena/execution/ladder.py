@@ -4,16 +4,18 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
+from statistics import median
+from typing import TypeGuard
 
 import trio
 
 from arena.errors import ArenaError, HostError, call
 from arena.execution.loop import run_trio
 from arena.execution.run import match_at, save_broken_game
-from arena.execution.workers import Worker, WorkerGoneError, WorkerLostError, Workers
+from arena.execution.workers import Worker, WorkerGoneError, WorkerLostError, WorkerProcess, Workers
 from arena.formats.ladder import Contender, Ladder
 from arena.referee.match import Match, MatchResult
 from arena.standings.leaderboard import Fit, rated_pools
@@ -27,6 +29,9 @@ log = logging.getLogger(__name__)
 
 SECONDS_OF_REST = 10
 """Between the leaders' matches, while nobody else needs games."""
+
+MATCH_BUDGET = 30.0
+"""The seconds that a bot may take of a match in which a batch has failed."""
 
 _SECONDS_BETWEEN_FITS = 1
 _SHARE_FOR_FITS = 0.1  # of the time, since no match is handed out during one
@@ -76,7 +81,7 @@ class LadderRun:
         return Match(plan.conditions, entrants, b"", range(0), confinement)
 
     def next_match(self, workers: int) -> Match | None:
-        """Notes its deals in the store first, so that none is dealt again after a crash."""
+        """Gives the next match. Its deals are stored first, so that no crash deals them twice."""
         self._format.workers = workers
         if self._format.resting:
             if time.monotonic() < self._rest_until:
@@ -91,13 +96,20 @@ class LadderRun:
                 assert table
                 tournaments.plan_deals(store, table.id, pairing.deals.stop)
             bots = [self._versions[label].entrant for label in pairing.table]
-            return match_at(store, self.tournament.plan, table, bots, pairing.deals)
+            match = match_at(store, self.tournament.plan, table, bots, pairing.deals)
+            return replace(match, budget=MATCH_BUDGET)
         return None
 
-    def record(self, match: Match, result: MatchResult | None, seconds: float) -> None:
+    def on_probation(self, match: Match) -> bool:
+        return self._format.on_probation(_labels(match))
+
+    def mark_overdue(self, match: Match) -> None:
+        self._format.mark_overdue(_labels(match), match.deals.start)
+
+    def record(self, match: Match, result: MatchResult | None) -> None:
         """Takes a match's result, if it had one. What it left unplayed is never played."""
-        labels = tuple(entrant.label for entrant in match.entrants)
-        deals = self._format.take_result(labels, result.deals if result else (), seconds)
+        deals, seconds = (result.deals, result.seconds) if result else ((), {})
+        self._format.take_result(_labels(match), deals, seconds, match.deals.start)
         if result is None:
             return
         record_deals(self._store, match.table, deals, result.retries, result.output)
@@ -138,7 +150,7 @@ class LadderRun:
         self.tournament = replace(self.tournament, anchor=moved)
 
     def _pool(self) -> Sequence[tournaments.Tournament]:
-        """Lists all that `ratings` rates together with it."""
+        """Lists the tournaments that `ratings` rates together with this ladder."""
         for pool in rated_pools(self._store):
             if pool[0].conditions == self.tournament.conditions:
                 return pool
@@ -155,8 +167,17 @@ class LadderRun:
         return True
 
 
+def _labels(match: Match) -> tuple[str, ...]:
+    return tuple(entrant.label for entrant in match.entrants)
+
+
 POLL_SECONDS = 0.25
 _SECONDS_AFTER_A_LOSS = 2
+_LEAST_PATIENCE, _FIRST_PATIENCE = 3.0, 10.0  # seconds
+_PATIENCE = 3
+"""A match is overdue after so many times the median of the latest ones."""
+_MORE_ASIDE = 2
+"""The matches that may be aside at once, beyond one for each worker."""
 
 
 def play_ladders(runs: Sequence[LadderRun], workers: Workers, go_on: Callable[[], bool]) -> None:
@@ -164,51 +185,125 @@ def play_ladders(runs: Sequence[LadderRun], workers: Workers, go_on: Callable[[]
     run_trio(partial(_Loop(runs).run, workers, go_on))
 
 
+@dataclass
+class _MatchUnderWay:
+    run: LadderRun
+    match: Match
+    ended: trio.Event = field(default_factory=trio.Event)
+    ended_or_overdue: trio.Event = field(default_factory=trio.Event)
+    interrupted: bool = False
+    loss: Exception | None = None
+
+
 class _Loop:
+    """Keeps the workers busy. A match that is overdue goes on aside, and another worker steps in.
+
+    So a slow bot holds up nobody, and yet its games are played to their end.
+    """
+
     def __init__(self, runs: Sequence[LadderRun]) -> None:
         self._runs = deque(runs)
         self._workers = 0
         self._end = trio.CancelScope()
+        self._durations: deque[float] = deque(maxlen=20)
+        self._aside: set[WorkerProcess] = set()
+        self._spare: WorkerProcess | None = None
+        """The last one that played aside. It is kept, as its bots may be slow to start."""
+        self._field: frozenset[str] = frozenset()
 
     async def run(self, workers: Workers, go_on: Callable[[], bool]) -> None:
         needs = [run.needs() for run in self._runs]
         with self._end:
             async with trio.open_nursery() as nursery:
-                nursery.start_soon(
-                    workers.supply, needs, lambda worker: nursery.start_soon(self._work, worker)
-                )
+                employ = partial(nursery.start_soon, self._work, nursery)
+                nursery.start_soon(workers.supply, needs, employ)
                 while go_on():
+                    self._follow_field()
                     for run in self._runs:
                         run.fit_if_due()
                     await trio.sleep(POLL_SECONDS)
                 self._end.cancel()
 
-    async def _work(self, worker: Worker) -> None:
+    def _follow_field(self) -> None:
+        before, self._field = self._field, frozenset(x for run in self._runs for x in run.labels)
+        if before - self._field:
+            self._keep_spare(None)  # it may hold the processes of a bot that has left
+
+    async def _work(self, nursery: trio.Nursery, worker: Worker) -> None:
         self._workers += 1
         while True:
             if not (offer := self._next_match()):
                 await trio.sleep(POLL_SECONDS)
                 continue
-            (run, match), began = offer, time.monotonic()
-            try:
-                result = await worker.play(match)
-            except (WorkerLostError, ArenaError) as loss:
-                await trio.lowlevel.checkpoint()  # a worker that we dismissed is no loss
-                bots = ", ".join(entrant.label for entrant in match.entrants)
-                log.warning("The ladder goes on without a match of %s: %s", bots, loss)
-                run.record(match, None, time.monotonic() - began)
-                if isinstance(loss, WorkerGoneError):
-                    self._workers -= 1
-                    return
+            job = _MatchUnderWay(*offer)
+            if job.run.on_probation(job.match) and self._has_room_aside(worker):
+                aside, self._spare = self._spare or worker.twin(same_core=False), None
+                self._aside.add(aside)
+                nursery.start_soon(self._play, aside, job)
+                continue
+            began = time.monotonic()
+            nursery.start_soon(self._play, worker, job)
+            await job.ended_or_overdue.wait()
+            self._durations.append(time.monotonic() - began)
+            if not job.ended.is_set() and self._has_room_aside(worker):
+                self._aside.add(worker)
+                worker = worker.twin(same_core=True)
+                continue
+            await job.ended.wait()
+            if isinstance(job.loss, WorkerGoneError):
+                self._workers -= 1
+                return
+            if job.loss:
                 await trio.sleep(_SECONDS_AFTER_A_LOSS)
-            else:
-                run.record(match, result, time.monotonic() - began)
+
+    def _has_room_aside(self, worker: Worker) -> TypeGuard[WorkerProcess]:
+        """Only this machine's workers can be added to. A cluster has enough to spare one."""
+        return isinstance(worker, WorkerProcess) and len(self._aside) < self._workers + _MORE_ASIDE
+
+    async def _play(self, worker: Worker, job: _MatchUnderWay) -> None:
+        result = None
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._watch, worker, job)
+            try:
+                result = await worker.play(job.match)
+            except (WorkerLostError, ArenaError) as loss:
+                await trio.lowlevel.checkpoint()  # if the ladder is ending, this is no loss
+                if not job.interrupted:
+                    job.loss, bots = loss, ", ".join(_labels(job.match))
+                    log.warning("The ladder goes on without a match of %s: %s", bots, loss)
+            nursery.cancel_scope.cancel()
+        job.run.record(job.match, result)
+        if isinstance(worker, WorkerProcess) and worker in self._aside:
+            self._aside.remove(worker)
+            self._keep_spare(worker)
+        job.ended.set()
+        job.ended_or_overdue.set()
+
+    async def _watch(self, worker: Worker, job: _MatchUnderWay) -> None:
+        """Marks a match once it is overdue, and ends it if one of its bots leaves the field."""
+        usual = _PATIENCE * median(self._durations) if self._durations else _FIRST_PATIENCE
+        with trio.move_on_after(max(usual, _LEAST_PATIENCE)):
+            await trio.sleep(_LEAST_PATIENCE)  # most matches end sooner than a worker restarts
+            await self._until_one_leaves(job.match)
+        job.run.mark_overdue(job.match)
+        job.ended_or_overdue.set()
+        await self._until_one_leaves(job.match)
+        job.interrupted = True
+        await worker.interrupt()
+
+    async def _until_one_leaves(self, match: Match) -> None:
+        while self._field.issuperset(_labels(match)):
+            await trio.sleep(POLL_SECONDS)
+
+    def _keep_spare(self, worker: WorkerProcess | None) -> None:
+        if self._spare:
+            self._spare.dismiss()
+        self._spare = worker
 
     def _next_match(self) -> tuple[LadderRun, Match] | None:
         """Asks the ladders by turns."""
         for _ in range(len(self._runs)):
             self._runs.rotate()
             if match := self._runs[0].next_match(self._workers):
-                field = frozenset(label for run in self._runs for label in run.labels)
-                return self._runs[0], replace(match, field=field)
+                return self._runs[0], replace(match, field=self._field)
         return None

@@ -37,6 +37,9 @@ class WorkerGoneError(WorkerLostError):
 class Worker(Protocol):
     async def play(self, match: Match) -> MatchResult: ...
 
+    async def interrupt(self) -> None:
+        """Ends the match under way and its bots, so that `play` raises WorkerLostError."""
+
 
 class Workers(Protocol):
     count: int
@@ -64,9 +67,24 @@ class WorkerProcess:
         self._dismissed = False
         self._exit_by = 0.0
         self._lock = threading.Lock()
+        self.twins: list[WorkerProcess] = []
+        """All that were made from it or from one another. `LocalWorkers` dismisses them with it."""
+
+    def twin(self, same_core: bool) -> "WorkerProcess":
+        """Makes a further worker."""
+        twin = WorkerProcess(self._file_store, self._core if same_core else None)
+        self.twins[:] = [each for each in self.twins if not each._has_gone()] + [twin]
+        twin.twins = self.twins
+        return twin
+
+    def _has_gone(self) -> bool:
+        return self._dismissed and (self._process is None or self._process.poll() is not None)
 
     async def play(self, match: Match) -> MatchResult:
         return await in_thread(self.play_and_wait, match)
+
+    async def interrupt(self) -> None:
+        self._hang_up()
 
     def play_and_wait(self, match: Match) -> MatchResult:
         return cast("MatchResult", self._exchange(match))
@@ -159,6 +177,7 @@ class LocalWorkers:
         try:
             yield workers
         finally:
+            workers = workers + [twin for worker in workers for twin in worker.twins]
             for worker in workers:
                 worker.dismiss()
             for worker in workers:

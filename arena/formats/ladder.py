@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import ceil, cosh, log2, prod
+from math import ceil, cosh, inf, log2, prod
 from random import Random
 from statistics import median
 
@@ -27,7 +27,7 @@ class Contender:
     label: str
     games: int = 0
     seconds: float = 0
-    """Its share of the time that those games took."""
+    """How long those games waited for it."""
     fixed: bool = False
     """Whether it stays while others come and go, and so ties the scale together."""
     remote: bool = False
@@ -36,6 +36,10 @@ class Contender:
     """Its matches in a row that gave no game, since the rules or the worker failed."""
     back_at: int = 0
     """How many matches the ladder must have ended before it is in line again."""
+    owes_until: float = -inf
+    """The ladder's seconds of play until which it gives way, for having taken more than most."""
+    probation: int = 0
+    """How many matches it must finish in time, after one that it held up, to be trusted again."""
 
     @property
     def seconds_a_game(self) -> float:
@@ -93,10 +97,15 @@ _MATCH_AT_REST = 10
 _SECONDS_OF_PRECEDENCE = 120
 _LONGEST_BACKOFF = 256  # matches
 _SLOW = 10  # times the median's seconds a game
+_USUAL = 2  # times the median's seconds a game
+_REPAYMENT = 20
+"""For each second that a bot takes beyond the usual, it gives way during so many of play."""
+_CREDIT = 2.0  # seconds beyond the usual that it may take at once, as for a start
+_PROBATION = 8  # matches
 
 
 class Ladder(Format):
-    """Is told the field and its ratings as they change, and remembers nothing of who has left."""
+    """Chooses the next match from the field and its ratings, which it is told as they change."""
 
     def __init__(self, players: int, rng: Random) -> None:
         self.workers = 1
@@ -108,7 +117,10 @@ class Ladder(Format):
         """By label, the games that would make its interval narrow."""
         self._dealt: dict[Labels, int] = {}
         self._under_way: list[Pairing] = []
+        self._overdue: list[Pairing] = []
         self._ended = 0
+        self._clock = 0.0
+        """The seconds that all ended matches took."""
 
     @property
     def done(self) -> bool:
@@ -137,16 +149,16 @@ class Ladder(Format):
             return
         rated = [rating for rating in group.ratings if rating.bot in self._field]
         _, margins = group.differences([rating.bot for rating in rated])
-        typical = np.sort(margins)[:, len(rated) // 2]  # its margin to itself comes first
+        typical = np.sort(margins)[:, len(rated) // 2]  # each one's median margin to the others
         for rating, margin in zip(rated, typical.tolist(), strict=True):
             bot = self._field[rating.bot]
             bot.elo = rating.value
-            # More sweeps would hardly narrow the interval of a perfect record.
+            # More games would hardly narrow the interval of a bot that won or lost them all.
             needed = 0 if rating.bound else bot.games * (margin / NARROW) ** 2
             self._needed[bot.label] = min(max(needed, _FEWEST_GAMES), _MOST_GAMES)
 
     def next_anchor(self, anchor: tuple[str, float], groups: Sequence[Group]) -> tuple[str, float]:
-        """Says who should anchor the scale, given a fit around it that has yet to be taken."""
+        """Chooses the anchor. Call it with a fit around the present one, before `take_ratings`."""
         group, held = self._main_group(groups), self._field.get(anchor[0])
         if not group or (held and held.games < PROVISIONAL_GAMES):
             return anchor
@@ -170,19 +182,52 @@ class Ladder(Format):
         leaders = sorted(free, key=lambda each: -each.elo)[:LEADERS]
         return [self._deal(self._table_for(self._rng.choice(leaders), free), _MATCH_AT_REST)]
 
+    def on_probation(self, table: Labels) -> bool:
+        """Whether one of these bots has lately held up a match."""
+        return any(self._field[label].probation for label in table)
+
+    def mark_overdue(self, table: Labels, first_deal: int) -> None:
+        """Notes that a match is taking far longer than most, so that its bots need not wait."""
+        self._overdue.append(self._pairing(table, first_deal))
+
     def take_result(
-        self, table: Labels, deals: Sequence[DealRecord], seconds: float = 0
+        self,
+        table: Labels,
+        deals: Sequence[DealRecord],
+        seconds: Mapping[str, float] | None = None,
+        first_deal: int | None = None,
     ) -> Sequence[DealRecord]:
-        """Takes all that will come of a pairing, and the time that its worker spent on it."""
-        self._under_way.remove(next(each for each in self._under_way if each.table == table))
+        """Ends a match, by default the table's oldest. `seconds` has each bot's own time."""
+        self._under_way.remove(pairing := self._pairing(table, first_deal))
+        seconds, games = seconds or {}, len(deals) * self._players
+        held_up_by = None
+        if pairing in self._overdue:
+            self._overdue.remove(pairing)
+            held_up_by = max(seconds, key=seconds.__getitem__, default=None)
         self._ended += 1
-        for label, share in zip(table, _shares(seconds, deals, len(table)), strict=True):
-            if bot := self._field.get(label):
-                bot.games += len(deals) * self._players
-                bot.seconds += share if deals else 0
-                bot.failures = 0 if deals else bot.failures + 1
-                bot.back_at = self._ended + min(2**bot.failures - 1, _LONGEST_BACKOFF)
+        self._clock += sum(seconds.values())
+        usual = _USUAL * games * self._median_seconds() if seconds else 0
+        for bot in (self._field[label] for label in table if label in self._field):
+            taken = seconds.get(bot.label, 0)
+            bot.games += games
+            bot.seconds += taken if deals else 0
+            bot.failures = 0 if deals else bot.failures + 1
+            bot.back_at = self._ended + min(2**bot.failures - 1, _LONGEST_BACKOFF)
+            bot.probation = _PROBATION if bot.label == held_up_by else max(0, bot.probation - 1)
+            # One that played while it owed took time that nobody wanted, so debts do not add up.
+            owed_from = min(max(bot.owes_until, self._clock - _REPAYMENT * _CREDIT), self._clock)
+            bot.owes_until = owed_from + _REPAYMENT * max(0, taken - usual)
         return deals
+
+    def _pairing(self, table: Labels, first_deal: int | None) -> Pairing:
+        at_table = (each for each in self._under_way if each.table == table)
+        return next(each for each in at_table if first_deal in (None, each.deals.start))
+
+    def _median_seconds(self) -> float:
+        return median([bot.seconds / bot.games for bot in self._field.values() if bot.games] or [0])
+
+    def _owes(self, bot: Contender) -> bool:
+        return bot.owes_until > self._clock
 
     def _main_group(self, groups: Sequence[Group]) -> Group | None:
         """Finds the group with most of the field, if any has some."""
@@ -190,23 +235,40 @@ class Ladder(Format):
         return groups[sizes.index(max(sizes))] if any(sizes) else None
 
     def _free(self) -> list[Contender]:
-        """Lists who can take a seat. One that may be slow has only one, and so only one worker.
+        """Lists who can take a seat now.
 
-        Those that are known to be slow leave a worker to the others.
+        A bot that is slow, or has yet to show that it is not, plays one match at a time. All the
+        slow ones together leave one worker to the others.
         """
-        bots, tables = self._field.values(), [each.table for each in self._under_way]
+        bots = self._field.values()
+        tables = [each.table for each in self._under_way if each not in self._overdue]
         limit = _SLOW * median([bot.seconds_a_game for bot in bots if bot.games] or [0])
         slow = {bot.label for bot in bots if bot.games and bot.seconds_a_game > limit}
         single = slow | {bot.label for bot in bots if bot.remote or bot.failures or not bot.games}
-        busy = single & {label for table in tables for label in table}
+        single |= {bot.label for bot in bots if bot.probation or self._owes(bot)}
+        busy = single & {label for table in tables for label in table} | self._suspects()
         if sum(not slow.isdisjoint(table) for table in tables) >= max(1, self.workers - 1):
             busy |= slow
         return [bot for bot in bots if bot.label not in busy]
 
+    def _suspects(self) -> set[str]:
+        """Guesses who is holding up each overdue match, which only its result will tell.
+
+        After a wrong guess the real one holds up a second match, and so gives itself away.
+        """
+        overdue = Counter(label for each in self._overdue for label in each.table)
+
+        def suspicion(label: str) -> tuple[float, ...]:
+            if not (bot := self._field.get(label)):
+                return (inf,)  # it has left, and the match is about to be ended
+            return overdue[label], bot.probation, not bot.games, bot.seconds / max(1, bot.games)
+
+        return {max(each.table, key=suspicion) for each in self._overdue}
+
     def _line(self) -> list[Contender]:
         """Lines up the free versions that need games: the new ones, then the least certain.
 
-        Their games count by the time that they took, so that slow ones starve nobody.
+        Games count by the time that they took, and those that owe time come last.
         """
         awaited: Counter[str] = Counter()
         for pairing in self._under_way:
@@ -216,13 +278,16 @@ class Ladder(Format):
             games, needed = bot.games + awaited[bot.label], self._needed.get(bot.label, _MOST_GAMES)
             seconds = games * bot.seconds_a_game
             if games < PROVISIONAL_GAMES and seconds < _SECONDS_OF_PRECEDENCE:
-                places[bot.label] = 0, seconds
+                places[bot.label] = self._owes(bot), 0, seconds
             elif games < needed:
-                places[bot.label] = 1, seconds / needed
+                places[bot.label] = self._owes(bot), 1, seconds / needed
         return [self._field[label] for label in sorted(places, key=places.__getitem__)]
 
     def _table_for(self, bot: Contender, free: Sequence[Contender]) -> Labels:
         others = [each for each in free if each is not bot]
+        prompt = [each for each in others if not self._owes(each)]
+        if len(prompt) >= self._players - 1 and not self._owes(bot):
+            others = prompt
         tables = {table: deals for table, deals in self._dealt.items() if bot.label in table}
         return choose_table(bot, others, tables, self._players - 1, self._rng)
 
@@ -231,15 +296,3 @@ class Ladder(Format):
         self._dealt[table] = start + ceil(games / self._players)
         self._under_way.append(Pairing(table, range(start, self._dealt[table])))
         return self._under_way[-1]
-
-
-def _shares(seconds: float, deals: Sequence[DealRecord], players: int) -> list[float]:
-    """Shares out a match's time: to each its thinking, and the rest to any that crashed or hung."""
-    thinking, failed = [0.0] * players, set()
-    for game in (game for deal in deals for game in deal.games):
-        for bot, taken in zip(game.bots, game.seconds, strict=True):
-            thinking[bot] += taken
-        failed |= {game.bots[f.seat] for f in game.forfeits if f.kind not in ("illegal", "error")}
-    failed = failed or set(range(players))
-    rest = max(0, seconds - sum(thinking)) / len(failed)
-    return [taken + rest * (bot in failed) for bot, taken in enumerate(thinking)]

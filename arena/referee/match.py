@@ -1,7 +1,7 @@
 """The unit of work: plain values in and out, so that it can be played anywhere."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.engine.conditions import Conditions
 from arena.engine.records import DealRecord
@@ -26,6 +26,8 @@ class Match:
     """Its sender's name for the table. The referee does not read it."""
     field: frozenset[str] | None = None
     """The labels of all who still play, where that changes. The others' processes are stopped."""
+    budget: float | None = None
+    """The seconds that one bot may take before it forfeits the games that a failed batch left."""
 
 
 @dataclass(frozen=True)
@@ -55,3 +57,5 @@ class MatchResult:
     """The first, or one that did not end."""
     room: int = 0
     """For about how many such bots the worker can keep processes. 0 if that is not known."""
+    seconds: Mapping[str, float] = field(default_factory=dict)
+    """By label, how long the match waited for each bot: its moves, starts and failures."""

@@ -43,6 +43,7 @@ def play_match(
         seconds_starting=pool.seconds_starting - starting_before,
         broken=max(faults.broken, key=lambda game: game.endless, default=None),
         room=pool.capacity // (1 if match.fresh_deals else len(seatings)),
+        seconds={match.entrants[bot].label: taken for bot, taken in faults.seconds.items()},
     )
 
 

@@ -1,6 +1,6 @@
 """Plays games between one process of each bot, with as many in flight as is safe."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import product
 from time import perf_counter
@@ -70,6 +70,8 @@ class FaultLog:
         self.walkovers: dict[int, str] = {}
         """The bots that lose the rest of the match, each with the reason."""
         self.broken: list[BrokenGame] = []
+        self.seconds: defaultdict[int, float] = defaultdict(float)
+        """How long the match has waited for each bot."""
         self._strikes: Counter[int] = Counter()
 
     @property
@@ -90,6 +92,13 @@ class FaultLog:
         """Notes a failure that costs nothing, and ends batching so that the next one does."""
         self.one_at_a_time = True
         self.retries[bot] += games
+
+    def hold_to(self, budget: float) -> None:
+        """Makes the bot that has taken longest forfeit the rest, if it is past the budget."""
+        bot = max(self.seconds, key=self.seconds.__getitem__)
+        if self.seconds[bot] > budget:
+            reason = f"Not finished: the bot took over {budget:g} s of a match with a failed batch."
+            self.walkovers.setdefault(bot, reason)
 
     def saw_a_game_through(self, bot: int) -> None:
         self._strikes[bot] = 0
@@ -133,6 +142,7 @@ class Session:
         self._crowded: set[int] = set()
         """The bots whose process has held several games, since the last time that it held none."""
         self._records: dict[Place, GameRecord | None] = {}
+        self._started: set[int] = set()
         self._steady_since = perf_counter()
 
     def play(
@@ -149,13 +159,18 @@ class Session:
                 self._take_up(self._parked.popleft() if self._parked else unopened.popleft())
             for bot in self._bots:
                 if self._waiting[bot]:
+                    began = perf_counter()
                     self._ask(bot)
+                    self._faults.seconds[bot] += perf_counter() - began
             if not self._flights:
                 self._send_endings()
             overdue = seconds is not None and perf_counter() - self._steady_since > seconds
             while overdue and not self._faults.walkovers and len(unopened) >= len(seatings):
                 for _ in seatings:
                     unopened.pop()
+            # Dropping begun games would let a bot escape those that it is losing.
+            if self._parked and self._match.budget:
+                self._faults.hold_to(self._match.budget)
         return self._records
 
     def _room(self) -> int:
@@ -213,7 +228,10 @@ class Session:
                 raise
             self._processes[bot] = process
             self._windows[bot].most = process.capabilities.games_at_once or MOST_GAMES
-            self._steady_since = perf_counter()
+            # Under a budget, restarts count as play, or they could prolong a match at will.
+            if not (self._match.budget and bot in self._started):
+                self._started.add(bot)
+                self._steady_since = perf_counter()
 
     def _turns(self, bot: int, flights: list[Flight]) -> tuple[list[Flight], list[bytes]]:
         """Gives those of the games whose rules can write their turn, and those turns."""
@@ -320,11 +338,13 @@ class Session:
     def _send_endings(self) -> None:
         """Sends the endings in a request of their own, so that a failure there loses no game."""
         for bot in self._bots:
+            began = perf_counter()
             try:
                 if self._endings[bot]:
                     self._exchange(bot, [], [])
             except BotFailure as failure:
                 self._excuse(bot, failure)
+            self._faults.seconds[bot] += perf_counter() - began
         if not self._parked:
             self._crowded.clear()
 

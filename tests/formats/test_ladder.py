@@ -1,17 +1,14 @@
 from collections import Counter
-from dataclasses import replace
 from random import Random
 from statistics import fmean
 
 import pytest
 
-from arena.engine.driver import Forfeit
 from arena.engine.records import DealRecord
 from arena.formats.ladder import LEADERS, Contender, Ladder, choose_table
 from arena.ratings.anchoring import next_anchor
 from arena.ratings.fit import rate
 from benchmarks.ladder_statistics import Simulation, errors, gains
-from tests.support.simulation import deal_with
 
 
 def ladder_of(*field, players=2, dealt=None):
@@ -116,16 +113,57 @@ def test_a_slow_version_that_has_had_its_time_waits_for_the_others():
     assert "slow" not in str(tables[:40]) and "slow" in str(tables)
 
 
-def test_the_time_of_a_crash_goes_to_the_bot_that_crashed():
-    ladder = ladder_of(*veterans(5), Contender("crash@1"))
-    (pairing,) = ladder.next_pairings()
-    game = deal_with(0, (2, 1)).games[0]
-    crashed = DealRecord(0, (replace(game, forfeits=(Forfeit(0, 0, "crash", ""),)),) * 2)
+def play_timed(ladder, matches, seconds_a_game):
+    """Plays on one worker, and gives each bot's seconds. Most take a millisecond a game."""
+    taken = Counter()
+    for _ in range(matches):
+        (pairing,) = ladder.next_pairings()
+        deals = [DealRecord(n, ()) for n in pairing.deals]
+        own = {bot: 2 * len(deals) * seconds_a_game.get(bot, 0.001) for bot in pairing.table}
+        ladder.take_result(pairing.table, deals, own)
+        taken.update(own)
+    return taken
 
-    ladder.take_result(pairing.table, [crashed], seconds=600)
+
+@pytest.mark.parametrize("seconds", [0.015, 0.1, 1])
+def test_a_bot_that_takes_more_time_than_most_gets_under_a_tenth_of_it(seconds):
+    ladder = ladder_of(*(Contender(f"{n}@1", 500, 0.5) for n in range(30)), Contender("slow@1"))
+
+    taken = play_timed(ladder, 300, {"slow@1": seconds})
+
+    first_match = 50 * seconds
+    assert first_match <= taken["slow@1"] < first_match + taken.total() / 10
+
+
+def test_it_still_gets_the_time_that_nobody_else_needs():
+    rested = (Contender(f"{n}@1", 10_000, 10) for n in range(5))
+    ladder = ladder_of(*rested, Contender("slow@1"))
+
+    assert play_timed(ladder, 4, {"slow@1": 1})["slow@1"] >= 200
+
+
+def test_a_bot_is_charged_its_own_time():
+    ladder = ladder_of(*veterans(5), Contender("slow@1"))
+    (pairing,) = ladder.next_pairings()
+    ladder.mark_overdue(pairing.table, 0)
+
+    ladder.take_result(pairing.table, [DealRecord(0, ())], {"slow@1": 600, pairing.table[0]: 0.1})
 
     met = Counter(label for table in play(ladder, 12) for label in table)
-    assert not met["crash@1"] and met[pairing.table[1]]
+    assert not met["slow@1"] and met[pairing.table[0]]
+    assert ladder.on_probation(("slow@1",)) and not ladder.on_probation(pairing.table[:1])
+
+
+def test_a_newcomer_does_not_wait_for_an_opponent_that_holds_up_matches():
+    ladder = ladder_of(*veterans(1), Contender("new@1"))
+    (first,) = ladder.next_pairings()
+    ladder.set_field([*veterans(2), Contender("new@1")], {first.table: first.deals.stop})
+    ladder.mark_overdue(first.table, 0)
+    (second,) = ladder.next_pairings()
+    ladder.mark_overdue(second.table, 0)
+
+    assert second.table == ("old0@1", "old1@1")
+    assert ladder.next_pairings()[0].table == ("new@1", "old1@1")
 
 
 def test_a_version_whose_matches_fail_is_tried_ever_more_seldom():
