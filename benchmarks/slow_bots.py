@@ -2,11 +2,10 @@
 
     python -m benchmarks.slow_bots [--jobs N] [--seconds S] [CASE]...
 
-A real ladder plays Cobweb among 12 quick bots, in the sandbox. Once all have played, one more bot
-enters. From then on, the games at tables without it are counted for so many seconds. `quick` is
-the yardstick: there the newcomer is like the others. Then the newcomer is disqualified, and the
-time until its last process has gone is taken. All the bots move at random, so a score above a
-half would be a gain. The others never rest, as they would once their ratings are certain.
+A real ladder plays Cobweb among 12 quick bots, in the sandbox. They never rest, as they would once
+their ratings are certain. Once all have played, their games are counted for so many seconds. Then
+each slow bot in turn enters, and the games without it are counted for as long. It is then
+disqualified, and the time until its last process has gone is taken.
 """
 
 import argparse
@@ -14,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -35,7 +35,6 @@ class Mine(Bot):
         return turn.rng.choice(turn.legal)
 """
 CASES = {
-    "quick": "",
     "restarts": """
     games_at_once, endings = 1, []
     def game_over(self, ending):
@@ -108,31 +107,28 @@ def is_running(ladder: psutil.Process, version: Version) -> bool:
     return False
 
 
-def measure(case: str, jobs: int, seconds: float) -> tuple[int, str, float]:
-    """Gives the others' games, the newcomer's record, and the seconds until it was gone."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        open_store(Path(folder, "results"), write=True) as store,
-    ):
-        for number in range(OTHERS):
-            enter(store, f"other{number}")
-        command = [sys.executable, "-c", LADDER, str(store.folder), str(jobs)]
-        with subprocess.Popen(command, stdin=subprocess.PIPE) as ladder:
-            while not all_have_played(store):
-                assert ladder.poll() is None
-                time.sleep(0.2)
-            newcomer = enter(store, "newcomer", CASES[case])
-            before = games_without(store, newcomer.id)
-            time.sleep(seconds)
-            games = games_without(store, newcomer.id) - before
-            contest = Arena(store.folder)
-            rows = (row for row in contest.ratings() if row.bot == "newcomer")
-            record = next((f"{row.score:.0%} of {row.games}" for row in rows), "none ended")
-            began = time.monotonic()
-            contest.disqualify("newcomer")
-            while is_running(psutil.Process(ladder.pid), newcomer):
-                time.sleep(0.05)
-            return games, record, time.monotonic() - began
+def games_within(store: Store, seconds: float, without: int = 0) -> int:
+    before = games_without(store, without)
+    time.sleep(seconds)
+    return games_without(store, without) - before
+
+
+def measure(store: Store, ladder: psutil.Process, cases: Sequence[str], seconds: float) -> None:
+    while not all_have_played(store):
+        assert ladder.status() != psutil.STATUS_ZOMBIE
+        time.sleep(0.2)
+    yardstick = games_within(store, seconds)
+    print("| Slow bot | The others' games | Kept | Gone after |\n|---|---|---|---|")
+    print(f"| none | {yardstick:,} | | |", flush=True)
+    for case in cases:
+        slow = enter(store, case, CASES[case])
+        games = games_within(store, seconds, without=slow.id)
+        began = time.monotonic()
+        Arena(store.folder).disqualify(case)
+        while is_running(ladder, slow):
+            time.sleep(0.05)
+        gone = time.monotonic() - began
+        print(f"| {case} | {games:,} | {games / yardstick:.0%} | {gone:.1f} s |", flush=True)
 
 
 def main() -> None:
@@ -141,13 +137,15 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--seconds", type=float, default=20)
     flags = parser.parse_args()
-    print("| Newcomer | The others' games | Kept | Its score | Gone after |\n|---|---|---|---|---|")
-    yardstick = 0
-    for case in dict.fromkeys(["quick", *(flags.cases or CASES)]):
-        games, record, freed = measure(case, flags.jobs, flags.seconds)
-        yardstick = yardstick or games
-        kept = games / yardstick
-        print(f"| {case} | {games:,} | {kept:.0%} | {record} | {freed:.1f} s |", flush=True)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_store(Path(folder, "results"), write=True) as store,
+    ):
+        for number in range(OTHERS):
+            enter(store, f"other{number}")
+        command = [sys.executable, "-c", LADDER, str(store.folder), str(flags.jobs)]
+        with subprocess.Popen(command, stdin=subprocess.PIPE) as ladder:
+            measure(store, psutil.Process(ladder.pid), flags.cases or list(CASES), flags.seconds)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import uuid4
 
 import distributed
 import trio
@@ -28,6 +29,7 @@ log = logging.getLogger(__name__)
 _CONNECT_SECONDS = 10
 _ROLL_CALL_SECONDS = 0.5
 _PARCEL_BYTES = 32 * MB
+_MOST_SENDINGS = 4
 
 
 @dataclass
@@ -84,10 +86,13 @@ class _Thread:
     async def play(self, match: Match) -> MatchResult:
         name = self.machine.name
         try:
-            while isinstance(answer := await self._submit(match), list):
+            for _ in range(_MOST_SENDINGS):
+                if not isinstance(answer := await self._submit(match), list):
+                    return answer
                 async with self.machine.sending:
                     for digest in answer:
                         await in_thread(self.machine.send, digest)
+            raise HostError("Bots' files keep vanishing", hint="check its --local-directory.")
         except ArenaError as error:
             raise HostError(f"On the worker {name}: {error}") from error
         except Exception as error:  # Dask has many ways to say that a machine is gone
@@ -95,7 +100,6 @@ class _Thread:
                 await self.machine.gone.wait()
                 raise WorkerGoneError(f"{name} left the cluster") from error
             raise WorkerLostError(f"{name} failed ({error})") from error
-        return answer
 
     async def interrupt(self) -> None:
         with suppress(Exception):  # then the machine has gone, and `play` says so
@@ -204,9 +208,13 @@ class ClusterWorkers:
             )
 
     def _ask_scheduler(self) -> Any:
-        self._client = self._client or distributed.Client(  # type: ignore[no-untyped-call]
-            self._address, timeout=_CONNECT_SECONDS, set_as_default=False
-        )
+        if not self._client:
+            self._client = distributed.Client(  # type: ignore[no-untyped-call]
+                self._address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+            # Whenever a group of tasks empties, the scheduler begins a new span of 7 kB, and keeps
+            # them all. This result stays in the group of the matches, so that they share one span.
+            self._group_keeper = self._client.submit(int, key=f"play-{uuid4()}")
         return self._client.sync(self._client.scheduler.identity, n_workers=-1)
 
     def _close(self) -> None:

@@ -5,8 +5,8 @@ import shutil
 import sys
 import sysconfig
 import threading
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import distributed
@@ -38,6 +38,8 @@ class Needs:
 class _Slot:
     process: WorkerProcess
     idle: threading.Timer | None = None
+    verified: set[str] = field(default_factory=set)
+    """The digests of the folders that were found whole."""
 
 
 _slots: dict[tuple[str, int], _Slot] = {}
@@ -84,22 +86,42 @@ async def assemble(listing: bytes, dask_worker: distributed.Worker) -> None:
 
 
 def play(match: Match, run: str, number: int) -> MatchResult | list[str]:
-    """Plays a match, or else gives the digests of the folders that must be sent first."""
+    """Plays a match, or else gives the digests of the folders that must be sent first.
+
+    A match with a fault counts only if the files are still whole, as a cleaner may remove some.
+    """
     file_store = _file_store(distributed.get_worker())
-    if missing := [digest for digest in digests_of(match) if not file_store.has(digest)]:
+    digests = digests_of(match)
+    if missing := [digest for digest in digests if not file_store.has(digest)]:
         return missing
     with _slots_lock:
         slot = _slots.setdefault((run, number), _Slot(WorkerProcess(file_store)))
         if slot.idle:
             slot.idle.cancel()
     try:
+        if damaged := _damaged(file_store, set(digests) - slot.verified):
+            return damaged
+        slot.verified.update(digests)
         confinement = replace(match.confinement, hidden=(file_store.root,))
         result = slot.process.play_and_wait(replace(match, confinement=confinement))
+        faulty = any(game.forfeits for deal in result.deals for game in deal.games)
+        if faulty and (damaged := _damaged(file_store, digests)):
+            return damaged
     finally:
         slot.idle = threading.Timer(_IDLE_SECONDS, dismiss, [run, number])
         slot.idle.daemon = True
         slot.idle.start()
     return replace(result, rest=result.rest and replace(result.rest, confinement=match.confinement))
+
+
+def _damaged(file_store: FileStore, digests: Iterable[str]) -> list[str]:
+    damaged = []
+    for digest in digests:
+        try:
+            file_store.verify(digest)
+        except ArenaError:
+            damaged.append(digest)
+    return damaged
 
 
 def dismiss(run: str, number: int | None = None) -> None:

@@ -104,7 +104,8 @@ def sandbox_problem() -> str | None:
         return "this bubblewrap is too old; install version 0.4 or later"
     return (
         f"bubblewrap fails ({' '.join(trial.stderr.split())}); allow user namespaces, on Ubuntu "
-        "24.04 with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`"
+        "24.04 with `echo kernel.apparmor_restrict_unprivileged_userns=0 | "
+        "sudo tee /etc/sysctl.d/60-arena.conf && sudo sysctl --system`"
     )
 
 

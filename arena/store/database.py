@@ -17,6 +17,8 @@ from arena.submissions.file_store import FileStore
 
 _LOCK_SECONDS = 120
 _LARGEST_INTEGER = 2**63 - 1
+_LOG_BYTES = 4 * 2**20
+"""A larger write-ahead log is checkpointed, and then cut back to this."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Runs a transaction. It takes the lock at once: SQLite does not wait to upgrade one."""
+        """Runs a transaction. It locks at once, as SQLite fails a read that turns into a write."""
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 
@@ -67,6 +69,8 @@ class Store:
             yield
             return
         try:
+            if begin != "BEGIN":
+                self._checkpoint_if_due()
             self.connection.execute(begin)
             yield
             self.connection.commit()
@@ -75,6 +79,20 @@ class Store:
             if explained := _explain(error, self.folder / "arena.db"):
                 raise explained from error
             raise
+
+    def _checkpoint_if_due(self) -> None:
+        """Copies the log into the database, and holds the write lock meanwhile.
+
+        SQLite's automatic checkpoints hold none. Up to version 3.51.2, another connection's commit
+        during one can lose pages: see "The WAL-Reset Bug" in https://sqlite.org/wal.html.
+        """
+        (_, _, file), *_ = self.connection.execute("PRAGMA database_list")
+        log = Path(f"{file}-wal")
+        if file and log.exists() and log.stat().st_size > _LOG_BYTES:
+            self.connection.execute("BEGIN IMMEDIATE")
+            with closing(_connect(Path(file).as_uri())) as other:  # no transaction can checkpoint
+                other.execute("PRAGMA wal_checkpoint(PASSIVE)")
+            self.connection.rollback()
 
 
 @contextmanager
@@ -86,6 +104,7 @@ def open_store(folder: Path, *, write: bool = False) -> Iterator[Store]:
         _check_folder(folder, path, write)
         with closing(_open(path, write)) as connection:
             connection.execute("PRAGMA synchronous = NORMAL")
+            connection.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
             connection.execute(f"PRAGMA query_only = {not write}")
             yield Store(folder, connection)
     except sqlite3.DatabaseError as error:
@@ -140,7 +159,7 @@ def _open(path: Path, write: bool) -> sqlite3.Connection:
         except HostError:
             if write:
                 raise
-    # Without a log nobody has it open, and we could not create the files that sharing it takes.
+    # We cannot create the -wal and -shm files. Without a log nobody is writing, so none is needed.
     log = path.with_name(f"{path.name}-wal")
     shared = log.exists() and log.stat().st_size
     connection = _connect(f"{path.as_uri()}?{'mode=ro' if shared else 'immutable=1'}")
@@ -153,6 +172,7 @@ def _open(path: Path, write: bool) -> sqlite3.Connection:
 def _connect(uri: str) -> sqlite3.Connection:
     connection = sqlite3.connect(uri, uri=True, timeout=_LOCK_SECONDS, isolation_level=None)
     connection.row_factory = sqlite3.Row
+    connection.execute("PRAGMA wal_autocheckpoint = 0")  # `Store.writing` checkpoints
     return connection
 
 

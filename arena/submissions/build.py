@@ -3,9 +3,11 @@
 Each result is kept in the file store, so nothing is built twice, and nothing on a bot's clock.
 """
 
+import inspect
 import json
 import logging
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -18,7 +20,8 @@ from pathlib import Path
 from arena.errors import ArenaError, HostError
 from arena.runtime.confinement import Confinement
 from arena.runtime.program import Program
-from arena.submissions.build_step import run_tool
+from arena.submissions import guarded_pip
+from arena.submissions.build_step import BuildError, run_tool
 from arena.submissions.contents import Limits, read_folder, require_storable
 from arena.submissions.file_store import FileStore
 from arena.submissions.intake import meant_by, open_submission
@@ -31,17 +34,11 @@ log = logging.getLogger(__name__)
 
 BUILD_LIMITS = Limits(files=200_000, megabytes=8_000)
 BUILD_SECONDS = 900
-_OF_BINARIES, _OF_SOURCES = 1e9, 1.1e9  # file times, long past but new enough for a zip
+_OF_BINARIES, _OF_SOURCES = 1e9, 1.1e9  # file times: long past, but a zip takes none before 1980
 
-_PIP_INSTALL = (
-    "-m",
-    "pip",
-    "install",
-    "--target=.",
-    "--progress-bar=off",
-    "--no-input",
-    "--no-compile",
-)
+_PIP_INSTALL = ("install", "--target=.", "--progress-bar=off", "--no-input", "--no-compile")
+# How pip reports a download that broke off.
+_LOST_CONNECTION = re.compile(r"Max retries exceeded|Read timed out|incomplete-download")
 # A bot cannot write bytecode, and without it a large package takes many times as long to import.
 # The ordinary kind goes stale with a file's time, which the file store does not keep.
 _COMPILE = (
@@ -101,28 +98,40 @@ def _install(requirements: Sequence[str], file_store: FileStore, confinement: Co
         run = partial(run_tool, folder=folder, confinement=confinement, seconds=BUILD_SECONDS)
         # -P keeps the folder off the import path: a package there could pass for pip's own.
         python = (sys.executable, "-P")
+        pip = ("-c", inspect.getsource(guarded_pip)) if guards else ("-m", "pip")
         try:
-            run((*python, *_PIP_INSTALL, *arguments), network=network, cap=cap)
+            run((*python, *pip, *_PIP_INSTALL, *arguments), network=network, cap=cap)
         except HostError:
             raise
         except ArenaError as error:
-            rule = " This contest takes only wheels from its own index." if guards else ""
-            raise ArenaError(
-                "The bot's requirements cannot be installed",
-                hint=f"check each name and version.{rule} {error.message}; {error.hint}",
-                output=error.output,
-            ) from error
-        # pip lets a package's own dependencies name an address, and leaves this record of it.
-        if guards and (record := next(folder.glob("*.dist-info/direct_url.json"), None)):
-            raise ArenaError(
-                f"The bot's requirements fetch {record.parent.stem} from outside this "
-                "contest's index",
-                hint="remove the package that asks for it.",
-            )
+            raise _install_error(error, guarded=guards is not None) from error
         run((*python, "-c", _COMPILE), network=None, cap=cap)
 
     recipe = ("requirements", sys.implementation.cache_tag, *arguments, *filter(None, [index]))
     return _once(recipe, install, "The folder of installed requirements", file_store, cap)
+
+
+def _install_error(error: ArenaError, guarded: bool) -> ArenaError:
+    """Says why pip failed. In a contest the index is the organiser's, and so is its trouble."""
+    code = error.code if guarded and isinstance(error, BuildError) else None
+    if code == guarded_pip.NAMES_AN_ADDRESS:
+        return ArenaError(
+            "The bot's requirements would fetch a package from outside this contest's index",
+            hint="remove the one that asks for it.",
+            output=error.output,
+        )
+    if code == guarded_pip.INDEX_FAILED or (code and _LOST_CONNECTION.search(error.output)):
+        return HostError(
+            "The package index does not answer, so no bot is blamed",
+            hint="check it and this machine's network.",
+            output=error.output,
+        )
+    rule = " This contest takes only wheels from its own index." if guarded else ""
+    return ArenaError(
+        "The bot's requirements cannot be installed",
+        hint=f"check each name and version.{rule} {error.message}; {error.hint}",
+        output=error.output,
+    )
 
 
 def _run(
@@ -144,7 +153,7 @@ def _run(
         network = None if offline else package_settings(folder)
         run_tool(command, folder, confinement, BUILD_SECONDS, network=network, cap=cap)
 
-    # What was built with more freedom must not pass for built under the guards.
+    # The key names the rules, so that a build that had the network is not reused in a contest.
     kind = "offline build" if offline and confinement.sandboxed else "capped build"
     recipe = (kind if guards else "dated build", source, *command)
     return _once(recipe, run, "After its build, the bot's folder", file_store, cap)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, HostError
 from arena.runtime import system
 from arena.runtime.child import Child, Command, Exit
 from arena.runtime.confinement import MB, Confinement
@@ -23,20 +23,55 @@ from arena.submissions.package_settings import named_paths, offline_settings
 log = logging.getLogger(__name__)
 
 _LABEL = "While it is built, the bot's folder"
+_NEARLY_FULL = 16 * MB
+_NO_SPACE = re.compile(r"No space left on device|Disk quota exceeded|ENOSPC")
 
 
-def check_disk_use(folder: Path, supervisor: int | None, limits: Limits) -> None:
-    """Raises if the folder, with the deleted files that a build holds open, is past the limits."""
+class BuildError(ArenaError):
+    """A build step has failed."""
+
+    code: int | None = None
+    """Its exit code. None if it was stopped."""
+
+
+def check_disk_use(folder: Path, supervisor: int | None, limits: Limits, in_tmp: int = 0) -> None:
+    """Raises if the folder is past the limits, with `in_tmp` bytes and any deleted open files."""
+    label = f"{_LABEL}, with /tmp and /dev/shm," if in_tmp > MB else _LABEL
     seen: set[int] = set()
-    used = 0
+    used = in_tmp
     try:
         for count, status in enumerate(_held(folder, supervisor), start=1):
             if not status.st_ino or status.st_ino not in seen:  # hard links share their blocks
                 seen.add(status.st_ino)
                 used += system.bytes_on_disk(status)
-            limits.check(_LABEL, count, used)
+            limits.check(label, count, used)
+        limits.check(label, 0, used)
     except OSError as error:  # what cannot be measured could be of any size
         raise unreadable(_LABEL, error) from error
+
+
+def _bytes_in_tmp(supervisor: int) -> int:
+    """Measures a sandbox's own /tmp and /dev/shm, through the command that runs in it."""
+    with suppress(OSError, IndexError):  # it has not started yet, or has ended
+        command = list(system.descendants(supervisor))[2]  # after bubblewrap's two processes
+        folders = (f"/proc/{command}/root/{name}" for name in ("tmp", "dev/shm"))
+        return sum(shutil.disk_usage(each).used for each in folders)
+    return 0
+
+
+def _require_room(folder: Path, output: str, cap: Limits | None) -> None:
+    """Raises HostError if a build may have failed because the disk is full.
+
+    A compiler deletes what it could not finish, so its complaint counts too, unless the disk has
+    all the room that a build may use.
+    """
+    free = shutil.disk_usage(folder).free
+    if free < _NEARLY_FULL or (cap and free < cap.megabytes * MB and _NO_SPACE.search(output)):
+        raise HostError(
+            f"A build failed with only {free // MB} MB free for {folder.parent}, "
+            "so no bot is blamed",
+            hint="free some space there.",
+        )
 
 
 def _held(folder: Path, supervisor: int | None) -> Iterator[os.stat_result]:
@@ -97,7 +132,7 @@ def run_tool(
             hidden=confinement.hidden,
             mounts=["--bind", str(folder), _INSIDE, "--chdir", _INSIDE],
             network=network is not None,
-            tmp_bytes=_MEMORY,
+            tmp_bytes=min(_MEMORY, (cap.megabytes + 1) * MB) if cap else _MEMORY,
         )
     memory = max(_MEMORY, confinement.memory)
     child = Child(
@@ -106,7 +141,7 @@ def run_tool(
         )
     )
     try:
-        ended = _watch(child, seconds, folder, cap)
+        ended = _watch(child, seconds, folder, cap, confinement.sandboxed)
     finally:
         child.stop()
     if cap:
@@ -115,19 +150,24 @@ def run_tool(
         story = ended.story if ended else f"took more than {seconds:g} s"
         output = "\n".join([child.tail(), *line_end_hints(command, folder)])
         offline = ", which has no network," if network is None and confinement.sandboxed else ""
-        raise ArenaError(f"The build{offline} {story}", hint="its output ends:", output=output)
+        _require_room(folder, output, cap)
+        error = BuildError(f"The build{offline} {story}", hint="its output ends:", output=output)
+        error.code = ended.code if ended else None
+        raise error
     if confinement.sandboxed:
         _carry_links_out(folder)
 
 
-def _watch(child: Child, seconds: float, folder: Path, cap: Limits | None) -> Exit | None:
-    """Waits for a build, holds it to its cap, and tells of its last line at times."""
+def _watch(
+    child: Child, seconds: float, folder: Path, cap: Limits | None, in_sandbox: bool
+) -> Exit | None:
+    """Waits for a build, holds it to its cap, and logs its last line now and then."""
     began, told = monotonic(), 0.0
     while (ended := child.wait(_PATROL_SECONDS)) is None:
         if (waited := monotonic() - began) >= seconds:
             break
         if cap:
-            check_disk_use(folder, child.pid, cap)
+            check_disk_use(folder, child.pid, cap, _bytes_in_tmp(child.pid) if in_sandbox else 0)
         if waited - told >= _SECONDS_BETWEEN_LINES:
             told, last = waited, "".join(child.tail().splitlines()[-1:])[:200]
             log.info("Still building, after %d s%s", waited, f": {last}" if last else ".")

@@ -1,5 +1,6 @@
 """The files of one folder on their way to the file store, wherever they are read from."""
 
+import errno
 import os
 import stat
 import tempfile
@@ -128,6 +129,8 @@ def special_file(label: str, name: str) -> ArenaError:
 
 
 def unreadable(path: Path | str, error: OSError) -> ArenaError:
+    if error.errno in (errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC):
+        return HostError(f"{path} cannot be read ({error.strerror})", hint="see to this machine.")
     return ArenaError(
         f"{path} cannot be read ({error.strerror})", hint="check it and its permissions."
     )

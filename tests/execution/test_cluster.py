@@ -106,6 +106,20 @@ def test_fresh_deals_and_formats_in_rounds_are_the_same_on_a_cluster(cluster, ar
     assert played[0] == played[1] and played[2] == played[3] and len(dict(played[0])) >= 60
 
 
+def test_a_file_that_a_worker_has_lost_is_sent_again(cluster, arena):
+    cluster.join("only")
+    arena.write_bot("mine")
+    arena("submit", "mine.py")
+    play = "tournament", "mine", "random", "--game", "cobweb", "--cluster", cluster.address
+    arena(*play, "--deals", 2)
+    for file in list((cluster.folder / "only").rglob("arena-bots/folders/*/*.py")):
+        file.unlink()
+
+    arena(*play, "--deals", 2)
+
+    assert [row["forfeits"] for row in arena.json("ratings")] == [0, 0]
+
+
 def test_unfit_workers_are_refused_by_name(cluster, arena):
     older = cluster.folder / "older.py"
     older.write_text("import arena\narena.__version__ = '0.9'\n")

@@ -119,3 +119,20 @@ def test_an_unknown_anchor_is_refused(arena):
 
     with pytest.raises(ArenaError, match=r"There is no bot 'honset'.*honest"):
         check_ladder(context_of(contest))
+
+
+def test_a_bot_that_never_answers_holds_up_nobody_and_is_ended_when_disqualified(arena):
+    arena.write("arena.toml", 'game = "cobweb"\njobs = 1\nmove-time = "1h"\n')
+    enter(arena, "ann")
+
+    with ladder_in(arena) as process:
+        wait_until(lambda: games_of(arena, "ann@1"))
+        stuck = enter(arena, "stuck", "time.sleep(3600)", top="import time")
+        wait_until(lambda: runs(process, stuck))
+        enter(arena, "bob")
+        wait_until(lambda: games_of(arena, "bob@1"))
+        assert runs(process, stuck)
+        Arena(arena.folder / "results").disqualify("stuck")
+        wait_until(lambda: not runs(process, stuck))
+
+    assert not games_of(arena, "stuck@1") and not (arena.folder / "ladder.log").read_text()

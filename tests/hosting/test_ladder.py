@@ -196,20 +196,3 @@ def test_the_pages_share_one_fit_which_can_be_made_elsewhere(bench, monkeypatch)
         with open_snapshot(context_of(bench.contest), given) as results:
             assert results.rankings and results.histories and results.standings(1).standings
             assert (len(fits), results.revision == figures.revision) == (fitted, bool(given))
-
-
-def test_a_bot_that_never_answers_holds_up_nobody_and_is_ended_when_disqualified(arena):
-    arena.write("arena.toml", 'game = "cobweb"\njobs = 1\nmove-time = "1h"\n')
-    enter(arena, "ann")
-
-    with ladder_in(arena) as process:
-        wait_until(lambda: games_of(arena, "ann@1"))
-        stuck = enter(arena, "stuck", "time.sleep(3600)", top="import time")
-        wait_until(lambda: runs(process, stuck))
-        enter(arena, "bob")
-        wait_until(lambda: games_of(arena, "bob@1"))
-        assert runs(process, stuck)
-        Arena(arena.folder / "results").disqualify("stuck")
-        wait_until(lambda: not runs(process, stuck))
-
-    assert not games_of(arena, "stuck@1") and not (arena.folder / "ladder.log").read_text()

@@ -3,20 +3,21 @@
 from arena.referee.play import play_match
 from tests.support.referee import forfeits_of, games_of
 
-EXITS_IN_A_BATCH = """
+COUNTS_ITS_GAMES = """
     from arena.sdk import Bot
-    def act_many(cls, bots, turns):
-        if len(turns) > 2:
-            os._exit(0)
-        return [turn.legal[0] for turn in turns]
-    Bot.act_many = classmethod(act_many)
+    held = []
+    Bot.__init__ = lambda self: held.append(self)
+    Bot.game_over = lambda self, ending: held.remove(self)
 """
 
 
 def test_games_that_are_cut_short_are_forfeited_by_the_bot_that_took_the_time(referee, monkeypatch):
     monkeypatch.setattr("arena.referee.session.Window.observe", lambda *_: None)
-    monkeypatch.setattr("arena.referee.session.Window.reset", lambda self: vars(self).update(size=8))
-    bots = referee.bot("exits", top=EXITS_IN_A_BATCH), referee.random_bot()
+    monkeypatch.setattr(
+        "arena.referee.session.Window.reset", lambda self: vars(self).update(size=8)
+    )
+    exits = referee.bot("exits", "if len(held) > 2: os._exit(0)", top=COUNTS_ITS_GAMES)
+    bots = exits, referee.random_bot()
     referee.pool.get(bots[1], 0, 2)  # so that its start is no part of the match
 
     whole = referee.play(*bots, deals=4, fresh_deals=True)

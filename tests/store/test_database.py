@@ -12,6 +12,7 @@ from arena import Arena
 from arena.engine.records import DealRecord, GameRecord
 from arena.errors import ArenaError
 from arena.standings.leaderboard import leaderboard, rated_pools
+from arena.store import database
 from arena.store.database import open_store
 from arena.store.recording import record_deals
 from arena.store.running import running
@@ -149,3 +150,25 @@ def test_a_running_tournament_is_not_called_unfinished(results, caplog):
             Arena(results).tournament(extend=1, deals=30)
         assert Arena(results).tournament(resume=True) == []
     assert "Tournament 1 is running" in caplog.text
+
+
+def test_the_log_is_checkpointed_under_the_write_lock_and_cut_back(tmp_path, monkeypatch):
+    log, connect, could_write = tmp_path / "arena.db-wal", database._connect, []
+
+    def try_to_write(uri):
+        with closing(sqlite3.connect(uri, uri=True, timeout=0)) as rival:
+            try:
+                could_write.append(bool(rival.execute("BEGIN IMMEDIATE")))
+            except sqlite3.OperationalError:
+                could_write.append(False)
+        return connect(uri)
+
+    with open_store(tmp_path, write=True) as store:
+        monkeypatch.setattr(database, "_connect", try_to_write)
+        with store.writing():
+            store.sql("CREATE TABLE large AS SELECT zeroblob(9000000) AS bytes")
+        assert log.stat().st_size > 9_000_000 > (tmp_path / "arena.db").stat().st_size
+        with store.writing():
+            store.sql("INSERT INTO large VALUES (1)")
+        assert log.stat().st_size < 5_000_000 < (tmp_path / "arena.db").stat().st_size
+    assert could_write == [False]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from arena import Arena
 from arena.api import context_of
 from arena.context import Context
 from arena.entries.entering import Entry, enter
-from arena.errors import ArenaError
+from arena.errors import ArenaError, HostError
 from arena.runtime.confinement import BuildGuards, Confinement
 from arena.settings.declared import Settings
 from arena.submissions.build import prepare
@@ -62,7 +63,7 @@ def index(tmp_path, monkeypatch):
     [
         ("unbuilt", "only wheels(?s:.*)No matching distribution found for unbuilt"),
         ("elsewhere", "No matching distribution found for elsewhere"),
-        ("pointer", "fetch tiny-1.0 from outside"),
+        ("pointer", "from outside(?s:.*)asks for tiny ?@"),
         ("tiny\n--extra-index-url https://127.0.0.1:1/", "remove --extra-index-url"),
     ],
 )
@@ -73,7 +74,34 @@ def test_only_wheels_of_the_index_are_installed(
     entry = write(tmp_path / "entry", {"bot.py": "", "requirements.txt": requirements})
     with pytest.raises(ArenaError, match=message):
         prepare(entry, file_store, guarded(package_index=index.url))
-    assert not [path for path in index.requests if path.endswith(".tar.gz")]
+    assert not [path for path in index.requests if path.startswith("/tiny") or ".tar" in path]
+
+
+def test_an_index_that_fails_is_the_hosts_trouble(tmp_path, file_store, index, monkeypatch):
+    monkeypatch.setenv("PIP_RETRIES", "0")
+    monkeypatch.setattr(index.RequestHandlerClass.func, "do_GET", lambda self: self.send_error(503))
+    entry = write(tmp_path / "entry", {"bot.py": "", "requirements.txt": "tiny"})
+    with pytest.raises(HostError, match="index does not answer"):
+        prepare(entry, file_store, guarded(package_index=index.url))
+
+
+@pytest.mark.parametrize(
+    ("megabytes_free", "script", "hosts"),
+    [
+        (1, "exit 1", True),
+        (100, "cat /etc/passwd > /dev/full", True),
+        (100, "exit 1", False),
+        (9000, "cat /etc/passwd > /dev/full", False),
+    ],
+)
+def test_a_full_disk_is_the_hosts_trouble(
+    tmp_path, file_store, monkeypatch, megabytes_free, script, hosts
+):
+    usage = shutil.disk_usage(tmp_path)._replace(used=0, free=megabytes_free * 2**20)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    with pytest.raises(ArenaError) as failure:
+        prepare(built_by(tmp_path / "entry", script), file_store, guarded())
+    assert isinstance(failure.value, HostError) == hosts
 
 
 def test_a_build_has_the_network_only_if_it_is_allowed(tmp_path, file_store, index):
@@ -97,6 +125,7 @@ def test_a_build_without_the_network_is_told_no_password(tmp_path, file_store, m
     "script",
     [
         "yes > one",
+        "for at in . /tmp /dev/shm; do head -c 900000 /dev/zero > $at/n; done; sleep 600",
         "for n in 1 2 3; do head -c 900000 /dev/zero > $n; done; sleep 600",
         "exec 3> a 4> b; rm a b; for n in 3 4; do head -c 1500000 /dev/zero >&$n; done; sleep 600",
     ],
