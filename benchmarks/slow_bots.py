@@ -61,6 +61,12 @@ time.sleep(20)
             pass
         return turn.rng.choice(turn.legal)
 """,
+    "turns": """
+    def act(self, turn):
+        if time.time() > ENTERED + 5:
+            time.sleep(0.8)
+        return turn.rng.choice(turn.legal)
+""",
     "dawdles": """
     def act(self, turn):
         time.sleep(0.02)
@@ -83,7 +89,7 @@ play_ladder(context_of(Arena(sys.argv[1]), flags | {"jobs": int(sys.argv[2])}), 
 
 
 def enter(store: Store, name: str, more: str = "") -> Version:
-    (path := store.folder.parent / f"{name}.py").write_text(f"# {name}{BOT}{more}")
+    (path := store.folder.parent / f"{name}.py").write_text(f"ENTERED = {time.time()}  # {name}{BOT}{more}")
     return add_version(store, name, take_in(path, store.files), Capabilities())[0]
 
 

@@ -39,7 +39,7 @@ class Contender:
     owes_until: float = -inf
     """The ladder's seconds of play until which it gives way, for having taken more than most."""
     probation: int = 0
-    """How many matches it must finish in time, after one that it held up, to be trusted again."""
+    """How many quick matches it must play to be trusted, as it is new or has held one up."""
 
     @property
     def seconds_a_game(self) -> float:
@@ -138,6 +138,7 @@ class Ladder(Format):
         known, self._field = self._field, {}
         for bot in field:
             newcomer = replace(bot, elo=elos.get(bot.label.partition("@")[0], middle))
+            newcomer.probation = int(bool(known) and not bot.games)
             self._field[bot.label] = replace(known.get(bot.label, newcomer), fixed=bot.fixed)
         self._needed = {label: n for label, n in self._needed.items() if label in self._field}
         self._dealt = {table: n for table, n in dealt.items() if self._field.keys() >= set(table)}
@@ -183,7 +184,7 @@ class Ladder(Format):
         return [self._deal(self._table_for(self._rng.choice(leaders), free), _MATCH_AT_REST)]
 
     def on_probation(self, table: Labels) -> bool:
-        """Whether one of these bots has lately held up a match."""
+        """Whether one of these bots may well hold up a match."""
         return any(self._field[label].probation for label in table)
 
     def mark_overdue(self, table: Labels, first_deal: int) -> None:
@@ -213,10 +214,13 @@ class Ladder(Format):
             bot.seconds += taken if deals else 0
             bot.failures = 0 if deals else bot.failures + 1
             bot.back_at = self._ended + min(2**bot.failures - 1, _LONGEST_BACKOFF)
-            bot.probation = _PROBATION if bot.label == held_up_by else max(0, bot.probation - 1)
             # One that played while it owed took time that nobody wanted, so debts do not add up.
             owed_from = min(max(bot.owes_until, self._clock - _REPAYMENT * _CREDIT), self._clock)
             bot.owes_until = owed_from + _REPAYMENT * max(0, taken - usual)
+            if bot.label == held_up_by:
+                bot.probation = _PROBATION
+            elif bot.probation and not self._owes(bot):
+                bot.probation -= 1
         return deals
 
     def _pairing(self, table: Labels, first_deal: int | None) -> Pairing:

@@ -5,6 +5,7 @@ with the network. Nor does it report an index that fails other than as a package
 """
 
 import logging
+import os
 import runpy
 import sys
 from typing import Any
@@ -21,7 +22,8 @@ def _refuse_addresses() -> None:
     def checked(self: Any, req: Any, *arguments: Any, **keywords: Any) -> None:
         if req and req.url:
             sys.stderr.write(f"A package asks for {req}\n")
-            sys.exit(NAMES_AN_ADDRESS)
+            sys.stderr.flush()
+            os._exit(NAMES_AN_ADDRESS)  # pip would catch any exception
         original(self, req, *arguments, **keywords)
 
     InstallRequirement.__init__ = checked  # type: ignore[method-assign]
@@ -49,7 +51,7 @@ def main() -> None:
     try:
         runpy.run_module("pip", run_name="__main__")
     except SystemExit as end:
-        if end.code in (0, NAMES_AN_ADDRESS) or not failures:
+        if not (end.code and failures):
             raise
         sys.exit(INDEX_FAILED)
 

@@ -237,3 +237,14 @@ def test_going_back_to_the_luckiest_version_loses_its_luck():
     luckiest, back = zip(*(gains(seed, bots=5) for seed in range(12)), strict=True)
 
     assert fmean(luckiest) > 25 and fmean(back) < 10
+
+
+@pytest.mark.parametrize(("seconds", "trusted"), [(0.001, True), (0.1, False)])
+def test_a_new_version_is_on_probation_until_it_has_played_a_quick_match(seconds, trusted):
+    ladder = ladder_of(*veterans(3))
+    ladder.set_field([*veterans(3), Contender("new@1")], {})
+    assert ladder.on_probation(("new@1",)) and not ladder.on_probation(("old0@1",))
+
+    play_timed(ladder, 1, {"new@1": seconds})
+
+    assert ladder.on_probation(("new@1",)) != trusted
