@@ -5,7 +5,8 @@
 A real ladder plays Cobweb among 12 quick bots, in the sandbox. They never rest, as they would once
 their ratings are certain. Once all have played, their games are counted for so many seconds. Then
 each slow bot in turn enters, and the games without it are counted for as long. It is then
-disqualified, and the time until its last process has gone is taken.
+disqualified, and the time until its last process has gone is taken. At the end the quick bots are
+counted alone again, and the yardstick is the mean of both counts.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from statistics import fmean
 
 import psutil
 
@@ -89,7 +91,9 @@ play_ladder(context_of(Arena(sys.argv[1]), flags | {"jobs": int(sys.argv[2])}), 
 
 
 def enter(store: Store, name: str, more: str = "") -> Version:
-    (path := store.folder.parent / f"{name}.py").write_text(f"ENTERED = {time.time()}  # {name}{BOT}{more}")
+    (path := store.folder.parent / f"{name}.py").write_text(
+        f"ENTERED = {time.time()}  # {name}{BOT}{more}"
+    )
     return add_version(store, name, take_in(path, store.files), Capabilities())[0]
 
 
@@ -123,9 +127,7 @@ def measure(store: Store, ladder: psutil.Process, cases: Sequence[str], seconds:
     while not all_have_played(store):
         assert ladder.status() != psutil.STATUS_ZOMBIE
         time.sleep(0.2)
-    yardstick = games_within(store, seconds)
-    print("| Slow bot | The others' games | Kept | Gone after |\n|---|---|---|---|")
-    print(f"| none | {yardstick:,} | | |", flush=True)
+    alone, kept = [games_within(store, seconds)], {}
     for case in cases:
         slow = enter(store, case, CASES[case])
         games = games_within(store, seconds, without=slow.id)
@@ -133,15 +135,20 @@ def measure(store: Store, ladder: psutil.Process, cases: Sequence[str], seconds:
         Arena(store.folder).disqualify(case)
         while is_running(ladder, slow):
             time.sleep(0.05)
-        gone = time.monotonic() - began
-        print(f"| {case} | {games:,} | {games / yardstick:.0%} | {gone:.1f} s |", flush=True)
+        kept[case] = games, time.monotonic() - began
+        print(f"{case}: {games:,} games", file=sys.stderr)
+    alone.append(games_within(store, seconds))
+    print("| Slow bot | The others' games | Kept | Gone after |\n|---|---|---|---|")
+    print(f"| none | {alone[0]:,} and {alone[1]:,} | | |")
+    for case, (games, gone) in kept.items():
+        print(f"| {case} | {games:,} | {games / fmean(alone):.0%} | {gone:.1f} s |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
     parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--seconds", type=float, default=20)
+    parser.add_argument("--seconds", type=float, default=15)
     flags = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -111,11 +111,11 @@ def test_a_file_that_a_worker_has_lost_is_sent_again(cluster, arena):
     arena.write_bot("mine")
     arena("submit", "mine.py")
     play = "tournament", "mine", "random", "--game", "cobweb", "--cluster", cluster.address
-    arena.as_process()(*play, "--deals", 2)
+    arena(*play, "--deals", 2)
     for file in list((cluster.folder / "only").rglob("arena-bots/folders/*/*.py")):
         file.unlink()
 
-    arena.as_process()(*play, "--deals", 2)
+    arena(*play, "--deals", 2)
 
     assert [row["forfeits"] for row in arena.json("ratings")] == [0, 0]
 
