@@ -215,7 +215,7 @@ class _Loop:
         needs = [run.needs() for run in self._runs]
         with self._end:
             async with trio.open_nursery() as nursery:
-                employ = partial(nursery.start_soon, self._work, nursery)
+                employ = partial(nursery.start_soon, partial(self._work, nursery))
                 nursery.start_soon(workers.supply, needs, employ)
                 while go_on():
                     self._follow_field()
