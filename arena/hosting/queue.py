@@ -23,7 +23,7 @@ from arena.runtime.sandbox import sandbox_problem
 from arena.store import uploads
 from arena.store.bots import Change, disqualifications, latest_versions
 from arena.store.database import Store
-from arena.store.people import note_hand_in
+from arena.store.people import has_left, note_hand_in
 from arena.store.uploads import Upload
 from arena.submissions.build import BUILD_SECONDS
 
@@ -117,6 +117,8 @@ class UploadQueue:
         with self._context.store(write=True) as store:
             if upload.name in disqualifications(store):  # it arrived just as that happened
                 uploads.cancel_waiting(store, upload.name, uploads.DISQUALIFIED)
+            if has_left(store, upload.person):  # likewise
+                uploads.cancel_waiting(store, upload.name, uploads.REMOVED, upload.id)
             if not uploads.save_status(store, replace(upload, status="checking", remark=None)):
                 return  # it was cancelled, or an earlier attempt failed only after its verdict
             before = latest_versions(store).get(upload.name)
@@ -135,8 +137,8 @@ class UploadQueue:
             if before and before.retired and not latest_versions(store)[upload.name].retired:
                 log.warning(
                     f"{upload.name} was retired, and plays again since upload {upload.id}; "
-                    + call("retire", upload.name)
-                    + " takes it out again."
+                    + call("roster", remove=upload.person)
+                    + " keeps out someone who has left."
                 )
 
     def _enter(self, upload: Upload, path: Path) -> SubmitRow:

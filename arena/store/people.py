@@ -107,6 +107,11 @@ def spell_people(people: Iterable[Person]) -> str:
     return listed([f"{each.id} ({each.name})" if each.name else each.id for each in people])
 
 
+def has_left(store: Store, person_id: str) -> bool:
+    query = "SELECT 1 FROM people WHERE id = ? AND removed AND merged_into IS NULL"
+    return bool(store.sql(query, person_id).fetchone())
+
+
 def has_roster(store: Store) -> bool:
     return bool(store.sql("SELECT 1 FROM people").fetchone())
 

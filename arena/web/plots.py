@@ -1,7 +1,9 @@
 """The arithmetic of the plots, which the templates draw."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta, tzinfo
 from itertools import groupby
 from math import ceil, floor, log10
 from typing import Self
@@ -12,6 +14,8 @@ from arena.standings.leaderboard import Standing
 _MOST_TICKS = 5
 _SHADES = 5
 _ELO_OF_ROOM = 150
+_FEWEST_BARS, _MOST_BARS = 14, 120
+_UNITS = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}
 
 
 @dataclass(frozen=True)
@@ -92,3 +96,37 @@ def over_time(history: Sequence[RatingPoint], axis: Axis) -> list[Stretch]:
 
 def _points(ratings: Sequence[tuple[float, float]], axis: Axis) -> str:
     return " ".join(f"{x:.2f},{100 - 100 * axis.share(rating):.2f}" for x, rating in ratings)
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    count: int
+    refused: int
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """Hand-ins over time, with a bar for each hour, day or week."""
+
+    unit: str
+    bars: Sequence[Bar]
+    most: int
+
+
+def histogram(hand_ins: Sequence[tuple[datetime, bool]], zone: tzinfo) -> Histogram | None:
+    """Counts hand-ins, each a time and whether it was refused, by that zone's clock."""
+    if not hand_ins:
+        return None
+    times = [(at.astimezone(zone).replace(tzinfo=None), refused) for at, refused in hand_ins]
+    start = min(times)[0].replace(hour=0, minute=0, second=0, microsecond=0)
+    span = max(times)[0] - start
+    unit = next((each for each in _UNITS if span < _MOST_BARS * _UNITS[each]), "week")
+    step, label = _UNITS[unit], "%Y-%m-%d %H:%M" if unit == "hour" else "%Y-%m-%d"
+    counts = Counter((at - start) // step for at, _ in times)
+    refusals = Counter((at - start) // step for at, refused in times if refused)
+    bars = [
+        Bar(format(start + n * step, label), counts[n], refusals[n])
+        for n in range(max(_FEWEST_BARS, span // step + 1))
+    ]
+    return Histogram(unit, bars, max(counts.values()))

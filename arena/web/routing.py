@@ -108,7 +108,7 @@ async def _refuse(
 ) -> Response:
     """Words an error: as JSON on a route for programs, and elsewhere as a page."""
     path, headers = request.scope["path"], dict(_PRIVATE)
-    as_json = path.startswith("/api/") or path == "/session"
+    as_json = path.startswith("/api/") or path in ("/session", "/organiser-session")
     match error:
         case HTTPException(status_code=404):
             status = 404

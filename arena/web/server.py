@@ -16,6 +16,7 @@ from arena.web.cache import PageCache
 from arena.web.http_server import HttpServer
 from arena.web.public.routes import LiveSite, public_routes
 from arena.web.routing import Route, application
+from arena.web.signed_in.organiser import organiser_routes
 from arena.web.signed_in.practice import practice_routes
 from arena.web.signed_in.routes import contestant_routes
 from arena.web.site import Site
@@ -50,7 +51,12 @@ def host_routes(host: Host, cache: PageCache) -> list[Route]:
         return host.fits.revision
 
     live = LiveSite(open_site, revision, cache)
-    return [*contestant_routes(host, live), *practice_routes(host), *public_routes(live)]
+    return [
+        *organiser_routes(host, live),
+        *contestant_routes(host, live),
+        *practice_routes(host),
+        *public_routes(live),
+    ]
 
 
 def run_server(context: Context, address: str, port: int, announce: Callable[[str], None]) -> None:

@@ -36,7 +36,11 @@ def render(template: str, site: Site | None, **context: Any) -> str:
         "terms": site and site.terms,
     }
     contest = site.contest if site else context.get("terms")
-    shared |= {"title": contest and contest.title, "zone": _zone(contest), "now": datetime.now(UTC)}
+    shared |= {
+        "title": contest and contest.title,
+        "zone": zone_of(contest),
+        "now": datetime.now(UTC),
+    }
     return _environment.get_template(template).render(shared | context)
 
 
@@ -58,7 +62,7 @@ def _ordinal(number: int) -> str:
     return f"{number}{'th' if number % 100 // 10 == 1 else _ORDINALS.get(number % 10, 'th')}"
 
 
-def _zone(terms: Terms | None) -> tzinfo:
+def zone_of(terms: Terms | None) -> tzinfo:
     """Gives the one time zone of all pages, which is the deadline's."""
     return (terms and terms.deadline and terms.deadline.tzinfo) or UTC
 

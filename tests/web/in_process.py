@@ -10,6 +10,7 @@ from arena.context import Context
 from arena.hosting.host import Host
 from arena.hosting.uploads import SentFile, queue_upload
 from arena.runtime.entrant import Capabilities
+from arena.store import people
 from arena.store.bots import add_version
 from arena.store.database import open_store
 from arena.store.people import Person, new_token, save_people
@@ -21,6 +22,7 @@ from tests.web.staging import stage
 
 ANN = Person("s4711", "Ann Hush", "hush@example.org", "amber")
 BOB = Person("s2", "Bob Other", "bob@example.org", "birch")
+ORGANISER = Person(people.ORGANISER, None, None, "")
 ANNS_SECRETS = ANN.id, ANN.name, ANN.email, "hush-file.py", "hush-source", "amber@1 was staged"
 
 
@@ -53,7 +55,7 @@ def small_contest(folder):
     with open_store(context.folder, write=True) as store:
         save_people(store, [ANN, BOB])
         with store.writing():
-            tokens = {each.id: new_token(store, each.id) for each in (ANN, BOB)}
+            tokens = {each.id: new_token(store, each.id) for each in (ANN, BOB, ORGANISER)}
         enter(store, ANN.bot, "# hush-source")
         enter(store, BOB.bot, "# another")
         stage(store, "cobweb", [ANN.bot, BOB.bot], choose=_ann_fails)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from arena.web.routing import Route, anyone
-from tests.web.in_process import ANN, ANNS_SECRETS, BOB, small_contest
+from tests.web.in_process import ANN, ANNS_SECRETS, BOB, ORGANISER, small_contest
 
 # What stands for any parameter of a path: Ann's upload and game, her bot and id, and the game.
 PARAMETERS = "1", ANN.bot, ANN.id, "cobweb"
@@ -57,3 +57,19 @@ async def test_a_contestant_gets_nothing_of_another(hosted):
     ]
     seen = set().union(*(secrets_in(answer) for _, answer in own))
     assert seen >= {ANN.id, "hush-file.py", "amber@1 was staged"}
+
+
+async def test_the_organiser_sees_the_class_and_acts_for_nobody(hosted):
+    routes = hosted.routes()
+    answers = await walk(hosted, routes, ORGANISER)  # first, so that these pages are in the cache
+    answers_to_ann = await walk(hosted, routes, ANN)
+
+    own = [route for route in routes if route.audience.__name__ == "organiser"]
+    assert {r.path for r in own if r.methods - {"GET", "HEAD"}} == {"/organiser-session"}
+    for route, answer in [*answers, *(each for each in answers_to_ann if each[0] in own)]:
+        admitted = route in own and hosted.tokens[ORGANISER.id] in str(answer.request.headers.raw)
+        if not admitted:
+            assert not secrets_in(answer), answer.url
+            assert route.audience is anyone or route.signed_out or answer.status_code == 401
+    seen = set().union(*(secrets_in(answer) for _, answer in answers))
+    assert seen >= {ANN.name, "hush-source", "amber@1 was staged"}

@@ -26,7 +26,7 @@ def contestant_routes(host: Host, live: LiveSite) -> list[Route]:
         status = own.status_of(host, person)
         # With the status in the key, a verdict shows at once, however old the cached ratings are.
         key = f"{OWN_PAGE} {status.revision} {person.id}"
-        return await live.respond(request, key, partial(_own_page, host, status))
+        return await live.respond(request, key, partial(own_page, host, status))
 
     async def signed_out_page(request: Request) -> Response:
         return await live.respond(request, OWN_PAGE, partial(render, "signed_out.html"))
@@ -83,11 +83,11 @@ def contestant_routes(host: Host, live: LiveSite) -> list[Route]:
     ]
 
 
-def _own_page(host: Host, status: own.Status, site: Site) -> str:
+def own_page(host: Host, status: own.Status, site: Site, template: str = "me.html") -> str:
     name, results = status.person.bot, site.results
     boards = [
         (each, own.board_of(host, results, each.board, [row.version for row in each.versions]))
         for each in records_of(site, name)
     ]
     versions = own.versions_of(results, name)
-    return render("me.html", site, status=status, boards=boards, versions=versions)
+    return render(template, site, status=status, boards=boards, versions=versions)

@@ -9,6 +9,8 @@ from starlette.responses import Response
 from arena.hosting.host import Host, Person, cookie_for
 
 _COOKIE = "arena"
+ORGANISER_COOKIE = "arena-organiser"
+"""Apart, so that an organiser can try a contestant's link in the same browser."""
 _MOST_COOKIES = 8
 _COOKIE_SECONDS = 365 * 24 * 3600
 _OWN_PAGE_HEADER = "X-Arena"
@@ -37,18 +39,28 @@ class Audiences:
             raise HTTPException(401, problem, {"WWW-Authenticate": "Bearer"})
         return person
 
+    def organiser(self, request: Request) -> None:
+        """Admits only the organiser, whose routes change nothing."""
+        token = _token(request)
+        secrets = [token] if token else _cookies(request, ORGANISER_COOKIE)
+        if not any(self._host.is_organiser(each, cookie=not token) for each in secrets):
+            problem = (
+                "This is for the organiser; open the newest link of `arena invite --organiser`."
+            )
+            raise HTTPException(401, problem, {"WWW-Authenticate": "Bearer"})
 
-async def sign_in(request: Request, person: Person) -> Response:
+
+async def sign_in(request: Request, _: object, cookie: str = _COOKIE) -> Response:
     """Exchanges a token for a cookie."""
     response = Response(status_code=204)
     if token := _token(request):
-        _set_cookie(request, response, cookie_for(token), _COOKIE_SECONDS)
+        _set_cookie(request, response, cookie, cookie_for(token), _COOKIE_SECONDS)
     return response
 
 
-async def sign_out(request: Request, _: None) -> Response:
+async def sign_out(request: Request, _: None, cookie: str = _COOKIE) -> Response:
     _require_own_page(request)
-    _set_cookie(request, response := Response(status_code=204), "", 0)
+    _set_cookie(request, response := Response(status_code=204), cookie, "", 0)
     return response
 
 
@@ -57,10 +69,10 @@ def _token(request: Request) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-def _cookies(request: Request) -> list[str]:
+def _cookies(request: Request, name: str = _COOKIE) -> list[str]:
     """Lists ours. A contest whose path lies below another's is sent the cookies of both."""
     sent = ";".join(request.headers.getlist("Cookie"))
-    return re.findall(rf"(?:^|;) *{_COOKIE}=(\w+)", sent)[:_MOST_COOKIES]
+    return re.findall(rf"(?:^|;) *{name}=(\w+)", sent)[:_MOST_COOKIES]
 
 
 def _require_own_page(request: Request) -> None:
@@ -74,7 +86,7 @@ def _require_own_page(request: Request) -> None:
         raise HTTPException(403, "That request did not come from your own page; send it there.")
 
 
-def _set_cookie(request: Request, response: Response, value: str, seconds: int) -> None:
+def _set_cookie(request: Request, response: Response, name: str, value: str, seconds: int) -> None:
     # With no path, a browser keeps it to the folder that it asked in, whatever a proxy calls that.
     secure = request.headers.get("Origin", "").startswith("https:")
-    response.set_cookie(_COOKIE, value, seconds, path=None, secure=secure, httponly=True)
+    response.set_cookie(name, value, seconds, path=None, secure=secure, httponly=True)

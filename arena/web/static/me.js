@@ -3,6 +3,7 @@
 
 (() => {
   const problem = document.getElementById("problem");
+  const { session = "session" } = document.currentScript.dataset; // the organiser's page has its own
 
   function tell(text) {
     const code = (textContent) => Object.assign(document.createElement("code"), { textContent });
@@ -29,7 +30,7 @@
     const token = location.hash.match(/^#token=(\w*)/)?.[1];
     if (token === undefined) return;
     history.replaceState(null, "", location.pathname); // so that no bookmark or screenshot has it
-    if (await send("POST", "session", null, { Authorization: `Bearer ${token}` })) location.reload();
+    if (await send("POST", session, null, { Authorization: `Bearer ${token}` })) location.reload();
   }
 
   async function upload(form) {
@@ -52,7 +53,7 @@
     dispatchEvent(new Event("outdated"));
   });
   document.addEventListener("click", async ({ target }) => {
-    if (target.id === "sign-out" && (await send("DELETE", "session"))) location.reload();
+    if (target.id === "sign-out" && (await send("DELETE", session))) location.reload();
     if (target.dataset.backTo) await goBack(target.dataset.backTo);
     else if ("renew" in target.dataset) target.closest("[data-keep]").removeAttribute("data-keep");
     else return;
