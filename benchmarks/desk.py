@@ -19,7 +19,7 @@ from arena.context import Context
 from arena.runtime.entrant import Capabilities
 from arena.store.bots import Version, add_version
 from arena.store.database import Store, open_store
-from arena.store.people import Person, note_hand_in, save_people
+from arena.store.people import Person, all_people, note_hand_in, save_people
 from arena.store.tallies import replace_ratings
 from arena.store.tournaments import find_tournament
 from arena.submissions.build import take_in
@@ -49,7 +49,8 @@ def upload(store: Store, person: Person, number: int) -> Version:
     return version
 
 
-def fill(store: Store, people: list[Person]) -> None:
+def fill(store: Store, size: int) -> None:
+    people = [Person(f"s{n}", f"Student {n}", None, f"bot-{n}") for n in range(size)]
     save_people(store, people)
     generations = [[upload(store, each, n) for each in people] for n in range(1, VERSIONS + 1)]
     ladder = made_up.ladder(store, generations, GAMES_A_PERSON * len(people))
@@ -76,16 +77,15 @@ def report(what: str, job: Callable[[], object], repeats: int = 1) -> None:
     print(f"{what}: {statistics.median(times):.2f} s", flush=True)
 
 
-def measure(top: Path, size: int) -> None:
+def measure(top: Path) -> None:
     results = top / "results"
-    people = [Person(f"s{n}", f"Student {n}", None, f"bot-{n}") for n in range(size)]
 
     def arena(*arguments: object) -> str:
         command = [*ARENA, *map(str, arguments), "--results", str(results)]
         return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
-    with open_store(results, write=True) as store, store.writing():
-        fill(store, people)
+    with open_store(results) as store:
+        size = len(people := all_people(store))
         (games,) = store.sql("SELECT count(*) FROM games").fetchone()
     megabytes = (results / "arena.db").stat().st_size / 2**20
     print(f"{size} people, {size * VERSIONS:,} versions, {games:,} games, {megabytes:.0f} MB")
@@ -102,4 +102,6 @@ def measure(top: Path, size: int) -> None:
 if __name__ == "__main__":
     print(describe_machine())
     with tempfile.TemporaryDirectory() as name:
-        measure(Path(name), int(sys.argv[1]) if sys.argv[1:] else PEOPLE)
+        with open_store(Path(name, "results"), write=True) as store, store.writing():
+            fill(store, int(sys.argv[1]) if sys.argv[1:] else PEOPLE)
+        measure(Path(name))

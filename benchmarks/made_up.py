@@ -2,6 +2,8 @@
 
 import os
 import random
+from collections.abc import Sequence
+from math import ceil
 from pathlib import Path
 
 from arena.competitions.planning import plan_tournament
@@ -11,10 +13,10 @@ from arena.engine.records import DealRecord, GameRecord
 from arena.engine.registry import find_rules
 from arena.runtime.confinement import DEFAULT_MEMORY
 from arena.runtime.entrant import Capabilities
-from arena.store.bots import add_version
+from arena.store.bots import Version, add_version
 from arena.store.database import Store, open_store
 from arena.store.recording import record_deals
-from arena.store.tournaments import Plan, tables_of
+from arena.store.tournaments import Plan, add_tables, create_tournament, tables_of
 from arena.submissions.build import take_in
 from benchmarks.runs import write_bots
 
@@ -28,6 +30,23 @@ def plan(store: Store, bots: int, deals: int) -> int:
     conditions = Conditions.of(find_rules("cobweb"))
     settings = Plan("round_robin", conditions, deals, os.urandom(16).hex(), True, DEFAULT_MEMORY)
     return plan_tournament(store, settings, versions)
+
+
+def ladder(store: Store, generations: Sequence[Sequence[Version]], games: int) -> int:
+    """Records a ladder of Cobweb, on which each version has met eight of its generation."""
+    conditions = Conditions.of(find_rules("cobweb"))
+    settings = Plan("ladder", conditions, 1, os.urandom(16).hex(), True, DEFAULT_MEMORY)
+    pairs = [
+        sorted((field[at].label, field[at - step].label))
+        for field in generations
+        for at in range(len(field))
+        for step in range(1, 5)
+    ]
+    add_tables(store, number := create_tournament(store, settings), pairs, False)
+    deals = [deal(n, replayable=False) for n in range(ceil(games / 2 / len(pairs)))]
+    for table in tables_of(store, number):
+        record_deals(store, table.id, deals, {}, {})
+    return number
 
 
 def deal(number: int, replayable: bool = True) -> DealRecord:

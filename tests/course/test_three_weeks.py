@@ -90,6 +90,9 @@ def test_the_grade_sheet(course):
     assert 0 <= sheet["4101"]["stronger_than_pass-mark"] <= 1
     assert "1 new, 1 refused, 3 missing" in course.printed
     assert "it is identical to spinner@2" in course.printed
+    assert "1 refused, 3 missing, 1 " in course.printed
+    assert "Against pass-mark@1, it scored" in text_of(course.folder / "appeal" / "4102")
+    assert "WEEK = 2" in text_of(course.folder / "code" / "spinner")
     assert "It stays disqualified." in course.printed
 
 
