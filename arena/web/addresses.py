@@ -27,6 +27,14 @@ def replay(game_id: int, move: int | None = None) -> str:
     return f"game-{game_id}.html" + ("" if move is None else f"#move={move}")
 
 
+def tie(tournament_id: int, stage: int, number: int) -> str:
+    return f"tie-{tournament_id}-{stage}-{number}.html"
+
+
+def play(game: str) -> str:
+    return f"play-{slug(game)}.html"
+
+
 def games(**wanted: object) -> str:
     query = urlencode({key: value for key, value in wanted.items() if value is not None})
     return f"games.html?{query}" if query else "games.html"

@@ -9,22 +9,38 @@ from enum import Enum
 from functools import cache
 from typing import Any
 
+from arena.engine.driver import Forfeit
 from arena.engine.replay import Replay, Step
-from arena.games.contract import Event, State
+from arena.engine.showing import picture_of, sides_of
+from arena.games.board import Board
+from arena.games.contract import AdaptedRules, Event, Rules, State
+from arena.shipped import game_file
 
 _LONGEST_NAME = 24
 
 
+def drawing_files(rules: Rules) -> list[str]:
+    """Lists the suffixes of the game's own draw.js and draw.css, if it has them."""
+    return [suffix for suffix in ("js", "css") if game_file(rules, f"draw.{suffix}")]
+
+
 def viewer_data(replay: Replay, drawn: bool) -> dict[str, Any]:
     """All that the browser is given of a game. It holds every note that the replay has."""
-    return {
-        "names": replay.bots,
-        "options": dict(replay.conditions.options),
+    return setting_of(replay, replay.forfeits) | {
         "places": replay.places,
         "scores": replay.scores,
-        "forfeits": [{"seat": f.seat, "move": f.move, "kind": f.kind} for f in replay.forfeits],
         "notes": [dataclasses.asdict(note) for note in replay.notes],
         "frames": _packed_frames(replay, drawn),
+    }
+
+
+def setting_of(replay: Replay, forfeits: Sequence[Forfeit]) -> dict[str, Any]:
+    """What the table shows beside any frame."""
+    return {
+        "names": replay.bots,
+        "sides": sides_of(replay.conditions.rules(), len(replay.bots)),
+        "options": dict(replay.conditions.options),
+        "forfeits": [{"seat": f.seat, "move": f.move, "kind": f.kind} for f in forfeits],
     }
 
 
@@ -47,35 +63,48 @@ def _packed_frames(replay: Replay, drawn: bool) -> dict[str, str]:
     One frame differs little from the last, so gzip leaves a few dozen bytes of each, and the
     browser unpacks only the point of view that is asked for.
     """
-    viewers = [_Viewer(replay, seat, drawn) for seat in (None, *range(len(replay.bots)))]
+    viewers = [Viewer(replay, seat, drawn) for seat in (None, *range(len(replay.bots)))]
     state = replay.start()
     for viewer in viewers:
-        viewer.add(state, ["The cards are dealt." if replay.deal() else "The game begins."])
+        viewer.add_start(state)
     for number, step in enumerate(replay.steps()):
         state = step.state
-        forfeits = _forfeits(replay, number)
         for viewer in viewers:
-            viewer.add_move(number, step, forfeits)
+            viewer.add_move(number, step)
     for viewer in viewers:
         viewer.add(state, [*_forfeits(replay, len(replay.moves)), verdict(replay)])
-    return {"all" if each.seat is None else str(each.seat): each.packed() for each in viewers}
+    return {"all" if each.seat is None else str(each.seat): _pack(each.take()) for each in viewers}
 
 
-class _Viewer:
+def _pack(frames: object) -> str:
+    return base64.b64encode(gzip.compress(as_json(frames).encode(), 6, mtime=0)).decode()
+
+
+class Viewer:
     """Collects what one seat knew, or with None, everything."""
 
     def __init__(self, replay: Replay, seat: int | None, drawn: bool) -> None:
+        """If `drawn`, the frames are for the game's own draw.js."""
         self.seat = seat
         self._replay = replay
         self._names = _short_names(replay)
         self._rules = replay.conditions.rules()
         self._drawn = drawn
-        self._frames: list[str] = []
+        self._frames: list[dict[str, Any]] = []
 
-    def add_move(self, number: int, step: Step, forfeits: Sequence[str]) -> None:
+    def add_start(self, state: State) -> None:
+        self.add(state, ["The cards are dealt." if self._replay.deal() else "The game begins."])
+
+    def add_move(self, number: int, step: Step) -> None:
         sentences = self._replay.tell(number, step, self.seat, self._names)
-        sentences = sentences or [f"{self._names[step.seat]} moves in secret."]
-        self.add(step.state, [*forfeits, *sentences], step.seen_by(self.seat), step.seat)
+        # An adapted game sends no event even for a move that the view shows to all.
+        manner = "" if isinstance(self._rules, AdaptedRules) else " in secret"
+        told = sentences or [f"{self._names[step.seat]} moves{manner}."]
+        forfeits = _forfeits(self._replay, number)
+        self.add(step.state, [*forfeits, *told], step.seen_by(self.seat), step.seat)
+        # For a short list of moves. A sentence that spells the move shows that it is no secret.
+        if sentences and sentences[-1].endswith(f" {step.action}."):
+            self._frames[-1]["move"] = str(step.action)
 
     def add(
         self,
@@ -84,18 +113,21 @@ class _Viewer:
         events: Sequence[Event] = (),
         mover: int | None = None,
     ) -> None:
-        view = self._rules.decode_view(state.encode_view(self.seat))
+        rules, options = self._rules, self._replay.conditions.options
         frame: dict[str, Any] = {"told": " ".join(sentences), "seat": mover}
         if self._drawn:
-            frame["view"] = view
+            frame["view"] = rules.decode_view(state.encode_view(self.seat))
             frame["events"] = [{**_plain(event), "type": type(event).__name__} for event in events]
+        elif picture := picture_of(rules, state, self.seat, options):
+            frame["board" if isinstance(picture, Board) else "hands"] = picture
         else:
-            frame["view"] = view.describe(self._names)
-        self._frames.append(_ENCODER.encode(frame))
+            frame["view"] = rules.decode_view(state.encode_view(self.seat)).describe(self._names)
+        self._frames.append(frame)
 
-    def packed(self) -> str:
-        text = f"[{','.join(self._frames)}]"
-        return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+    def take(self) -> list[dict[str, Any]]:
+        """Gives the frames that were added since it was last asked."""
+        frames, self._frames = self._frames, []
+        return frames
 
 
 def _forfeits(replay: Replay, move: int) -> list[str]:
@@ -123,4 +155,4 @@ def _field_names(kind: Any) -> list[str]:
     return [field.name for field in dataclasses.fields(kind)]
 
 
-_ENCODER = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circular=False)
+as_json = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circular=False).encode

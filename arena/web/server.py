@@ -14,6 +14,7 @@ from arena.context import Context
 from arena.hosting.host import Host
 from arena.web.cache import PageCache
 from arena.web.http_server import HttpServer
+from arena.web.public.playing import playing_routes
 from arena.web.public.routes import LiveSite, public_routes
 from arena.web.routing import Route, application
 from arena.web.signed_in.organiser import organiser_routes
@@ -36,7 +37,8 @@ def serve_routes(context: Context) -> list[Route]:
 
     revision()  # a folder that cannot be read is better refused now than on every page
     in_thread = partial(trio.to_thread.run_sync, revision, abandon_on_cancel=True)
-    return public_routes(LiveSite(open_site, in_thread, PageCache(serve_stale=False)))
+    live = LiveSite(open_site, in_thread, PageCache(serve_stale=False))
+    return [*public_routes(live), *playing_routes(live)]
 
 
 def host_routes(host: Host, cache: PageCache) -> list[Route]:
@@ -56,6 +58,7 @@ def host_routes(host: Host, cache: PageCache) -> list[Route]:
         *contestant_routes(host, live),
         *practice_routes(host),
         *public_routes(live),
+        *playing_routes(live),
     ]
 
 

@@ -17,6 +17,7 @@ from arena.engine.conditions import Conditions
 from arena.engine.registry import family_games, installed_games
 from arena.engine.replay import Replay
 from arena.games.contract import Rules
+from arena.ratings.bracket import Tie
 from arena.settings.declared import Terms
 from arena.standings.leaderboard import Leaderboard, Meeting, Standing, pools
 from arena.text import counted
@@ -106,6 +107,13 @@ class Site:
 
     def has_replay(self, game_id: int) -> bool:
         return self.live or game_id in self.held
+
+    def can_show_tie(self, board: Leaderboard, tie: Tie) -> bool:
+        """Whether a knockout's tie has games, and all of them can be replayed here."""
+        first, second = tie.bots
+        wanted = GameFilter(tournament=board.tournaments[0].id, bot=first, opponent=second)
+        held = self.live or self._held_counts[wanted] == 2 * tie.deals
+        return bool(tie.deals and held and board.conditions.playable)
 
     def games_link(self, count: int, about: str = "", **wanted: Any) -> Markup:
         """Gives the attributes of a link to so many games. A report links only to what it holds."""

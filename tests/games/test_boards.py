@@ -1,6 +1,9 @@
 """`draw_board`, `seat_names` and an option's choices, in a game of one's own."""
 
+import re
 from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
 from typing import ClassVar
 
 import pytest
@@ -10,6 +13,7 @@ from arena.engine.conditions import Conditions
 from arena.engine.showing import cells_of, picture_of, sides_of
 from arena.errors import ArenaError
 from arena.games import Action, Board, Luck, Option, Outcome, Piece, Rules, State, View
+from arena.shipped import shipped
 from arena.testing import check_rules
 
 
@@ -131,3 +135,16 @@ def test_an_option_lists_its_choices_when_it_refuses_another():
     assert Conditions.of(Treasure(), 2, {"tide": " HIGH"}).options == {"tide": "high"}
     with pytest.raises(ArenaError, match=r"cannot be .x.; give one of low, high"):
         Conditions.of(Treasure(), 2, {"tide": "x"})
+
+
+def test_the_docs_example_draws_the_starter(monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "adding-a-game.md").read_text("utf-8")
+    (example,) = re.findall(r"```python\n(from arena.games import Board.*?)```", page, re.S)
+    monkeypatch.syspath_prepend(shipped("bots") / "starters" / "rules")
+    names = {"MyGameRules": import_module("my_game.game").MyGameRules}
+    exec(example, names)
+
+    board = picture(names["Drawn"]())
+
+    assert as_text(board, "ab", None).startswith("3  o  o  o  o  o  o  o\n")
+    assert board.caption == f"{''.join(board.rows).count('o')} left"

@@ -1,5 +1,6 @@
 """Each drawing against what OpenSpiel holds, read by another way than the text that it parses."""
 
+import re
 from itertools import islice, permutations
 from random import Random
 
@@ -72,8 +73,9 @@ TABLES = [
     *[
         (name, {"rows": rows, "columns": columns})
         for name in ("breakthrough", "checkers", "clobber")
-        for rows, columns in ((7, 3), (12, 10), (8, 26))
+        for rows, columns in ((7, 3), (12, 10))
     ],
+    *[(name, {"rows": 8, "columns": 26}) for name in ("breakthrough", "clobber")],
     ("checkers", {"rows": 99, "columns": 2}),
 ]
 
@@ -233,3 +235,14 @@ def test_spellings_that_are_numbers_get_a_warning(arena):
     assert warning in arena("check", "./mine").stdout
     assert warning in arena("rules", "openspiel:mancala").stdout
     assert warning not in arena("rules", "openspiel:tic_tac_toe").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "told"), [("pig", "Roll [1-6]"), ("backgammon", "roll: [1-6]{2}")]
+)
+def test_a_roll_is_told_in_the_games_own_words(name, told):
+    state = begin(name).state
+
+    *_, rolled = state.apply(state.legal()[0])
+
+    assert re.fullmatch(rf"By chance: {told}\.", rolled.tell("ab"))

@@ -12,6 +12,7 @@ from arena.engine.notes import Note
 from arena.engine.records import DealRecord, GameRecord, pack_moves
 from arena.engine.registry import find_rules
 from arena.engine.replay import Replay
+from arena.games.luck import Luck
 from arena.runtime.confinement import DEFAULT_MEMORY
 from arena.standings.leaderboard import leaderboard
 from arena.store.bots import versions_named
@@ -109,7 +110,7 @@ def _deal(conditions, table, number, choose):
 
 def _game(conditions, key, bots, order, choose):
     rules, players, rng = conditions.rules(), conditions.players, random.Random(key + bytes(order))
-    state = rules.start(deals.shuffled(key, rules.deck), players, conditions.options)
+    state = rules.begin(Luck(key, deals.shuffled(key, rules.deck)), players, conditions.options)
     moves, turns, forfeits = [], [0] * players, ()
     while (seat := state.seat) is not None:
         choice = choose(rng, bots[order[seat]], state.legal())

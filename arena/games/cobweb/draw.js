@@ -121,7 +121,8 @@
     const slots = view.web.map((bug, slot) => {
       const refilled = hunt.event("Refilled")?.slot === slot;
       const state = slot === hunt.slot ? " hunted" : slot === hunt.barred ? " barred" : "";
-      const face = marked(card(bug), { spot: `slot-${slot}`, ...(refilled && { from: "drawn" }) });
+      const pick = `${slot} ${bug}${slot === hunt.slot ? " web" : ""}`;
+      const face = marked(card(bug), { spot: `slot-${slot}`, pick, ...(refilled && { from: "drawn" }) });
       return box(`slot${state}`, slot === hunt.slot && spider(hunt), face, box("caption", `slot ${slot}`));
     });
     return box("web", box("threads", picture("-220 -130 440 260", THREADS)), slots);
@@ -142,7 +143,7 @@
   function drawnCard(hunt) {
     const shown = hunt.phase === "take" || hunt.event("Showed") || hunt.event("Refilled");
     const face = hunt.slot === null ? box("card gap") : card(hunt.drawn, !shown);
-    marked(face, { spot: "drawn", ...(hunt.event("Drew") && { from: "deck" }) });
+    marked(face, { spot: "drawn", pick: `${hunt.drawn} hand`, ...(hunt.event("Drew") && { from: "deck" }) });
     const stamp = hunt.truth && box(`stamp ${hunt.truth === "bluff" ? "false" : "true"}`, hunt.truth);
     return box(`heap drawn${hunt.caught ? " gone" : ""}`, face, stamp, box("caption", "drawn"));
   }

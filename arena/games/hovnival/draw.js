@@ -69,6 +69,7 @@
       const face = card(rank, secret);
       if (count > 1) face.append(box("copies", `×${count}`));
       const pickedUp = event("PickedUp")?.seat === seat && !secret && before.pile.includes(rank);
+      if (seat === view.seat) marked(face, { pick: spell(rank), copies: count });
       return marked(face, pickedUp ? { from: "pile" } : {});
     });
     const drew = event("Drew");
@@ -82,10 +83,11 @@
 
   // The face-up cards lie on the face-down ones, and leave their indexes clear.
   function tableCards(view, seat) {
-    const { face_up, face_down_count } = view.players[seat];
-    const down = Array.from({ length: face_down_count }, (_, index) => card(view.hidden?.face_down[seat][index], true));
+    const { face_up, face_down_count, hand_size } = view.players[seat];
+    const own = (face, pick) => (seat === view.seat && (!hand_size || view.phase === "swap") ? marked(face, { pick }) : face);
+    const down = Array.from({ length: face_down_count }, (_, index) => own(card(view.hidden?.face_down[seat][index], true), "flip"));
     const gaps = Array.from({ length: 3 - face_down_count }, () => box("card gap"));
-    const rows = [box("row face-down", gaps, down), box("row face-up", face_up.map((rank) => card(rank)))];
+    const rows = [box("row face-down", gaps, down), box("row face-up", face_up.map((rank) => own(card(rank), spell(rank))))];
     return marked(box("on-table", rows), { spot: `table-${seat}` });
   }
 
@@ -108,6 +110,7 @@
     const caption = !cleared ? `pile: ${ranks.length}` : `${counted(cleared.count)} ${event("Burnt") ? "burnt" : "picked up"}`;
     const whole = heap("pile", caption, cards.length ? cards : box("card gap"), flame);
     whole.classList.toggle("cleared", Boolean(cleared));
+    marked(whole, { pick: "pickup" });
     whole.title = ranks.map(spell).join(" ");
     return whole;
   }

@@ -1,5 +1,6 @@
 """What a bot is sent in one of OpenSpiel's games."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -46,7 +47,9 @@ class Drawn(Event):
         return self if self.public else None
 
     def tell(self, names: Sequence[str]) -> str:
-        return f"Chance gives {self.text}."
+        # Backgammon wraps its own words: "chance outcome 20 (roll: 35)".
+        wrapped = re.fullmatch(r"chance outcome \d+ \((.+)\)", self.text)
+        return f"By chance: {wrapped[1] if wrapped else self.text}."
 
 
 @dataclass(frozen=True)

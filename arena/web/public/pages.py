@@ -15,8 +15,9 @@ from arena.engine.showing import rules_text
 from arena.errors import ArenaError, NotFoundError
 from arena.shipped import game_file
 from arena.web import addresses
-from arena.web.frames import viewer_data
+from arena.web.frames import drawing_files, viewer_data
 from arena.web.game_list import list_games
+from arena.web.public.ties import tie_page, watchable_ties
 from arena.web.routing import NO_SUCH_PAGE
 from arena.web.site import Site, records_of
 from arena.web.templating import render
@@ -47,6 +48,9 @@ def report_pages(site: Site) -> Iterator[tuple[str, Callable[[], str]]]:
     for name in site.results.bots:
         yield addresses.bot(name), partial(bot, site, addresses.slug(name))
     for each in site.results.tournaments:
+        ties = watchable_ties(site, site.results.standings(each.id)) if each.plan.seeding else []
+        for tie in reversed(ties):
+            yield addresses.tie(each.id, *tie), partial(tie_page, site, each.id, *tie)
         yield addresses.tournament(each.id), partial(tournament, site, each.id)
     for game in site.games:
         yield addresses.rules(game), partial(rulebook, site, addresses.slug(game))
@@ -64,7 +68,7 @@ def games(site: Site, query: Mapping[str, str]) -> str:
 
 
 def bot(site: Site, slug: str) -> str:
-    name = _named(slug, site.results.bots)
+    name = named(slug, site.results.bots)
     return render("bot.html", site, name=name, records=records_of(site, name))
 
 
@@ -88,8 +92,7 @@ def viewer_of(played: Replay) -> dict[str, Any]:
     """Gives what replay.html needs to show a game, be it a stored one or a practice's."""
     viewer, problem, drawing = None, None, []
     try:
-        rules = played.conditions.rules()
-        drawing = [suffix for suffix in ("js", "css") if game_file(rules, f"draw.{suffix}")]
+        drawing = drawing_files(played.conditions.rules())
         viewer = viewer_data(played, drawn="js" in drawing)
     except ArenaError as error:  # these speak of the rules alone, never of a path
         problem = error.for_contestant
@@ -101,12 +104,12 @@ def markdown(text: str) -> Markup:
 
 
 def rulebook(site: Site, slug: str) -> str:
-    rules = site.games[_named(slug, site.games)]
+    rules = site.games[named(slug, site.games)]
     text = rules_text(rules)
     return render("rulebook.html", site, rules=rules, text=text and markdown(text))
 
 
-def _named(slug: str, known: Mapping[str, object]) -> str:
+def named(slug: str, known: Mapping[str, object]) -> str:
     for name in known:
         if addresses.slug(name) == slug:
             return name

@@ -14,6 +14,7 @@ from starlette.responses import PlainTextResponse, Response
 from arena.competitions.ratings import rating_row
 from arena.web.cache import PageCache
 from arena.web.public import pages
+from arena.web.public.ties import tie_page
 from arena.web.routing import Route, anyone
 from arena.web.site import Site
 
@@ -28,16 +29,20 @@ class LiveSite:
     revision: Callable[[], Awaitable[str]]
     cache: PageCache
 
-    async def respond(
-        self, request: Request, key: str, page: Callable[[Site], str], kind: str = "text/html"
-    ) -> Response:
-        """Answers with a page. Everyone who asks with the same `key` gets the same text."""
+    async def packed(self, key: str, page: Callable[[Site], str]) -> bytes:
+        """Gives a page, gzipped. Everyone who asks with the same `key` gets the same text."""
 
         def render() -> str:
             with self.open() as site:
                 return page(site)
 
-        packed = await self.cache.get(key, await self.revision(), render)
+        return await self.cache.get(key, await self.revision(), render)
+
+    async def respond(
+        self, request: Request, key: str, page: Callable[[Site], str], kind: str = "text/html"
+    ) -> Response:
+        """Answers with such a page."""
+        packed = await self.packed(key, page)
         if "gzip" not in request.headers.get("Accept-Encoding", ""):
             return Response(gzip.decompress(packed), media_type=kind)
         headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
@@ -71,6 +76,7 @@ def public_routes(live: LiveSite) -> list[Route]:
         page("/games.html", pages.games),
         page("/game-{number:int}.html", pages.replay),
         page("/tournament-{number:int}.html", pages.tournament),
+        page("/tie-{tournament:int}-{stage:int}-{number:int}.html", tie_page),
         page("/bot-{slug}.html", pages.bot),
         page("/rules-{slug}.html", pages.rulebook),
         *(file(name, text) for name, text in pages.assets().items()),

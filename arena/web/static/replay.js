@@ -14,7 +14,13 @@
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
   const notes = byId("notes") && new ReplayNotes(byId("notes"), game, end, jump);
 
+  // A tie's page shows it in a frame, and it must then not tell how the game ends.
+  const opening = new URLSearchParams(location.hash.slice(1));
+  const inTie = parent !== window && opening.has("tie");
+  const root = document.documentElement;
+
   let move = -1;
+  let zoom = Infinity; // of a table of cards that fills the screen
   let viewpoint = "all";
   let shown = null; // the frames of the viewpoint, once they are unpacked
   let listed = null; // the frames in the story, and the first and last of their moves there
@@ -35,6 +41,9 @@
     const frames = await unpack(game.frames[asked]);
     if (asked !== viewpoint) return;
     shown = frames;
+    table.viewer = asked === "all" ? null : Number(asked);
+    byId("turn").hidden = !frames[0].board;
+    story.classList.toggle("short", frames.every((frame) => frame.board && (frame.move?.length < 10 || frame.seat === null)) && game.names.length === 2);
     go(move);
   }
 
@@ -42,6 +51,7 @@
     const next = Math.max(-1, Math.min(wanted, end));
     const glides = next === move + 1 && !calm.matches;
     move = next;
+    const playing = Boolean(player);
     if (move === end) pause();
     if (!shown) return;
     table.show(shown, move + 1, glides ? Math.min(450, interval() * 0.7) : 0);
@@ -49,7 +59,38 @@
     notes?.show(move, viewpoint);
     showPosition();
     showStory();
-    if (scrolledTo === null || scrolledTo === scrollY) uncoverSeats();
+    if (root.matches(".theatre")) fillScreen();
+    else if (scrolledTo === null || scrolledTo === scrollY) uncoverSeats();
+    if (inTie) parent.postMessage({ over: move === end, playing, speed: byId("speed").value }, "*");
+  }
+
+  // A board fills it by its style. Any other table never grows during a game, or it would jitter.
+  function fillScreen() {
+    const felt = byId("table");
+    if (felt.matches(".boarded")) return;
+    const room = innerHeight - byId("viewpoints").offsetHeight - document.querySelector(".console").offsetHeight - 4;
+    felt.style.zoom = zoom = Math.min(zoom, Math.max(1, felt.parentElement.clientWidth / 740));
+    felt.style.zoom = zoom = Math.max(0.6, Math.min(zoom, (zoom * room) / felt.getBoundingClientRect().height));
+  }
+
+  // It hides the rest of the page itself, since some phones have no full screen to give.
+  function setTheatre(on) {
+    root.classList.toggle("theatre", on);
+    byId("full").ariaPressed = on;
+    byId("table").style.zoom = "";
+    zoom = Infinity;
+    go(move);
+  }
+
+  function toggleFullScreen() {
+    setTheatre(!root.matches(".theatre"));
+    if (document.fullscreenElement) document.exitFullscreen();
+    else if (root.matches(".theatre")) root.requestFullscreen?.().catch(() => {});
+  }
+
+  function turnRound() {
+    table.turned = !table.turned;
+    go(move);
   }
 
   // Scrolls the table out from under the controls, or if it is too tall, the seat that moved.
@@ -75,6 +116,7 @@
     Object.assign(byId("position"), { textContent: label, href: `#${link}` });
     byId("first").ariaDisabled = byId("back").ariaDisabled = move < 0;
     byId("last").ariaDisabled = byId("forward").ariaDisabled = move === end;
+    if (inTie) return;
     // In the editor's frame it has no address. Two events, this and show-move, take its place.
     if (frameElement) return dispatchEvent(new CustomEvent("move-shown", { detail: move }));
     // Browsers limit how often the address may change.
@@ -97,10 +139,10 @@
 
   function storyLine(frame, number) {
     const line = document.createElement("li");
-    line.textContent = frame.told;
+    line.textContent = (story.matches(".short") && frame.move) || frame.told;
     if (frame.seat !== null) {
       line.dataset.move = number;
-      line.className = `seat-${frame.seat}`;
+      line.className = `seat-${frame.seat}${frame.seat === shown[1].seat ? " opens" : ""}`;
     }
     line.onclick = () => jump(number);
     return line;
@@ -145,7 +187,7 @@
     pause();
     const asked = Number.parseInt(link.get("move"), 10);
     move = Number.isNaN(asked) ? -1 : Math.max(-1, Math.min(asked, end));
-    see(link.get("seat"));
+    return see(link.get("seat"));
   }
 
   const commands = {
@@ -154,6 +196,8 @@
     play: () => (player ? pause() : resume()),
     forward: () => jump(move + 1),
     last: () => jump(end),
+    turn: turnRound,
+    full: toggleFullScreen,
   };
   const keys = {
     Home: commands.first,
@@ -161,12 +205,16 @@
     " ": commands.play,
     ArrowRight: commands.forward,
     End: commands.last,
+    r: turnRound,
+    f: () => parent === window && toggleFullScreen(),
     v: () => see(viewpoint === "all" ? "0" : String(Number(viewpoint) + 1)),
   };
 
   for (const [id, command] of Object.entries(commands)) byId(id).onclick = command;
   scrubber.oninput = () => jump(Number(scrubber.value));
   byId("viewpoints").onchange = (event) => see(event.target.value);
+  document.onfullscreenchange = () => setTheatre(Boolean(document.fullscreenElement));
+  addEventListener("resize", () => root.matches(".theatre") && setTheatre(true));
   addEventListener("hashchange", followAddress);
   addEventListener("show-move", (event) => jump(event.detail));
   addEventListener("keydown", (event) => {
@@ -179,5 +227,10 @@
   for (const button of document.querySelectorAll(".controls button")) {
     button.onmousedown = (event) => event.preventDefault();
   }
-  followAddress();
+  byId("full").hidden = parent !== window;
+  if (inTie) {
+    root.classList.add("theatre", "untold");
+    byId("speed").value = opening.get("speed");
+  }
+  followAddress().then(() => inTie && opening.has("play") && resume());
 })();

@@ -1,4 +1,4 @@
-// Seats the players round what a game's draw.js draws, and lets its cards glide.
+// Seats the players round a board or what a game's draw.js draws, and lets its cards glide.
 "use strict";
 
 // All that a drawing may use or set; see "Drawing a game" in docs/web.md.
@@ -24,15 +24,23 @@ class ReplayTable {
   constructor(element, game) {
     this.element = element;
     this.game = game;
+    this.viewer = null; // the seat whose frames are shown
+    this.nearSeat = 0; // at a table of cards
+    this.turned = false; // by the visitor
   }
 
   // With `glide`, in milliseconds, cards travel from where the last frame had them.
   show(frames, index, glide) {
     const spots = glide ? this.#spots() : new Map();
-    const { view } = frames[index];
-    if (typeof view === "string") {
+    const { view, board } = frames[index];
+    this.element.classList.toggle("boarded", Boolean(board));
+    if (board) {
+      this.element.replaceChildren(...this.#boarded(frames, index, glide));
+    } else if (typeof view === "string") {
       const text = document.createElement("pre");
       text.textContent = view;
+      // A picture must keep its lines, while a long line of prose is better wrapped.
+      text.classList.toggle("wraps", view.split("\n").some((line) => line.length > 120) || view.split("\n").length < 4);
       this.element.replaceChildren(text);
     } else {
       this.element.replaceChildren(...this.#drawn(frames, index));
@@ -40,17 +48,38 @@ class ReplayTable {
     }
   }
 
+  #boarded(frames, index, glide) {
+    const { box } = arena;
+    const { board, seat: mover } = frames[index];
+    const over = this.#isEnd(frames, index);
+    const facing = board.bottom !== null && this.viewer !== null && this.viewer !== board.bottom;
+    const before = frames[index - (over ? 2 : 1)]?.board; // the last move stays marked at the end
+    const players = this.game.names.map((_, seat) => {
+      const facts = box("nameplate facts", this.game.sides[seat], this.#fault(seat, index - 1), over && this.#finish(seat));
+      return box(`player seat-${seat}${seat === mover ? " moved" : ""}`, pictures.sample(board, seat), box("", box("nameplate", this.#name(seat)), facts));
+    });
+    const near = players.splice(this.viewer ?? board.bottom ?? 0, 1);
+    const [top, bottom] = this.turned ? [near, players] : [players, near];
+    const drawn = pictures.drawBoard(board, before, facing !== this.turned, over ? 0 : glide);
+    return [drawn, box("players", top), box("caption", board.caption), box("players", bottom)];
+  }
+
+  #isEnd(frames, index) {
+    return index > 0 && frames[index].seat === null;
+  }
+
   #drawn(frames, index) {
     const { box } = arena;
     const { names, options } = this.game;
-    const { view, events, seat: mover } = frames[index];
+    const { view, hands, events, seat: mover } = frames[index];
     const before = frames[Math.max(0, index - 1)].view;
-    const { centre, seats } = arena.draw({ view, before, events, names, options });
-    const over = index === frames.length - 1;
-    const nameplate = (seat) => box("nameplate", this.#name(seat), this.#fault(seat, index - 1), over && this.#finish(seat));
+    const { centre, seats } = hands ? pictures.drawHands(hands) : arena.draw({ view, before, events, names, options });
+    const over = this.#isEnd(frames, index);
+    const nameplate = (seat) => box("nameplate", this.#name(seat), this.game.sides[seat], this.#fault(seat, index - 1), over && this.#finish(seat));
     const places = seats.map((holdings, seat) =>
       box(`place seat-${seat}${seat === mover ? " moved" : ""}`, nameplate(seat), holdings),
     );
+    places.push(...places.splice(0, this.nearSeat));
     // Clockwise from the near side, so the next seat is on a player's left.
     const near = Math.floor(places.length / 2);
     return [
