@@ -1,6 +1,6 @@
 """Times the replay viewer and games against a house bot, in Chromium and against `arena serve`.
 
-    python benchmarks/boards.py
+    python -m benchmarks.boards
 
 The game of Go is a real one between two random bots, on 19 by 19 and cut off at 300 moves.
 """
@@ -21,7 +21,8 @@ from typing import Any
 
 import httpx
 from playwright.sync_api import Page, sync_playwright
-from runs import ARENA, describe_machine, write_bots
+
+from benchmarks.runs import ARENA, describe_machine, write_bots
 
 GAMES, FLOODERS, FLOOD_SECONDS = 6, 40, 4
 

@@ -55,10 +55,15 @@ class Board:
         height, width = len(self.rows), len(self.rows[0]) if self.rows else 0
         if not width or any(len(row) != width for row in self.rows):
             raise ValueError("A board needs rows that are equally long, and not empty")
-        if not self.column_labels:
-            object.__setattr__(self, "column_labels", [_letters(n) for n in range(width)])
-        if not self.row_labels:
-            object.__setattr__(self, "row_labels", [str(height - n) for n in range(height)])
+        if not all(
+            isinstance(c, str) for row in self.rows if not isinstance(row, str) for c in row
+        ):
+            raise ValueError('A board\'s cells must be text, such as "X", or "." for an empty one')
+        columns = self.column_labels or map(_letters, range(width))
+        object.__setattr__(self, "column_labels", list(map(str, columns)))
+        object.__setattr__(
+            self, "row_labels", list(map(str, self.row_labels or range(height, 0, -1)))
+        )
         if (len(self.column_labels), len(self.row_labels)) != (width, height):
             raise ValueError(f"This board needs {width} column labels and {height} row labels")
         _require_one_of(Grid, self.grid, "A board's grid")

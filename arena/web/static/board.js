@@ -94,17 +94,15 @@ const pictures = (() => {
   function drawBoard(board, before, turned, glide) {
     const where = geometry(board, turned);
     const { height, width, hexagons } = where;
-    const pieceAt = ({ rows, pieces }, row, column) => {
-      const symbol = rows[row]?.[column];
-      return Object.hasOwn(pieces, symbol) ? pieces[symbol] : null;
-    };
+    const piecesOn = ({ rows, pieces }) => rows.map((row) => Array.from(row, (symbol) => (Object.hasOwn(pieces, symbol) ? pieces[symbol] : null)));
+    const [standing, stood] = [piecesOn(board), piecesOn(before ?? board)];
     const cells = [], marks = [], figures = [], left = [], arrived = [];
     for (let row = 0; row < height; row++) {
       for (let column = 0; column < width; column++) {
         const [x, y] = where.at(row, column);
         const transform = `translate(${x} ${y})`;
         const d = hexagons ? HEXAGON : board.grid === "holes" ? DISC : "M-50-50h100v100h-100z";
-        const [piece, earlier] = [pieceAt(board, row, column), pieceAt(before ?? board, row, column)];
+        const [piece, earlier] = [standing[row][column], stood[row]?.[column] ?? null];
         const [now, then] = [JSON.stringify(piece), JSON.stringify(earlier)];
         cells.push(shape("path", { class: (row + column) % 2 ? "cell odd" : "cell", d, transform, "data-cell": [row, column] }));
         if (now !== then) marks.push(shape("path", { class: `changed ${!piece ? "emptied" : earlier ? "replaced" : "filled"}`, d, transform }));
