@@ -74,7 +74,7 @@ def time_house_bots(client: httpx.Client) -> None:
     for game, against in ("cobweb", "bluffer"), ("hovnival", "random"), ("openspiel:go", "random"):
         first, response = timed(client, "api/play", {"game": game, "against": against, "seat": 0})
         answer: dict[str, Any] = response.json()
-        path, seconds = f"api/play/{answer['id']}", []
+        path, seconds = f"api/play/{answer['id']}", list[float]()
         while answer["legal"] and len(seconds) < 150:
             move = {"number": answer["number"], "move": rng.randrange(len(answer["legal"]))}
             taken, response = timed(client, path, move)

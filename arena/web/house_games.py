@@ -8,6 +8,7 @@ import os
 import secrets
 import sys
 import time
+import traceback
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
@@ -165,7 +166,7 @@ def main() -> None:
         except RefusalError as refusal:
             status, answer = refusal.args[0], as_json({"error": refusal.args[1]})
         except Exception:  # of one game's rules, which must not end the other games
-            sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+            traceback.print_exc()
             status, answer = 500, as_json({"error": "This game cannot be played here."})
         print(status, answer, file=answers, flush=True)
 
