@@ -149,7 +149,7 @@ class Arena:
 
         A `reference` bot is the organiser's own: it plays and is rated, but takes no rank.
         `no_reference` makes it an ordinary one again.
-        With `to`, the address of a hosted contest, it uploads one bot there, with $ARENA_TOKEN.
+        With `to` it uploads one bot: to a personal link, or a contest's address with $ARENA_TOKEN.
         """
         if to is not None:
             given = dict(locals())

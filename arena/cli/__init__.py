@@ -46,6 +46,7 @@ COMMANDS = {
     },
     "Host a contest": {
         "invite": "Give each contestant a personal link for uploads.",
+        "kit": "Write all that a contestant needs at home.",
         "host": "Take uploads, and play a live ladder.",
         "cancel": "Take a bot's uploads out of the host's queue.",
         "backup": "Copy the results folder, also while a host runs.",

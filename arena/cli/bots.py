@@ -25,7 +25,12 @@ _PATH = click.Path(path_type=Path, readable=False)
     "--each", type=_PATH, metavar="DIR", help="Enter each child of a folder, under its own name."
 )
 @click.option(
-    "--to", metavar="URL", help="Upload it to a hosted contest, with the token in $ARENA_TOKEN."
+    "--to",
+    metavar="[LINK]",
+    is_flag=False,
+    flag_value="",
+    help="Upload it to a hosted contest. Give your personal link, which this folder then "
+    "remembers, or the contest's address with the token in $ARENA_TOKEN.",
 )
 @click.option("--force", is_flag=True, help="Enter a bot even if it fails the check.")
 @click.option(
@@ -42,8 +47,14 @@ def submit(contest: Arena, paths: Sequence[Path], form: Form | None, **flags: An
     becomes the next version. Each entry is new, updated, unchanged or refused, and the exit code is
     1 if any is refused.
     """
+    if uploads := flags["to"] is not None:
+        from arena.hosting import sending  # late, as httpx is slow to import
+
+        flags["to"] = sending.with_remembered_link(flags["to"])
     with shown_progress(timed=True) as progress:
         rows = contest.submit(*paths, **flags, progress=progress)
+    if uploads:
+        sending.remember_link(flags["to"])
     if form:
         emit(form, SubmitRow, rows)
     else:

@@ -1,6 +1,5 @@
 """`arena new`: writes a starter bot or game."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import click
 from click.core import ParameterSource
 
 from arena.entries.new import FOLDER_STARTERS, write_contest, write_rules, write_starter
+from arena.runtime.system import as_typed
 from arena.settings.config import Config
 
 
@@ -55,7 +55,7 @@ def _contest_game() -> str | None:
 def _new_contest(name: str, game: str | None) -> None:
     path = write_contest(name, game)
     click.echo(f"Wrote {path}. Read it through, as every command there will. Next:\n")
-    click.echo(f"  cd {shlex.quote(str(path.parent))}")
+    click.echo(f"  cd {as_typed(str(path.parent))}")
     for command in ("roster CLASS_LIST", "collect DOWNLOAD", "tournament", "grades"):
         click.echo(f"  arena {command}")
 
@@ -64,7 +64,7 @@ def _new_game(name: str) -> None:
     game, file = write_rules(name)
     folder = Path(name)
     # pip would look a bare word up in its index.
-    local = shlex.quote(str(folder) if folder.is_absolute() else f"./{folder}")
+    local = as_typed(str(folder) if folder.is_absolute() else f"./{folder}")
     click.echo(f"Wrote {folder}. Its rules are in {file}. Next:\n")
     click.echo(f"  pip install pytest -e {local}")
     click.echo(f"  pytest {local}")
@@ -74,7 +74,7 @@ def _new_game(name: str) -> None:
 def _new_bot(name: str, game: str | None, lang: str) -> None:
     path = write_starter(name, game, lang)
     # A bare word could be taken for the name of a submitted bot.
-    bot = shlex.quote(str(path) if lang == "python" or len(path.parts) > 1 else f"./{path}")
+    bot = as_typed(str(path) if lang == "python" or len(path.parts) > 1 else f"./{path}")
     if lang == "python":
         first = "Its strategy is in act()."
     elif lang == "other":

@@ -1,6 +1,5 @@
 """`arena play`."""
 
-import shlex
 import shutil
 import sys
 from collections.abc import Sequence
@@ -18,6 +17,7 @@ from arena.engine.registry import game_entry_points
 from arena.engine.showing import Picture, picture_of
 from arena.errors import suggest
 from arena.games.contract import State
+from arena.runtime.system import as_typed
 from arena.settings.declared import placed_in
 from arena.v1 import bot_pb2
 
@@ -62,7 +62,7 @@ def play(
             person.show_ending()
         except _GivenUp:
             show("\nYou left the game.")
-    show(f"\nFor the same luck again, add --seed {shlex.quote(match.seed)}.")
+    show(f"\nFor the same luck again, add --seed {as_typed(match.seed)}.")
 
 
 class _Person:

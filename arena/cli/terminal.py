@@ -4,7 +4,6 @@ import io
 import json
 import logging
 import re
-import shlex
 import sys
 import time
 import traceback
@@ -20,6 +19,7 @@ import click
 from arena.context import OnProgress, Progress
 from arena.errors import ArenaError, Mention, Phrase, RulesError
 from arena.rows import Cell, cells_of
+from arena.runtime.system import as_typed
 from arena.text import quoted, safe
 
 __all__ = ["quoted", "safe"]
@@ -30,22 +30,22 @@ FOLDER = "arena.folder"
 
 def worded(text: str) -> str:
     """Spells the settings that a text names as flags, and its calls as commands."""
-    return Phrase(text).worded(_as_typed)
+    return Phrase(text).worded(_spelled)
 
 
 def flag_of(setting: str) -> str:
     return f"--{setting.strip('_').replace('_', '-')}"
 
 
-def _as_typed(mention: Mention) -> str:
+def _spelled(mention: Mention) -> str:
     words = list(map(str, mention.arguments))
     for name, value in mention.keywords.items():
         words += [flag_of(name), *([] if value is True or value is ... else [str(value)])]
     if not mention.command:
-        return shlex.join(words)
+        return as_typed(*words)
     if (context := click.get_current_context(silent=True)) and FOLDER in context.meta:
         words += ["--results", context.meta[FOLDER]]
-    return f"`{shlex.join(['arena', mention.command, *words])}`"
+    return f"`{as_typed('arena', mention.command, *words)}`"
 
 
 def show(text: str = "", *, bold: bool = False) -> None:

@@ -1,6 +1,5 @@
 """`arena tune`."""
 
-import shlex
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from arena.cli.terminal import Form, emit, show, show_table, shown_progress, tel
 from arena.competitions.tune import DEALS
 from arena.ratings.group import Estimate
 from arena.ratings.scores import points
+from arena.runtime.system import as_typed
 from arena.standings.notices import describe_gain
 from arena.text import counted
 
@@ -52,7 +52,7 @@ def _show(rows: Sequence[TuneRow]) -> None:
     against = f" against {test.against}" if test.against else ""
     deals = counted(test.test_deals, "new deal")
     show(f"Difference{against}: {describe_gain(_gain(test))}, in a test of {deals}.")
-    show(f"Play them as {shlex.quote(test.bot)}")
+    show(f"Play them as {as_typed(test.bot)}")
 
 
 def _gain(row: TuneRow) -> Estimate:

@@ -1,5 +1,6 @@
 """Finds the entries among the paths that `submit` is given, and their names."""
 
+import logging
 import os
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from arena.context import Context
 from arena.entries.entering import Entry, enter, identical_remarks
-from arena.errors import ArenaError, HostError, UsageError, joined, keyword
+from arena.errors import ArenaError, HostError, UsageError, call, joined, keyword
 from arena.rows import SubmitRow
 from arena.sdk.files import MANIFEST_FILE
 from arena.settings.declared import PathLike
@@ -22,6 +23,8 @@ from arena.submissions.download import refuse_download
 from arena.submissions.intake import open_submission
 from arena.submissions.kinds import is_ignored, stem
 from arena.submissions.names import bot_name
+
+log = logging.getLogger(__name__)
 
 
 def submit(
@@ -66,6 +69,13 @@ def submit(
             note_hand_in(store, row.name, refused=True, remark=row.remark, detail=row.detail)
 
     rows = enter(context, entries, force=force, record=mark)
+    # Only the organiser's folder has a roster.
+    if (url := context.config.get("url")) and len(paths) == 1 and not (contestants or reference):
+        log.warning(
+            f"This was not handed in: it stays on this machine. To hand it in at {url}, run "
+            + call("submit", str(paths[0]), to="LINK")
+            + " with your personal link."
+        )
     with context.store(write=no_reference) as store:
         if no_reference:
             save_ratings(store)

@@ -12,7 +12,7 @@ import tomli_w
 
 from arena.engine.conditions import spell_option
 from arena.errors import ArenaError, keyword, suggest
-from arena.runtime.confinement import BuildGuards
+from arena.runtime.confinement import MB, BuildGuards
 from arena.settings import values
 from arena.settings.declared import DECLARED, Builds, Settings, declared_in
 from arena.text import LARGEST_TEXT, decode_text, line_of, parse_toml
@@ -118,6 +118,18 @@ class Config:
                 )
             index = folder.resolve().as_uri()
         return BuildGuards(index, builds.build_network)
+
+    def with_given(self, settings: Settings) -> Self:
+        """Adds the public settings that a call was given, as the file would have them."""
+        entries = dict(self.entries)
+        for name in (name for name in settings.given if DECLARED[name].public):
+            value = getattr(settings, name)
+            if DECLARED[name].metavar == "DURATION":
+                value = f"{round(value * 1000)}ms"
+            elif DECLARED[name].metavar == "SIZE":
+                value = f"{round(value / MB)}MB"
+            entries[name] = name, list(value) if isinstance(value, tuple) else value
+        return replace(self, entries=entries)
 
     def public_text(self, hosted: bool = False) -> str:
         """Writes an arena.toml with which a contestant's commands apply the contest's rules."""

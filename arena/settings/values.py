@@ -174,10 +174,13 @@ def _abbreviation(zone: str) -> str | None:
 
 
 def web_address(value: object) -> str:
-    parts = urlsplit(text := str(value).strip())
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
-        raise ValueError(f"{text!r} is not a web address; write it like https://example.org/path.")
-    return text
+    text = str(value).strip()
+    with suppress(ValueError):  # such as a port that is no number up to 65535
+        parts = urlsplit(text)
+        plain = not (parts.query or parts.fragment) and text.isprintable()
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and plain:
+            return text
+    raise ValueError(f"{text!r} is not a web address; write it like https://example.org:8443/path.")
 
 
 def visible(text: str) -> str:

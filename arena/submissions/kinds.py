@@ -49,13 +49,16 @@ def stem(path: PurePath) -> str:
 GIT_FILES = frozenset({".git", ".gitattributes", ".gitignore", ".gitmodules"})
 """Never stored, also after a build: git would obey them in a results folder that is committed."""
 
+LINK_ENDING = ".arena-link"
+"""Of the file that remembers a personal link. No bot takes it along, wherever it lies."""
+
 _IGNORED = re.compile(
     r"""
     \.hg | \.svn | \.github | \.idea | \.vscode | \.vs
     | __pycache__ | \.\w+_cache | \.cache | \.hypothesis | \.tox | \.nox | \.ipynb_checkpoints
     | __MACOSX | \.DS_Store | \._.* | Thumbs\.db | desktop\.ini | .*:Zone\.Identifier
     | .*~ | \..*\.sw[op] | \.\#.* | \#.*\#
-    | arena\.db(-wal|-shm|-journal)?
+    | arena\.db(-wal|-shm|-journal)? | .*\.arena-link
     """,
     re.VERBOSE | re.IGNORECASE,
 )
