@@ -3,7 +3,7 @@
 import pytest
 
 from arena.sdk import play_game
-from tests.examples.plug_ins import EXAMPLES, entry_points_of, load_rules
+from tests.examples.plug_ins import EXAMPLES, bots_of, entry_points_of, load_rules
 
 
 @pytest.fixture
@@ -19,6 +19,6 @@ def meet(request, rules, install_game):
     install_game(game, f"from {module} import {name} as Game")
 
     def play(*bots, **settings):
-        return play_game(game, [EXAMPLES / game / f"{bot}.py" for bot in bots], **settings)
+        return play_game(game, [bots_of(game) / f"{bot}.py" for bot in bots], **settings)
 
     return play

@@ -7,9 +7,9 @@ from pathlib import Path
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-def entry_points_of(folder):
+def entry_points_of(folder, group="arena.games"):
     project = tomllib.loads((folder / "pyproject.toml").read_text("utf-8"))["project"]
-    return project["entry-points"]["arena.games"]
+    return project["entry-points"][group]
 
 
 def load_rules(name, monkeypatch):
@@ -18,9 +18,15 @@ def load_rules(name, monkeypatch):
 
 
 def install(name, arena):
-    """Registers an example with the real command. Returns its folder."""
-    arena.install_games(entry_points_of(EXAMPLES / name), EXAMPLES / name)
-    return EXAMPLES / name
+    """Registers an example with the real command. Returns the folder of its bots."""
+    bots = entry_points_of(EXAMPLES / name, "arena.game_bots")
+    arena.install_games(entry_points_of(EXAMPLES / name), EXAMPLES / name, bots=bots)
+    return bots_of(name)
+
+
+def bots_of(name):
+    module = entry_points_of(EXAMPLES / name, "arena.game_bots")[name]
+    return EXAMPLES.joinpath(name, *module.split("."))
 
 
 def play(state, spellings):

@@ -21,6 +21,7 @@ from arena import cli
 from arena.engine import registry
 from arena.engine.replay_file import export_row, from_json, to_json
 from arena.runtime.toolchains import python_runtime
+from arena.shipped import game_bot_folders
 
 SEED = "a seed that is long enough to be safe"
 
@@ -92,9 +93,10 @@ class Command:
         lines += [f"    games = {list(games)!r}", "    def act(self, turn):", body, ""]
         return self.write(f"{name}.py", "\n".join(lines))
 
-    def install_games(self, entry_points, *folders):
+    def install_games(self, entry_points, *folders, bots=()):
         """Registers plug-ins whose modules lie in site/ or the folders. Returns the environment."""
         entries = "".join(f"{name} = {value}\n" for name, value in entry_points.items())
+        entries += "[arena.game_bots]\n" + "".join(f"{n} = {v}\n" for n, v in dict(bots).items())
         self.write("site/plug_ins-1.dist-info/METADATA", "Name: plug-ins\nVersion: 1\n")
         self.write("site/plug_ins-1.dist-info/entry_points.txt", f"[arena.games]\n{entries}")
         path = os.pathsep.join(map(str, [self.folder / "site", *folders]))
@@ -140,6 +142,7 @@ def forget_installed_games():
     for lookup in (registry.game_entry_points, registry.installed_games, registry.find_rules):
         lookup.cache_clear()
     python_runtime.cache_clear()
+    game_bot_folders.cache_clear()
 
 
 @contextmanager

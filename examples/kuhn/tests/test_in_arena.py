@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-EQUILIBRIUM = Path(__file__).parents[1] / "equilibrium.py"
+EQUILIBRIUM = Path(__file__).parents[1] / "kuhn_poker" / "bots" / "equilibrium.py"
 SEED = "a seed that is long enough to be safe"
 
 
