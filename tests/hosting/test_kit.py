@@ -46,8 +46,13 @@ def test_it_has_the_contests_rules_and_nothing_private(arena):
 
     files = files_in(arena.folder / "kit")
     assert tomllib.loads(files["arena.toml"].decode()) == {
-        **{"game": "pig", "move-time": "250ms", "time-bank": "2000ms", "option": {"goal": "50"}},
-        **{"memory": "512MB", "url": "https://example.org/cup/", "build-network": False},
+        "game": "pig",
+        "move-time": "250ms",
+        "time-bank": "2000ms",
+        "option": {"goal": "50"},
+        "memory": "512MB",
+        "url": "https://example.org/cup/",
+        "build-network": False,
     }
     assert files["bot.py"] == (bots / "starters/bot.py").read_bytes()
     wheels = [line.removeprefix("./") for line in files["requirements.txt"].decode().split()]
