@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
@@ -61,10 +60,10 @@ If the rules change, unpack the new kit into a new folder, and copy your bot the
 
 def kit_files(context: Context, hosted: bool) -> dict[str, bytes]:
     """Makes the kit's files, by path. Those of a host are for any game that it would play."""
-    config, games = context.config.with_given(context.settings), _games(context, hosted)
+    games = _games(context, hosted)
     only = games[0] if len(games) == 1 else None
-    if only and not config.get("game"):
-        config = replace(config, entries={"game": ("", only), **config.entries})
+    if only:  # which the settings may not name
+        context = context.with_settings(game=games, given={*context.settings.given, "game"})
     families = {game.partition(":")[0] for game in games if ":" in game}
     entries = [game_entry_points()[game] for game in games if ":" not in game]
     entries += [each for each in entry_points(group="arena.game_families") if each.name in families]
@@ -79,11 +78,16 @@ def kit_files(context: Context, hosted: bool) -> dict[str, bytes]:
     texts = {
         "README.md": _readme(context.terms.title, only),
         "requirements.txt": "".join(requirements),
-        CONTEST_FILE: config.public_text(hosted=hosted),
+        CONTEST_FILE: public_settings(context, hosted),
         STARTER: starter_text(only),
     }
     files = {name: text.encode() for name, text in texts.items()}
     return files | {f"{_WHEELS}/{wheel.filename}": wheel.content for wheel in wheels}
+
+
+def public_settings(context: Context, hosted: bool) -> str:
+    """Writes the contest's arena.toml as contestants may see it, with what flags have set."""
+    return context.config.with_given(context.settings).public_text(hosted)
 
 
 def kit_zip(context: Context, hosted: bool) -> bytes:

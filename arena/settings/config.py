@@ -128,7 +128,9 @@ class Config:
                 value = f"{round(value * 1000)}ms"
             elif DECLARED[name].metavar == "SIZE":
                 value = f"{round(value / MB)}MB"
-            entries[name] = name, list(value) if isinstance(value, tuple) else value
+            elif name == "game":
+                value = value[0] if len(value) == 1 else list(value)
+            entries[name] = name, value
         return replace(self, entries=entries)
 
     def public_text(self, hosted: bool = False) -> str:

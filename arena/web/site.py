@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, permutations
 from typing import Any
 
@@ -17,6 +17,7 @@ from arena.engine.conditions import Conditions
 from arena.engine.registry import family_games, installed_games
 from arena.engine.replay import Replay
 from arena.games.contract import Rules
+from arena.hosting.kit import kit_zip, public_settings
 from arena.ratings.bracket import Tie
 from arena.settings.declared import Terms
 from arena.standings.leaderboard import Leaderboard, Meeting, Standing, pools
@@ -36,7 +37,9 @@ class Site:
     ) -> None:
         """`held` is the games of a report. Without it the site is live, and has them all."""
         self.results = results
-        self.public_settings = context.config.public_text(hosted=terms is not None)
+        self.public_settings = public_settings(context, hosted=terms is not None)
+        self.kit = partial(kit_zip, context, hosted=terms is not None)
+        """Packs the kit, which takes a moment."""
         self.terms = terms
         """Of a contest that takes uploads."""
         self.contest = context.terms

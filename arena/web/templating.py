@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from arena import __version__
 from arena.engine.conditions import spell_option, table_sizes
+from arena.hosting import kit
 from arena.hosting.uploads import spell_size, too_large
 from arena.settings.declared import Terms
 from arena.standings import columns, notices
@@ -119,6 +120,7 @@ _environment.filters.update(
 )
 _environment.globals.update(
     to=addresses,
+    kit=kit,
     Axis=plots.Axis,
     content_policy=content_policy,
     arena_version=__version__,

@@ -60,7 +60,7 @@ def course(tmp_path_factory, needs_sandbox):
 
 
 def text_of(folder):
-    files = [path for path in folder.rglob("*") if path.is_file()]
+    files = [path for path in folder.rglob("*") if path.is_file() and path.name != "kit.zip"]
     text = "\n".join(f"{path.name}\n{path.read_text('utf-8')}" for path in files)
     return re.sub(r"\\u([0-9a-f]{4})", lambda escape: chr(int(escape[1], 16)), text)
 

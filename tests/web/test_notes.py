@@ -21,7 +21,7 @@ def marks_in(*texts):
 
 
 def marks_under(folder):
-    return marks_in(*(path.read_text() for path in folder.rglob("*") if path.is_file()))
+    return marks_in(*(path.read_text("latin-1") for path in folder.rglob("*") if path.is_file()))
 
 
 @pytest.fixture(scope="module")

@@ -33,7 +33,7 @@ def test_no_page_or_file_gives_a_secret_away(contest, store, server, report):
     paths = map(str, (contest.folder, sys.prefix, Path(package.__file__).parent))
     secret = re.compile("|".join(map(re.escape, [SEED, *SECRETS.values(), *paths])))
 
-    files = {path.name: path.read_text("utf-8") for path in report.iterdir()}
+    files = {p.name: p.read_text("utf-8") for p in report.iterdir() if p.suffix != ".zip"}
     # The really played games stand for the rest, which are served just as they were written.
     served = [name for name in files if not re.match(r"\.|game-(\d{3}|[2-9]\d)", name)]
     served += ["revision", "games.html?fault=any", "games.html?bot=nobody", "game-99999.html"]
@@ -48,7 +48,7 @@ def test_the_rules_and_how_to_enter(server):
     assert {"rules-cobweb.html", "rules-plain.html"} <= links_in(server.read("rules.html"))
     assert "<h2>A hunt</h2>" in server.read("rules-cobweb.html")
     assert "wild_caterpillar" in server.read("rules-plain.html")
-    assert "arena submit mine.py" in server.read("enter.html")
+    assert "arena check bot.py" in server.read("enter.html")
 
 
 def test_pages_lead_through_every_game_once(server, store):

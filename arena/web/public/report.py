@@ -11,12 +11,13 @@ from arena.competitions.snapshot import Snapshot, open_snapshot
 from arena.context import Context
 from arena.engine.replay import Replay
 from arena.errors import ArenaError
+from arena.hosting.kit import KIT_FILE
 from arena.web.public.pages import assets, report_pages
 from arena.web.site import Site
 
 _LEDGER = ".arena-report"
 """Lists the files that are the report's own."""
-_OWN_NAME = re.compile(r"[a-z0-9_.-]+\.(html|css|js|svg)")
+_OWN_NAME = re.compile(r"[a-z0-9_.-]+\.(html|css|js|svg|zip)")
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def write_report(context: Context, folder: Path, most_replays: int) -> Report:
     with open_snapshot(context) as results:
         site = Site(context, results, [*results.sample(most_replays), *_finals(context, results)])
         files, pages = assets(), dict(report_pages(site))
-        earlier, wanted = _earlier_files(folder), {*files, *pages}
+        earlier, wanted = _earlier_files(folder), {*files, *pages, KIT_FILE}
         for name in sorted(wanted - earlier):
             if os.path.lexists(folder / name):
                 raise ArenaError(
@@ -42,6 +43,7 @@ def write_report(context: Context, folder: Path, most_replays: int) -> Report:
         folder.mkdir(parents=True, exist_ok=True)
         # First, so that an interrupted report can be redone.
         _write_ledger(folder, earlier | wanted)
+        _write(folder / KIT_FILE, site.kit())
         for name, text in files.items():
             _write(folder / name, text)
         for name, render in pages.items():
@@ -90,11 +92,11 @@ def _write_ledger(folder: Path, names: Iterable[str]) -> None:
     _write(folder / _LEDGER, "".join(f"{name}\n" for name in sorted(names)))
 
 
-def _write(path: Path, text: str) -> None:
+def _write(path: Path, content: str | bytes) -> None:
     """Replaces a file so that a reader sees the old file or the new, never half of one."""
     draft = path.with_name(f"{_LEDGER}-{os.getpid()}")
     try:
-        draft.write_text(text, "utf-8")
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -5,13 +5,15 @@ import json
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
+import trio
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from arena.competitions.ratings import rating_row
+from arena.hosting.kit import KIT_FILE
 from arena.web.cache import PageCache
 from arena.web.public import pages
 from arena.web.public.ties import tie_page
@@ -68,7 +70,19 @@ def public_routes(live: LiveSite) -> list[Route]:
     async def revision(request: Request, _: None) -> Response:
         return PlainTextResponse(await live.revision())
 
+    @cache
+    def packed_kit() -> bytes:
+        with live.open() as site:
+            return site.kit()
+
+    async def kit(request: Request, _: None) -> Response:
+        packed = await trio.to_thread.run_sync(packed_kit, limiter=one_at_a_time)
+        # The header keeps it from being compressed a second time.
+        return Response(packed, 200, {"Content-Encoding": "identity"}, "application/zip")
+
+    one_at_a_time = trio.CapacityLimiter(1)
     return [
+        Route(f"/{KIT_FILE}", anyone, kit),
         Route("/revision", anyone, revision),
         page("/api/ratings", _ratings, "application/json"),
         page("/", partial(pages.overview, name="index.html")),

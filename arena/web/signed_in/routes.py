@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from arena.hosting import own_page as own
 from arena.hosting.host import Host, Person
 from arena.hosting.invite import OWN_PAGE
+from arena.hosting.kit import rules_in
 from arena.web.public import pages
 from arena.web.public.routes import LiveSite
 from arena.web.routing import Route, anyone
@@ -21,6 +22,7 @@ from arena.web.templating import render
 
 def contestant_routes(host: Host, live: LiveSite) -> list[Route]:
     contestant, receiver = Audiences(host).contestant, Receiver(host)
+    rules = rules_in(host.context.config.with_given(host.context.settings))
 
     async def page(request: Request, person: Person) -> Response:
         status = own.status_of(host, person)
@@ -44,6 +46,7 @@ def contestant_routes(host: Host, live: LiveSite) -> list[Route]:
                 "uploads_left": status.uploads_left,
                 "upload_size": host.terms.upload_size,
                 "obstacle": status.obstacle,
+                "rules": rules,
             }
         )
 
