@@ -16,6 +16,7 @@ from arena.errors import ArenaError
 from arena.hosting.wheels import ANY_SYSTEM, ARENA, wheels_of, zipped
 from arena.settings.config import CONTEST_FILE, Config
 from arena.settings.declared import DECLARED
+from arena.shipped import starter_file
 from arena.store.tournaments import all_tournaments
 
 log = logging.getLogger(__name__)
@@ -37,25 +38,6 @@ COMMANDS = {
 """They activate nothing, as PowerShell by default refuses the script that would."""
 
 _WHEELS = "wheels"
-_README = """\
-# {title}
-
-You need Python 3.11 or later. Open a terminal in this folder, and run three commands.
-
-{commands}
-Your bot is {starter}, and arena.toml holds the contest's rules. Below, type `arena` as in the third command.
-
-| | |
-|---|---|
-| `arena rules{game}` | Read the rules. |
-| `arena duel {starter} random` | See whether it is stronger than another bot. `arena bots` lists some. |
-| `arena serve` | Watch its games in a browser. |
-| `arena debug GAME_ID --seat 0` | Show it one of those games again, with print and breakpoint(). |
-| `arena new NAME --lang cpp` | Start again in C++, or `java` or `js`. |
-| `arena submit {starter} --to "LINK"` | Hand it in to a hosted contest, with your personal link. After that, `--to` alone will do. |
-
-If the rules change, unpack the new kit into a new folder, and copy your bot there.
-"""  # noqa: E501
 
 
 def kit_files(context: Context, hosted: bool) -> dict[str, bytes]:
@@ -147,7 +129,8 @@ def _games(context: Context, hosted: bool) -> Sequence[str]:
 
 def _readme(title: str | None, game: str | None) -> str:
     blocks = ["\n".join([f"On {on}:\n\n```", *lines, "```\n"]) for on, lines in COMMANDS.items()]
-    return _README.format(
+    template = starter_file("kit/README.md", None).read_text("utf-8")
+    return template.format(
         title=title or "Your kit",
         commands="\n".join(blocks),
         starter=STARTER,

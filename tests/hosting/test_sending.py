@@ -17,7 +17,7 @@ UPLOAD = {"id": 1, "name": "ann", "arrived_at": "now", "status": "new", "version
 
 
 @pytest.fixture
-def contest(arena):
+def contest(arena, monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -33,8 +33,9 @@ def contest(arena):
             pass
 
     arena.write_bot("bot")
-    proxies = {name: None for name in os.environ if name.lower().endswith("_proxy")}
-    arena.environment |= proxies | {"XDG_CONFIG_HOME": str(arena.folder / "settings")}
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(arena.folder / "settings"))
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.calls, server.rules = [], {}
         server.url = f"http://127.0.0.1:{server.server_port}/cup/"
@@ -97,9 +98,9 @@ def test_a_kit_that_is_older_than_the_rules_says_so(arena, contest, own, version
     assert f"in {differs}. Unpack {contest.url}kit.zip" in told if differs else "kit" not in told
 
 
-def test_a_token_for_this_machine_goes_through_no_proxy(arena, contest):
+def test_a_token_for_this_machine_goes_through_no_proxy(arena, contest, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as proxy:
-        arena.environment["HTTP_PROXY"] = f"http://127.0.0.1:{proxy.getsockname()[1]}"
+        monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{proxy.getsockname()[1]}")
         proxy.setblocking(False)
 
         arena("submit", "bot.py", "--to", contest.link)
@@ -119,7 +120,7 @@ def test_a_token_for_this_machine_goes_through_no_proxy(arena, contest):
 )
 def test_odd_network_settings_get_a_message(arena, contest, monkeypatch, variable, value, cure):
     monkeypatch.setattr("arena.hosting.sending._LOCAL", ())
-    arena.environment[variable] = value.format(port=contest.server_port)
+    monkeypatch.setenv(variable, value.format(port=contest.server_port))
 
     assert cure in arena.error("submit", "bot.py", "--to", contest.link)
     assert not contest.calls
