@@ -8,7 +8,7 @@ import click
 from arena.api import Arena, context_of
 from arena.cli import options
 from arena.cli.terminal import show
-from arena.hosting.kit import write_kit
+from arena.entries.kit import write_kit
 from arena.settings.declared import placed_in
 
 

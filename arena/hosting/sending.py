@@ -20,9 +20,9 @@ import click
 import httpx
 
 from arena.context import Context, OnProgress, Progress
+from arena.entries.kit import KIT_FILE, outdated
 from arena.errors import ArenaError, UsageError, keyword
 from arena.hosting.invite import OWN_PAGE
-from arena.hosting.kit import KIT_FILE, outdated
 from arena.hosting.uploads import too_large
 from arena.rows import SubmitRow
 from arena.settings.config import CONTEST_FILE

@@ -16,8 +16,8 @@ from arena.context import Context
 from arena.engine.conditions import Conditions
 from arena.engine.registry import family_games, installed_games
 from arena.engine.replay import Replay
+from arena.entries.kit import kit_zip, public_settings
 from arena.games.contract import Rules
-from arena.hosting.kit import kit_zip, public_settings
 from arena.ratings.bracket import Tie
 from arena.settings.declared import Terms
 from arena.standings.leaderboard import Leaderboard, Meeting, Standing, pools

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 
 from arena import __version__
 from arena.engine.conditions import spell_option, table_sizes
-from arena.hosting import kit
+from arena.entries import kit
 from arena.hosting.uploads import spell_size, too_large
 from arena.settings.declared import Terms
 from arena.standings import columns, notices

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import pytest
 
-from arena.hosting.kit import rules_in
+from arena.entries.kit import rules_in
 from arena.settings.config import Config
 
 TOKEN = "0123456789abcdef"

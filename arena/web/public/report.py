@@ -10,8 +10,8 @@ from arena.competitions.games import GameFilter
 from arena.competitions.snapshot import Snapshot, open_snapshot
 from arena.context import Context
 from arena.engine.replay import Replay
+from arena.entries.kit import KIT_FILE
 from arena.errors import ArenaError
-from arena.hosting.kit import KIT_FILE
 from arena.web.public.pages import assets, report_pages
 from arena.web.site import Site
 

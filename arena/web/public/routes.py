@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from arena.competitions.ratings import rating_row
-from arena.hosting.kit import KIT_FILE
+from arena.entries.kit import KIT_FILE
 from arena.web.cache import PageCache
 from arena.web.public import pages
 from arena.web.public.ties import tie_page

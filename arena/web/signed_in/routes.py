@@ -7,10 +7,10 @@ import trio
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
+from arena.entries.kit import rules_in
 from arena.hosting import own_page as own
 from arena.hosting.host import Host, Person
 from arena.hosting.invite import OWN_PAGE
-from arena.hosting.kit import rules_in
 from arena.web.public import pages
 from arena.web.public.routes import LiveSite
 from arena.web.routing import Route, anyone

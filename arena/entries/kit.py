@@ -12,8 +12,8 @@ import msgspec
 from arena.context import Context
 from arena.engine.registry import find_rules, game_entry_points, installed_games
 from arena.entries.new import starter_text
+from arena.entries.wheels import ANY_SYSTEM, ARENA, wheels_of, zipped
 from arena.errors import ArenaError
-from arena.hosting.wheels import ANY_SYSTEM, ARENA, wheels_of, zipped
 from arena.settings.config import CONTEST_FILE, Config
 from arena.settings.declared import DECLARED
 from arena.shipped import starter_file
