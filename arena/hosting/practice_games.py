@@ -1,14 +1,13 @@
 """One practice, in a worker: builds the bot, plays its games, and sums them up."""
 
-import signal
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 from math import sqrt
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NoReturn
+from typing import Any
 
 from arena.context import Context
 from arena.engine.conditions import Conditions
@@ -18,6 +17,7 @@ from arena.errors import ArenaError
 from arena.referee.practice import PracticeGame, open_practice
 from arena.runtime.confinement import BuildGuards
 from arena.runtime.entrant import Entrant
+from arena.runtime.system import time_limit
 from arena.store.practices import Practice, result_of
 from arena.text import counted
 
@@ -43,7 +43,7 @@ def build_and_play(
         earlier = result_of(store, practice.again) if practice.again else None
         with open_staging(store, confinement) as staging:
             try:
-                with _time_limit(BUILD_SECONDS):
+                with time_limit(_OutOfTime, BUILD_SECONDS):
                     bot = staging.ready(f"{practice.name}@practice", staging.stage(path))
             except _OutOfTime:
                 raise ArenaError(
@@ -51,27 +51,15 @@ def build_and_play(
                     hint="shorten it, or hand the bot in, which allows more.",
                 ) from None
             table = bot, opponent, conditions, confinement, practice.seed, practice.deals
-            with open_practice(*table) as playing, suppress(_OutOfTime), _time_limit(PLAY_SECONDS):
+            with (
+                open_practice(*table) as playing,
+                suppress(_OutOfTime),
+                time_limit(_OutOfTime, PLAY_SECONDS),
+            ):
                 games.extend(playing)  # which keeps those that came before an exception
     rows = [_compared(_exported(game), earlier["games"] if earlier else ()) for game in games]
     detail = _shortfall(len(games), practice.deals * conditions.players)
     return {"status": "done", "detail": detail, "games": rows} | _scores(games, conditions)
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Interrupts the block wherever it waits: for a compiler, or for a long move."""
-
-    def interrupt(*_: object) -> NoReturn:
-        raise _OutOfTime
-
-    before = signal.signal(signal.SIGALRM, interrupt)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
 
 
 def _shortfall(played: int, wanted: int) -> str | None:

@@ -21,6 +21,7 @@ from arena.engine.registry import find_rules
 from arena.engine.replay import Replay, Step
 from arena.engine.showing import cells_of, picture_of
 from arena.games.board import Board
+from arena.runtime.system import lower_priority
 from arena.sdk.loading import load_bot
 from arena.sdk.player import Player
 from arena.shipped import all_house_bots
@@ -155,10 +156,9 @@ class HouseGames:
 
 def main() -> None:
     """Answers each line, `[METHOD, ARGUMENTS]`, with a status, a space and JSON."""
-    games, answers = HouseGames(), os.fdopen(os.dup(1), "w")
+    games, answers = HouseGames(), os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # for whatever a bot prints
-    if sys.platform != "win32":
-        os.nice(10)
+    lower_priority()
     for line in sys.stdin:
         method, arguments = json.loads(line)
         try:

@@ -14,7 +14,8 @@ else:
 # fmt: off
 __all__ = [  # noqa: F405, RUF022
     # Processes
-    "ProcessTree", "start_apart", "interrupt_main_thread", "environment_for", "with_file_limit",
+    "ProcessTree", "start_apart", "interrupt_main_thread", "time_limit", "environment_for",
+    "with_file_limit",
     # Measuring and scheduling them
     "Meter", "descendants", "total_time", "signal_each", "keep_to_core", "lower_priority",
     "pass_on_niceness", "allow_many_descriptors",

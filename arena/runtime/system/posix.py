@@ -160,6 +160,22 @@ def interrupt_main_thread() -> None:
     signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
 
 
+@contextmanager
+def time_limit(error: type[BaseException], seconds: float) -> Iterator[None]:
+    """Raises that in the main thread after so long, wherever the block waits. Only hosts use it."""
+
+    def interrupt(*_: object) -> None:
+        raise error
+
+    before = signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+
+
 def environment_for(home: Path) -> dict[str, str]:
     """Gives the variables that any program needs, with that folder for its own files."""
     return {"HOME": str(home), "TMPDIR": str(home), "LANG": "C.UTF-8"}

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from time import monotonic, sleep
 
@@ -152,6 +152,10 @@ def start_apart(argv: Sequence[str], environment: Mapping[str, str]) -> subproce
 
 def interrupt_main_thread() -> None:
     signal.raise_signal(signal.SIGTERM)
+
+
+def time_limit(error: type[BaseException], seconds: float) -> AbstractContextManager[None]:
+    raise NotImplementedError("only a host needs it, and that needs Linux")
 
 
 def environment_for(home: Path) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import subprocess
 import sys
 import weakref
@@ -15,6 +16,7 @@ from starlette.responses import Response
 
 from arena.engine.conditions import Conditions
 from arena.engine.showing import sides_of
+from arena.runtime.system import start_apart
 from arena.web import house_games
 from arena.web.frames import drawing_files
 from arena.web.public.pages import named
@@ -55,12 +57,8 @@ class _Worker:
     def _ask(self, request: bytes) -> bytes:
         if not (process := self._process) or process.poll() is not None:
             # -P keeps a file in the working folder, such as a bot's random.py, from being imported.
-            process = self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", house_games.__name__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                start_new_session=True,  # Ctrl-C is the server's to handle
-            )
+            argv = [sys.executable, "-P", "-m", house_games.__name__]
+            process = self._process = start_apart(argv, os.environ)  # Ctrl-C is the server's
             weakref.finalize(self, _end, process)
         assert process.stdin and process.stdout
         process.stdin.write(request)
