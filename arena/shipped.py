@@ -83,8 +83,12 @@ def starter_file(name: str, game: str | None) -> Path:
     return shipped("bots") / "starters" / name
 
 
+def game_folder(rules: object) -> Path:
+    """Finds the folder of the module that defines a game's Rules class."""
+    return Path(sys.modules[type(rules).__module__].__file__ or "").parent
+
+
 def game_file(rules: object, name: str) -> str | None:
     """The text of a file beside a game's Rules class, such as rules.md, if there is one."""
-    module = sys.modules[type(rules).__module__]
-    path = Path(module.__file__ or "").with_name(name)
+    path = game_folder(rules) / name
     return path.read_text("utf-8") if path.is_file() else None

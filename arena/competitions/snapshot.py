@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import cached_property
 
 from arena.competitions.games import read_filter
@@ -42,10 +43,11 @@ class Fits:
 class Snapshot:
     """Reads the results at one moment, and works out nothing twice."""
 
-    def __init__(self, store: Store, anchor: str | None, fits: Fits | None) -> None:
+    def __init__(self, store: Store, context: Context, fits: Fits | None) -> None:
         """Given the fits of an earlier moment, it shows their ratings and has their revision."""
         self._store = store
-        self._anchor = anchor
+        self._context = context
+        self._anchor = context.config.get("anchor")
         self._earlier = fits
         self._fits = dict(fits.by_tournaments) if fits else {}
 
@@ -63,9 +65,10 @@ class Snapshot:
     def bots(self) -> dict[str, list[Version]]:
         """By name, each with its versions, oldest first. A draft is no version of a bot.
 
-        The house bots of games that were never played here are left out.
+        The house bots of games that are not played here are left out.
         """
         games = {tournament.conditions.game for tournament in self.tournaments}
+        games.update(self._context.config.get("game") or ())
         bots: dict[str, list[Version]] = {}
         for version in self.versions.values():
             fits = not version.house or plays_here(version.capabilities.games, games)
@@ -94,7 +97,9 @@ class Snapshot:
             return self._earlier.revision
         bots = [(v.id, v.retired, v.reference, v.disqualified) for v in self.versions.values()]
         progress = [(t.games_played, t.games_planned, t.status) for t in self.tournaments]
-        return hashlib.sha256(repr((bots, progress)).encode()).hexdigest()[:16]
+        deadline = self._context.terms.deadline
+        closed = deadline and datetime.now(UTC) > deadline
+        return hashlib.sha256(repr((bots, progress, closed)).encode()).hexdigest()[:16]
 
     def fits(self) -> Fits:
         """Works out the leaderboards and the running ladders' standings, for later snapshots."""
@@ -162,4 +167,4 @@ class Snapshot:
 @contextmanager
 def open_snapshot(context: Context, fits: Fits | None = None) -> Iterator[Snapshot]:
     with context.store() as store, store.reading():
-        yield Snapshot(store, context.config.get("anchor"), fits)
+        yield Snapshot(store, context, fits)

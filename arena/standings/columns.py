@@ -32,7 +32,8 @@ _TALLIES = [
     Column("Games", "The games that count here.", lambda row: row.tally.games, games={}),
     Column(
         "Forfeits",
-        "The games in which it failed, as by an error or a timeout, and so was placed last.",
+        "The games in which it failed, as by an error or a timeout: it is placed last, and where "
+        "points count, it gets what the rules give for a forfeit.",
         lambda row: row.tally.forfeits,
         games={"fault": "any"},
     ),
@@ -96,10 +97,7 @@ def columns(board: Leaderboard) -> list[Column]:
 def explain_rank(board: Leaderboard) -> str:
     """Says what decides a rank, and what breaks a tie."""
     if board.bracket:
-        return (
-            "By the round that it reached. A level tie plays on, and if it stays level, "
-            "the higher seed goes through."
-        )
+        return "By the round that it reached, so those who lost in one round share a rank."
     return (
         f"By {'mean score' if board.scored else 'Elo'} before rounding, with no other tie-break: "
         "bots that are exactly level share a rank. A reference bot takes none."

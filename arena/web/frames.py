@@ -72,7 +72,9 @@ def _packed_frames(replay: Replay, drawn: bool) -> dict[str, str]:
         for viewer in viewers:
             viewer.add_move(number, step)
     for viewer in viewers:
-        viewer.add(state, [*_forfeits(replay, len(replay.moves)), verdict(replay)])
+        viewer.add(
+            state, [*_forfeits(replay, len(replay.moves)), *_penalty(replay), verdict(replay)]
+        )
     return {"all" if each.seat is None else str(each.seat): _pack(each.take()) for each in viewers}
 
 
@@ -132,12 +134,25 @@ class Viewer:
 
 def _forfeits(replay: Replay, move: int) -> list[str]:
     """Words a move's forfeits without their details, which hold a bot's output and source."""
-    going_on = " The referee plays on for it at random." if move < len(replay.moves) else ""
+    going_on = (
+        " It will be placed last. The referee plays on for it at random."
+        if move < len(replay.moves)
+        else ""
+    )
     return [
         f"{_short_names(replay)[forfeit.seat]} forfeits ({forfeit.kind}).{going_on}"
         for forfeit in replay.forfeits
         if forfeit.move == move
     ]
+
+
+def _penalty(replay: Replay) -> list[str]:
+    """Corrects the places that a game has announced, as its rules know of no forfeit."""
+    names = _short_names(replay)
+    if not (out := [names[f.seat] for f in replay.forfeits if f.move < len(replay.moves)]):
+        return []
+    order = ", ".join(f"{n}. {name}" for n, name in sorted(zip(replay.places, names, strict=True)))
+    return [f"But the forfeit puts {' and '.join(out)} last, so the places are: {order}."]
 
 
 def _plain(value: Any) -> Any:

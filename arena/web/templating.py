@@ -25,7 +25,7 @@ def content_policy(live: bool) -> str:
     """Gives the policy that allows no inline script or style, and nothing from another host."""
     own = "'self'" if live else "'self' file:"  # to some browsers each file is its own origin
     return (
-        f"default-src 'none'; script-src {own}; style-src {own}; img-src {own}; "
+        f"default-src 'none'; script-src {own}; style-src {own}; img-src {own} data:; "
         f"connect-src 'self'; frame-src {own}; form-action {own}; base-uri 'none'"
     )
 

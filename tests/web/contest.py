@@ -50,6 +50,11 @@ def _install_games(arena):
     arena.install_games({"plain": "plain:Game", "sketched": "sketched:Game"})
     for name in "plain", "sketched":
         arena.write(f"site/{name}/__init__.py", _PLUGIN.format(name=name, title=name.title()))
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="30"/>'
+    for path in "site/sketched/art/the web.svg", "site/outside.svg":
+        arena.write(path, picture)
+    images = "![web](<art/the web.svg>) ![far](https://example.org/a.png) ![out](../outside.svg)"
+    arena.write("site/sketched/rules.md", f"# Sketched\n\n{images} ![gone](gone.png)")
     manual = (Path(__file__).parents[2] / "docs/web.md").read_text("utf-8")
     arena.write("site/sketched/draw.js", re.search(r"```js\n(.*?)```", manual, re.DOTALL)[1])
 

@@ -2,16 +2,18 @@
 
 import re
 from html import unescape
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from arena import Arena
 from arena.api import context_of
+from arena.competitions.snapshot import open_snapshot
 from arena.store.games import GameFilter, newest_games
+from arena.web.game_list import list_games
 from arena.web.public.report import write_report
-from tests.web.visiting import games_listed, links_in
+from arena.web.site import Site
 
 LINK = re.compile(r'<a([^>]*) href="(games\.html\?[^"]*)"([^>]*)>([^<]*)</a>')
 PAGES_WITH_COUNTS = "index.html", "bot-*.html", "tournament-*.html"
@@ -40,24 +42,27 @@ def counts_in(html):
         yield unescape(address), count and int(count[1])
 
 
-def all_listed(server, address):
+def all_listed(site, address):
+    """Gives, for each game on each page, the count that its page states."""
     while address:
-        html = server.read(address)
-        yield from games_listed(html)
-        address = next((link for link in links_in(html) if "before=" in link), None)
+        listing = list_games(site, dict(parse_qsl(urlsplit(address).query)))
+        yield from (listing.count for _ in listing.games)
+        address = listing.older
 
 
 def pages_with_counts(folder):
     return [path for pattern in PAGES_WITH_COUNTS for path in folder.glob(pattern)]
 
 
-def test_every_count_leads_to_just_that_many_games(server, report):
+def test_every_count_leads_to_just_that_many_games(contest, server, report):
     names = [path.name for path in pages_with_counts(report)]
     counts = {link for name in names for link in counts_in(server.read(name)) if link[1]}
     for word in "board=", "tournament=", "opponent=", "fault=any", "fault=timeout":
         assert any(word in address for address, _ in counts)
-    for address, count in counts:
-        assert len(list(all_listed(server, address))) == count, address
+    with open_snapshot(context := context_of(Arena(contest.folder / "results"))) as results:
+        site = Site(context, results)
+        for address, count in counts:
+            assert list(all_listed(site, address)) == [count] * count, address
 
 
 def test_a_small_report_links_only_to_games_that_it_holds(page, contest, tmp_path):

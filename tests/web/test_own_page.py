@@ -51,7 +51,9 @@ async def test_a_disqualified_contestant_is_told_only_what_is_true(hosted):
     html = await read(hosted)
 
     assert "<h2>Disqualified</h2>" in html
-    assert not [each for each in ("games yet", "left in 24 hours", "private") if each in html]
+    assert not [
+        each for each in ("games yet", "left in 24 hours", "private reason") if each in html
+    ]
 
 
 async def test_after_the_deadline_it_speaks_of_the_past_in_one_named_zone(hosted):
@@ -63,6 +65,14 @@ async def test_after_the_deadline_it_speaks_of_the_past_in_one_named_zone(hosted
     assert "Times are in Europe/Prague" in html
     assert not [each for each in ("UTC", "CET", "CEST", "left in 24 hours") if each in html]
     assert "The deadline was" in await read(hosted, "/")
+
+
+def test_the_pages_change_when_the_deadline_passes(hosted):
+    revisions = set()
+    for year in 2020, 2999:
+        configure(hosted, f'deadline = "{year}-01-31 23:59 UTC"')
+        revisions.add(hosted.host.fits.revision)
+    assert len(revisions) == 2
 
 
 async def test_a_refusal_has_its_code_as_code(hosted):

@@ -56,11 +56,11 @@ def test_a_large_tournament_crowds_out_no_other(store):
     assert held == {tournament.id for tournament in all_tournaments(store) if not tournament.void}
 
 
-def test_a_new_report_replaces_only_the_old_ones_files(results, tmp_path):
+def test_a_new_report_replaces_only_the_old_ones_files(contest, tmp_path):
     (tmp_path / "notes.html").write_text("mine")
-    write_report(results, tmp_path, 4)
+    contest("report", tmp_path, "--replays", 4)
     assert len(replays_in(tmp_path)) == 4
-    write_report(results, tmp_path, 2)
+    contest("report", tmp_path, "--replays", 2)
     assert len(replays_in(tmp_path)) == 2 and not dead_links(tmp_path)
     assert (tmp_path / "notes.html").read_text() == "mine"
 

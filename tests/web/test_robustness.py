@@ -7,7 +7,7 @@ from contextlib import suppress
 from urllib.parse import quote, urlsplit
 
 from arena.web.game_list import PARAMETERS
-from tests.web.in_process import ANN, BOB, small_contest
+from tests.web.in_process import ANN, small_contest
 from tests.web.visiting import serving
 
 ODD = [
@@ -61,7 +61,7 @@ async def test_no_request_to_any_route_is_a_fault_of_the_server(tmp_path, caplog
         routes = hosted.routes()
         busy = [each for each in routes if "{" in each.path or "GET" not in each.methods]
         busy += [each for each in routes if each.path == "/games.html"] * 6
-        for person in ANN, BOB:
+        for person in ANN, None:
             async with hosted.client(routes, person) as client:
                 for route in routes + busy * 15:
                     answer = await client.request(**(request := odd_request(rng, route)))

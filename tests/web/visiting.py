@@ -41,7 +41,7 @@ def serving(arena, *options, stderr=None):
 
 def links_in(html):
     """Without their fragments."""
-    return {unescape(link) for link in re.findall(r'(?:href|src)="([^"#]+)', html)}
+    return {unescape(link) for link in re.findall(r'(?:href|src)="(?!data:)([^"#]+)', html)}
 
 
 def games_listed(html):

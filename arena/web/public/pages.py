@@ -1,9 +1,12 @@
 """Every page and file. The server and the report both come here."""
 
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -13,7 +16,8 @@ from arena.engine.registry import installed_games
 from arena.engine.replay import Replay
 from arena.engine.showing import rules_text
 from arena.errors import ArenaError, NotFoundError
-from arena.shipped import game_file
+from arena.games.contract import Rules
+from arena.shipped import game_file, game_folder
 from arena.web import addresses
 from arena.web.frames import drawing_files, viewer_data
 from arena.web.game_list import list_games
@@ -27,7 +31,8 @@ MOST_IN_CROSSTABLE = 50
 """Bots. Its cells grow with their square, and 50 already fill half a megabyte."""
 
 _STATIC = Path(__file__).parents[1] / "static"
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+_IMAGES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".svg": "svg+xml"}
 
 
 def assets() -> dict[str, str]:
@@ -99,14 +104,32 @@ def viewer_of(played: Replay) -> dict[str, Any]:
     return {"replay": played, "viewer": viewer, "drawing": drawing, "problem": problem}
 
 
-def markdown(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text))
+def markdown(text: str, rules: Rules) -> Markup:
+    """Renders a text about a game, with the images from its folder inside it."""
+    tokens = _MARKDOWN.parse(text)
+    for token in (child for block in tokens for child in block.children or ()):
+        if token.type != "image":
+            continue
+        if embedded := _embedded(game_folder(rules), unquote(str(token.attrs["src"]))):
+            token.attrs["src"] = embedded
+        else:  # the pages load nothing from another host, so only its description is left
+            token.type = "text"
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def _embedded(folder: Path, name: str) -> str | None:
+    """Gives an image as a `data:` address, if it lies in that folder or below it."""
+    with suppress(OSError, ValueError):
+        path = (folder / name).resolve()
+        if (kind := _IMAGES.get(path.suffix.lower())) and path.is_relative_to(folder.resolve()):
+            return f"data:image/{kind};base64,{b64encode(path.read_bytes()).decode()}"
+    return None
 
 
 def rulebook(site: Site, slug: str) -> str:
     rules = site.games[named(slug, site.games)]
     text = rules_text(rules)
-    return render("rulebook.html", site, rules=rules, text=text and markdown(text))
+    return render("rulebook.html", site, rules=rules, text=text and markdown(text, rules))
 
 
 def named(slug: str, known: Mapping[str, object]) -> str:

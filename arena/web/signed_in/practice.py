@@ -130,15 +130,15 @@ def _guide(conditions: Conditions) -> str:
         "editor_reference.html",
         None,
         conditions=conditions,
-        for_authors=pages.markdown(heading + rest),
+        for_authors=pages.markdown(heading + rest, rules),
     )
     references = {
         "python": reference(lines=None, sample=editor.sample_of(conditions)),
-        "lines": reference(lines=pages.markdown(lines_page(rules))),
+        "lines": reference(lines=pages.markdown(lines_page(rules), rules)),
     }
     starters = editor.starters(conditions.game)
     return json.dumps(
-        {"rules": pages.markdown(story), "references": references, "starters": starters}
+        {"rules": pages.markdown(story, rules), "references": references, "starters": starters}
     )
 
 

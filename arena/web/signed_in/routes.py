@@ -68,7 +68,7 @@ def contestant_routes(host: Host, live: LiveSite) -> list[Route]:
 
     async def replay(request: Request, person: Person | None = None) -> Response:
         """Gives the public page, with the notes of the visitor's own bot added."""
-        number, owner = request.path_params["number"], person and person.bot
+        number, owner = request.path_params["number"], person.bot if person else None
         page = partial(pages.replay, number=number, owner=owner)
         return await live.respond(request, f"game {number} for {owner or ''}", page)
 
