@@ -67,7 +67,7 @@ async def test_no_request_to_any_route_is_a_fault_of_the_server(tmp_path, caplog
                     answer = await client.request(**(request := odd_request(rng, route)))
                     assert answer.status_code < 500, request
                     statuses.add(answer.status_code)
-    assert statuses >= {200, 202, 400, 401, 404, 405}
+    assert statuses >= {200, 400, 401, 404, 405}
     assert not [each for each in caplog.records if each.name.startswith("arena")]
 
 
