@@ -12,7 +12,7 @@ from arena.engine.conditions import spell_option, spell_options, table_sizes
 from arena.engine.registry import find_rules, installed_games
 from arena.engine.showing import rules_text
 from arena.games.contract import Option, Rules
-from arena.sdk.lines.reference import lines_page
+from arena.protocols.reference import lines_page
 
 
 @dataclass(frozen=True)

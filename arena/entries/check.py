@@ -7,11 +7,11 @@ from statistics import median
 from arena.context import Context
 from arena.engine.driver import Fault
 from arena.entries.staging import open_staging
+from arena.protocols.reference import numbers_warning
 from arena.referee.check import Report, check_bot
 from arena.rows import CheckRow, rounded
 from arena.runtime.entrant import Candidate
 from arena.runtime.sandbox import sandbox_problem
-from arena.sdk.lines.reference import numbers_warning
 from arena.settings.declared import PathLike
 from arena.submissions.remarks import remarks_on
 

@@ -10,6 +10,7 @@ from typing import ClassVar, Literal, Self, cast
 from arena.games import json_messages
 from arena.games.board import Board, Cell, Hands
 from arena.games.luck import Luck
+from arena.games.notation import Scoresheet
 
 OptionValue = bool | int | str
 Options = Mapping[str, OptionValue]
@@ -214,6 +215,10 @@ class AdaptedRules(Rules):
     @abstractmethod
     def find_cells(self, state: State, action: Action, board: Board) -> list[Cell] | None:
         """Finds the cells of a legal move, or gives None if its spelling names them."""
+
+    @abstractmethod
+    def open_scoresheet(self, view: View, options: Options) -> Scoresheet:
+        """Begins one, before any move, for a game among `ENGINE_GAMES`."""
 
     @abstractmethod
     def tell_openly(self, state: State, events: Sequence[Event], names: Sequence[str]) -> list[str]:

@@ -30,6 +30,8 @@ class Command:
     """Whether it prints to a terminal, so that C's stdio does not hold its lines back."""
     record_errors: bool = False
     """Whether its standard error is recorded even with `pipes`, and so stays out of them."""
+    errors: int | None = None
+    """A descriptor for its standard error, with `pipes`, in place of either."""
 
 
 @dataclass(frozen=True)

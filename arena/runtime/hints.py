@@ -10,7 +10,11 @@ from typing import Literal
 
 from arena.runtime.program import Manifest
 from arena.sdk.files import clash_hints
-from arena.sdk.lines.program import FLUSH_HINT
+
+FLUSH_HINT = (
+    "If the bot has printed its answer, it forgot to flush: end each answer with a newline, and "
+    "flush standard output, as endl, fflush(stdout) or out.flush() does."
+)
 
 Symptom = Literal["silent", "deaf", "left", "segfault"]
 """A bot did not answer, did not listen at its address, exited with code 0, or faulted on memory."""
@@ -32,7 +36,7 @@ def hints_for(complaint: str, manifest: Manifest, folder: Path) -> list[str]:
     return hints
 
 
-def protocol_hints(symptom: Symptom | None, manifest: Manifest, output: str) -> Iterator[str]:
+def protocol_hints(symptom: Symptom | None, manifest: Manifest) -> Iterator[str]:
     """Names the usual mistakes that would explain how a bot has failed."""
     if symptom == "segfault":
         yield (
@@ -40,10 +44,18 @@ def protocol_hints(symptom: Symptom | None, manifest: Manifest, output: str) -> 
             "large local arrays, where the stack's limit is usually 8 MB (`ulimit -s`)."
         )
     elif manifest.protocol == "lines":
-        if symptom == "silent" and FLUSH_HINT not in output:
+        if symptom == "silent":
             yield FLUSH_HINT
+        elif symptom == "left":
+            yield "A bot reads lines until its input ends, as one process plays many games."
+    elif manifest.is_engine:
+        if symptom == "deaf" and manifest.protocol == "gtp":
+            yield "Its command may need a flag to speak GTP, such as --mode gtp."
+        elif symptom == "silent" and manifest.go:
+            yield f"It is told '{manifest.go}', and not the clock: allow more time, or change go."
     elif manifest.command and symptom in ("left", "deaf"):
         yield 'If it reads standard input, write protocol = "lines" in its bot.toml.'
+        yield 'An engine has protocol = "uci" or "gtp".'
 
 
 def line_end_hints(command: Sequence[str], folder: Path) -> Iterator[str]:

@@ -43,7 +43,9 @@ class Launch:
         folders: Folders,
         confinement: Confinement,
         pipes: Pipes | None = None,
+        console: int | None = None,
     ) -> None:
+        """A bot that reads text has `pipes`. Its errors go to `console`, or else are recorded."""
         folder = folders.folder(program.files)
         packages = folders.folder(program.packages) if program.packages else None
         scratch = None if confinement.sandboxed else system.temporary_folder()
@@ -63,9 +65,10 @@ class Launch:
                 packages = Path("/packages")
             shown = [*python_runtime(), *toolchain((manifest.command or argv)[0])]
             argv = sandboxed(argv, shown=shown, hidden=confinement.hidden, mounts=mounts)
-        environment = _environment(home, packages, manifest.uses_sdk)
+        environment = _environment(home, packages, manifest.script is not None)
         environment |= _limits_for_runtimes(confinement.memory)
-        environment["ARENA_ADDRESS"] = self._address
+        if manifest.protocol == "grpc":
+            environment["ARENA_ADDRESS"] = self._address
         self.child = Child(
             Command(
                 argv,
@@ -77,6 +80,8 @@ class Launch:
                 pipes=pipes,
                 tmp=TMP_BYTES if not scratch and "--size" in missing_options() else 0,
                 terminal=not manifest.script,
+                record_errors=manifest.protocol != "grpc",
+                errors=console,
             )
         )
 
@@ -109,8 +114,7 @@ def bot_command(program: Program) -> list[str]:
     """What runs in the bot's folder."""
     if script := program.manifest.script:
         return [sys.executable, "-P", "-m", "arena.sdk", script]
-    bridge = [sys.executable, "-P", "-m", "arena.sdk.lines"] if program.manifest.uses_sdk else []
-    return [*bridge, *(program.manifest.command or ())]
+    return list(program.manifest.command or ())
 
 
 def _environment(home: Path, packages: Path | None, uses_sdk: bool) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """One running bot: starts it, asks it for moves on the clock, and says how it failed."""
 
+import re
 import time
 from dataclasses import replace
 from functools import cache
@@ -12,6 +13,7 @@ from google.protobuf.message import DecodeError
 from arena.engine.driver import Fault, FaultKind
 from arena.errors import HostError
 from arena.games.wire import number_field
+from arena.protocols.dialogue import MistakeError, NewClock
 from arena.runtime import health
 from arena.runtime.child import Pipes
 from arena.runtime.clock import Bank, wait_within
@@ -21,6 +23,7 @@ from arena.runtime.entrant import Capabilities
 from arena.runtime.hints import EXIT_SYMPTOMS, Symptom, hints_for, protocol_hints
 from arena.runtime.launch import Launch
 from arena.runtime.pausing import Pauser
+from arena.runtime.pipes import PipeConnection, PipeReply
 from arena.runtime.program import Folders, Manifest, Program
 from arena.runtime.system import Meter, descendants, pass_on_niceness
 from arena.shipped import shipped
@@ -33,6 +36,7 @@ _POLL_SECONDS = 0.01
 _DYING_SECONDS = 10.0
 # One that has ended the call itself is probably alive.
 _PARTING_SECONDS = 0.5
+_NOT_RUN = re.compile(r"^bwrap: execvp ")
 _HOUSE_BOT = Program(Manifest(script="random.py"), "", "", None)
 
 
@@ -64,16 +68,17 @@ class BotProcess:
         self._confinement = confinement
         self._manifest = program.manifest
         self._folder = None if program.manifest.address else folders.folder(program.files)
-        self._reads_lines = program.manifest.protocol == "lines"
         self._interactive = pipes is not None
         self._pauser: Pauser | None = None
         self.capabilities = Capabilities()
         self._sequence = 0
         self._games: set[str] = set()
         self._connection: Connection | None = None
+        self._pipes: PipeConnection | None = None
+        """In place of the connection, for a bot that reads text."""
         self._carriers: set[int] = set()
         try:
-            self._launch = None if self.remote else Launch(program, folders, confinement, pipes)
+            self._launch = None if self.remote else self._start(program, folders, pipes)
         except OSError as error:
             raise HostError(
                 f"No bot can be started ({error})", hint="free some space in the temporary folder."
@@ -81,6 +86,17 @@ class BotProcess:
         if self._launch:
             self._carriers.add(self._launch.child.drainer.native_id or 0)
         self._meter = Meter(self._launch.child.pid if self._launch else None, self._carriers)
+
+    def _start(self, program: Program, folders: Folders, pipes: Pipes | None) -> Launch:
+        if program.manifest.protocol == "grpc":
+            return Launch(program, folders, self._confinement, pipes)
+        console = pipes[1] if pipes else None
+        self._pipes = PipeConnection(program.manifest, console)
+        try:
+            return Launch(program, folders, self._confinement, self._pipes.theirs, console)
+        except BaseException:
+            self._pipes.close()
+            raise
 
     @property
     def remote(self) -> bool:
@@ -95,11 +111,14 @@ class BotProcess:
         """Waits until the bot is ready to play, and notes what it plays."""
         limit = self._confinement.start_time
         try:
-            reply = wait_within(limit, self._meter, self._receive_greeting)
-            if reply is None:
+            if self._pipes:
+                self._pipes.greet()
+            receive = self._pipes.receive if self._pipes else self._receive_greeting
+            if (reply := wait_within(limit, self._meter, receive)) is None:
                 step = "answer Hello" if self._connection else "listen at ARENA_ADDRESS"
-                step = "answer 'hello' with 'ready'" if self._reads_lines else step
-                symptom: Symptom = "silent" if self._connection or self._reads_lines else "deaf"
+                step = self._pipes.greeting if self._pipes else step
+                listens = self._connection or self._manifest.protocol == "lines"
+                symptom: Symptom = "silent" if listens else "deaf"
                 raise self._failure("timeout", f"did not {step} within {limit:g} s", symptom)
             hello = self._parse(reply, bot_pb2.HelloResponse)
         except BotFailure:
@@ -113,8 +132,8 @@ class BotProcess:
                 f"speaks version {hello.protocol_version} of the protocol, and this arena "
                 f"version {PROTOCOL_VERSION}; set protocol_version in its HelloResponse",
             )
-        assert self._connection
-        self._connection.open_stream()
+        if self._connection:
+            self._connection.open_stream()
         if self._launch and not self._interactive:
             self._pauser = Pauser(self._launch.child.pid, restless)
             self._launch.child.on_usage = self._pauser.take_report
@@ -127,7 +146,7 @@ class BotProcess:
 
     def prepare(self, game: str, request: bytes) -> None:
         """Lets an SDK bot load a game's rules off the clock, with a request that has no turn."""
-        if self._manifest.uses_sdk and game not in self._games:
+        if self._manifest.script and game not in self._games:
             self._games.add(game)
             BotProcess.ask(self, request, 0, self._confinement.start_time)
 
@@ -135,14 +154,20 @@ class BotProcess:
         self, request: bytes, turns: int, limit: float, bank: Bank | None = None
     ) -> bot_pb2.PlayResponse:
         """Sends a serialized PlayRequest that lacks only its sequence."""
-        assert self._connection
+        connection = self._pipes or self._connection
+        assert connection
         self._sequence = self._sequence % 0xFFFF_FFFF + 1
         sequence = number_field(bot_pb2.PlayRequest.SEQUENCE_FIELD_NUMBER, self._sequence)
         if self._pauser:
             self._pauser.begin_turn()
-        self._connection.send(sequence + request)
-        reply = wait_within(limit, self._meter, self._connection.receive, bank)
-        if self._pauser and isinstance(reply, bytes):
+        connection.send(sequence + request)
+        reply = wait_within(limit, self._meter, connection.receive, bank)
+        while isinstance(reply, NewClock):
+            if reply is NewClock.MOVE:
+                reply = wait_within(limit, self._meter, connection.receive, bank)
+            else:
+                reply = self._await_setup(connection)
+        if self._pauser and isinstance(reply, bytes | bot_pb2.PlayResponse):
             self._pauser.end_turn()
         if reply is None:
             banked = f" and the {bank.seconds * 1000:.0f} ms left in its time bank" if bank else ""
@@ -159,8 +184,6 @@ class BotProcess:
             raise self._failure(
                 "illegal", f"gave {len(response.actions)} actions for {turns} turns"
             )
-        if self._reads_lines and response.problems:  # its later lines would be out of step
-            raise self._failure("illegal", response.problems[0].text)
         return response
 
     def with_hints(self, text: str) -> str:
@@ -187,6 +210,15 @@ class BotProcess:
             self._connection = None
         if self._launch:
             self._launch.stop()
+        if self._pipes:  # only now, or the bot might complain of the end of its input
+            self._pipes.close()
+
+    def _await_setup(self, connection: Connection | PipeConnection) -> Reply | PipeReply:
+        limit = self._confinement.start_time
+        reply: Reply | PipeReply | None = wait_within(limit, self._meter, connection.receive)
+        if reply is None:
+            raise self._failure("timeout", f"did not get ready for a new game within {limit:g} s")
+        return reply
 
     def _receive_greeting(self, seconds: float) -> Reply | None:
         deadline = time.monotonic() + seconds
@@ -203,8 +235,13 @@ class BotProcess:
                 time.sleep(_POLL_SECONDS)
         return None
 
-    def _parse(self, reply: Reply, expected: type[Response]) -> Response:
+    def _parse(self, reply: Reply | PipeReply, expected: type[Response]) -> Response:
+        if isinstance(reply, expected):
+            return reply
+        if isinstance(reply, MistakeError):
+            raise self._failure("illegal", str(reply))
         if not isinstance(reply, bytes):
+            assert isinstance(reply, grpc.RpcError | EOFError)
             raise self._broken_call(reply)
         try:
             return expected.FromString(reply)
@@ -218,7 +255,7 @@ class BotProcess:
         if status == grpc.StatusCode.RESOURCE_EXHAUSTED:
             return self._failure("limit", f"needed a message of more than {REPLY_BYTES // MB} MB")
         dropped = status == grpc.StatusCode.UNAVAILABLE
-        seconds = _DYING_SECONDS if dropped else _PARTING_SECONDS
+        seconds = _DYING_SECONDS if dropped or self._pipes else _PARTING_SECONDS
         if self._launch and (ended := self._launch.child.wait(seconds)):
             kind: FaultKind = "limit" if ended.code is None else "crash"
             return self._failure(kind, ended.story, EXIT_SYMPTOMS.get(ended.code))
@@ -231,9 +268,12 @@ class BotProcess:
 
     def _failure(self, kind: FaultKind, story: str, symptom: Symptom | None = None) -> BotFailure:
         health.require_descriptors()
+        said = self._pipes.last_lines() if self._pipes and self._manifest.is_engine else ""
         self.stop()
         output = self._launch.child.tail() if self._launch else ""
-        summary = " ".join([f"The bot {story}.", *protocol_hints(symptom, self._manifest, output)])
+        output = f"{said}\n{_NOT_RUN.sub('Cannot run ', output)}".strip()
+        sentence = f"The bot {story}" + ("" if story.endswith("?") else ".")
+        summary = " ".join([sentence, *protocol_hints(symptom, self._manifest)])
         return BotFailure(kind, summary, self.with_hints(output).strip())
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, Protocol, Self
 
 from arena.engine.params import Param
+from arena.games.notation import ENGINE_GAMES
 
 
 class Folders(Protocol):
@@ -32,21 +33,25 @@ class Manifest:
     """A program and its arguments, run once in a copy of the bot's folder."""
     requirements: tuple[str, ...] = ()
     """Arguments for `pip install`, in a standard spelling and order."""
-    protocol: Literal["grpc", "lines"] = "grpc"
+    protocol: Literal["grpc", "lines", "uci", "gtp"] = "grpc"
     """What the command speaks."""
     players: tuple[int, ...] = ()
     """The table sizes that it plays. Empty leaves it to the bot's own greeting."""
     params: tuple[tuple[str, Param[float]], ...] = ()
     """Its parameters with their names, sorted. Empty leaves them to the bot's own greeting."""
+    go: str | None = None
+    """What limits an engine's search. None tells it the clock."""
+    options: tuple[tuple[str, str], ...] = ()
+    """An engine's own, with their values, in the order in which they are set."""
 
     def __post_init__(self) -> None:
         if [self.script, self.command, self.address].count(None) != 2:
             raise ValueError("a manifest has exactly one of script, command and address")
 
     @property
-    def uses_sdk(self) -> bool:
-        """Whether arena's own SDK speaks gRPC for it."""
-        return self.script is not None or self.protocol == "lines"
+    def is_engine(self) -> bool:
+        """Whether it speaks UCI or GTP, and so knows the rules of its game."""
+        return self.protocol in ENGINE_GAMES
 
     def to_json(self) -> str:
         """Gives the stored form, in which a field may be added, with a default, but not renamed."""
@@ -59,6 +64,7 @@ class Manifest:
             for key, value in json.loads(text).items()
         }
         fields["params"] = tuple((name, Param(**each)) for name, each in fields.get("params", ()))
+        fields["options"] = tuple(map(tuple, fields.get("options", ())))
         return cls(**fields)
 
 

@@ -15,11 +15,14 @@ from arena.shipped import PACKAGE, shipped
 # Never a whole prefix: it may be a project or ~/.local, with secrets beside the programs.
 _PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "pkg", "pyvenv.cfg")
 _VERSION_MANAGER_PARTS = ("shims", "versions", "version", "installs", "plugins")
+# Where Debian puts engines. The PATH of root, and that of a service, lack them.
+_GAME_FOLDERS = ("/usr/local/games", "/usr/games")
 
 
 def search_path() -> str:
     """A bot's PATH. Its `python3` is the one that runs arena."""
     folders = [str(Path(sys.executable).parent), *os.get_exec_path()]
+    folders += filter(os.path.isdir, _GAME_FOLDERS)
     return os.pathsep.join(dict.fromkeys(filter(os.path.isabs, folders)))
 
 

@@ -5,12 +5,15 @@ import re
 import shlex
 from collections.abc import Callable, Collection
 from dataclasses import fields
+from itertools import zip_longest
 from typing import Any
 from unicodedata import combining, normalize
 
 from arena.engine.params import Param
-from arena.engine.registry import family_games, game_entry_points
+from arena.engine.registry import family_games, find_rules, game_entry_points
 from arena.errors import ArenaError, suggest
+from arena.games.notation import ENGINE_GAMES
+from arena.protocols.dialogue import as_identifier, spell
 from arena.runtime.program import Manifest
 from arena.sdk.files import MANIFEST_FILE, find_file
 from arena.submissions.contents import Contents
@@ -22,7 +25,8 @@ from arena.text import line_of, parse_toml
 REQUIREMENTS_FILE = "requirements.txt"
 KEYS = tuple(field.name for field in fields(Manifest))
 LONGEST_AUTHOR = 200
-_PROTOCOLS = ("grpc", "lines")
+_PROTOCOLS = ("grpc", "lines", *ENGINE_GAMES)
+_UCI_LIMITS = ("nodes", "depth", "movetime", "mate", "wtime", "btime", "winc", "binc", "movestogo")
 _QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""")
 _FOR_A_SHELL = re.compile(r"[&|;<>$`]|\S\s*\n\s*\S|^\s*\w+=")
 
@@ -45,11 +49,12 @@ def read_manifest(contents: Contents, label: str) -> Manifest:
         raise ArenaError(
             f"{label}/{name} gives both {ways[0]} and {ways[1]}", hint="keep one of them."
         )
-    if settings.get("protocol") == "lines" and "command" not in settings:
+    if (protocol := settings.get("protocol", "grpc")) != "grpc" and "command" not in settings:
         raise ArenaError(
-            f"{label}/{name} gives the protocol lines, which needs a command",
+            f"{label}/{name} gives the protocol {protocol}, which needs a command",
             hint='add one, such as command = "./bot" or command = "python3 bot.py".',
         )
+    _complete_engine(settings, f"{label}/{name}")
     if not ways:
         settings["script"] = find_bot_in(contents, label)
     if settings.get("params") and "script" in settings:
@@ -85,12 +90,14 @@ def _read_settings(name: str, contents: Contents, label: str) -> dict[str, Any]:
         "protocol": _protocol,
         "players": _players,
         "params": lambda value: read_params(value, KEYS, file, text),
+        "go": _go,
+        "options": _options,
     }
     settings = {}
     for spelling, value in parse_toml(text, file).items():
         key = spelling.strip().lower()
         try:
-            if isinstance(value, dict) and key != "params":
+            if isinstance(value, dict) and key not in ("params", "options"):
                 raise ValueError(f"there are no sections such as {spelling!r}; remove the heading.")
             if key not in KEYS:
                 raise ValueError(f"there is no key {spelling!r}; {suggest(key, KEYS)}")
@@ -102,6 +109,54 @@ def _read_settings(name: str, contents: Contents, label: str) -> dict[str, Any]:
         except ValueError as error:
             raise ArenaError(f"{file}, line {line_of(spelling, text)}: {error}") from error
     return settings
+
+
+def _complete_engine(settings: dict[str, Any], file: str) -> None:
+    """Checks the keys that depend on the protocol, and gives an engine its game."""
+    protocol = settings.get("protocol")
+    if protocol not in ENGINE_GAMES:
+        for key in sorted(settings.keys() & {"go", "options"}):
+            raise ArenaError(
+                f"{file} gives {key}, which is only for an engine",
+                hint='add protocol = "uci" or "gtp", or remove it.',
+            )
+        return
+    game = ENGINE_GAMES[protocol]
+    if settings.setdefault("games", (find_rules(game).name,)) != (game,):
+        raise ArenaError(f"{file}: {protocol} is only for {game}", hint="remove games.")
+    fixed = {as_identifier(name).casefold() for name, _ in settings.get("options", ())}
+    for name, _ in settings.get("params", ()):
+        if name.casefold() in fixed:
+            raise ArenaError(f"{file} has {name} in [options] and in [params]", hint="keep one.")
+    words = settings.get("go", "").split() if protocol == "uci" else []
+    for limit, number in zip_longest(words[::2], words[1::2], fillvalue=""):
+        if limit not in _UCI_LIMITS:
+            raise ArenaError(f"{file}: go has no limit {limit!r}", hint=suggest(limit, _UCI_LIMITS))
+        if not re.fullmatch("[0-9]+", number):
+            raise ArenaError(
+                f"{file}: go needs a whole number after {limit}", hint='write go = "nodes 1000".'
+            )
+
+
+def _go(value: object) -> str:
+    """Also takes `go nodes=1000`, as other tools write it."""
+    return " ".join(_text(value).replace("=", " ").split()).removeprefix("go ")
+
+
+def _options(section: object) -> tuple[tuple[str, str], ...]:
+    if not isinstance(section, dict):
+        raise ValueError("options is a section; write [options], and below it Hash = 16.")
+    options = []
+    for name, value in section.items():
+        if name in KEYS:
+            raise ValueError(f"{name} would be an engine's option here; move it above [options].")
+        if not name.strip() or not isinstance(value, str | int | float):
+            raise ValueError(
+                f"the option {name!r} needs a name and one value; to tune it, put it in [params]."
+            )
+        text = str(value).lower() if isinstance(value, bool) else spell(value)
+        options.append((spell(_text(name)), _text(text)))
+    return tuple(options)
 
 
 def _text(value: object) -> str:

@@ -16,7 +16,7 @@ from arena.shipped import PACKAGE
 COMMANDS = {name: group.get_command(click.Context(group), name) for name in SUMMARIES}
 FLAGS = {flag for command in COMMANDS.values() for each in command.params for flag in each.opts}
 # They write pages and files whose readers type commands, whoever called the library.
-FOR_A_TERMINAL = {PACKAGE / "course/feedback.py", PACKAGE / "sdk/lines/reference.py"}
+FOR_A_TERMINAL = {PACKAGE / "course/feedback.py", PACKAGE / "protocols/reference.py"}
 
 
 def texts_below_the_command_line():

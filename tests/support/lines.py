@@ -5,8 +5,8 @@ from random import Random
 
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Game, table_message
-from arena.sdk.lines.reference import lines_page
-from arena.sdk.lines.writer import LineWriter
+from arena.protocols.reference import lines_page
+from arena.protocols.writer import LineWriter
 from arena.v1 import bot_pb2
 
 PLAIN = {"int": r"-?\d+", "bool": "[01]", "float": r"-?[\d.e+-]+", "text": r"\S+"}

@@ -10,6 +10,7 @@ from arena.errors import ArenaError, keyword, suggest
 from arena.games.board import Board, Cell, Hands
 from arena.games.contract import Action, AdaptedRules, Event, Options, RatedBy, Rules, State, View
 from arena.games.luck import Luck
+from arena.games.notation import Scoresheet
 from arena.games.openspiel.boards import BOARDS, cells_of
 from arena.games.openspiel.game import (
     LoadedGame,
@@ -22,6 +23,7 @@ from arena.games.openspiel.game import (
 from arena.games.openspiel.hands import HANDS, tell_bet
 from arena.games.openspiel.messages import Drawn, Move, Moved, Observation
 from arena.games.openspiel.page import summary_of, write_page
+from arena.games.openspiel.scoresheets import SCORESHEETS
 from arena.games.openspiel.state import OpenSpielState
 
 
@@ -62,6 +64,11 @@ class OpenSpielRules(AdaptedRules):
     def find_cells(self, state: State, action: Action, board: Board) -> list[Cell] | None:
         assert isinstance(state, OpenSpielState) and isinstance(action, Move)
         return cells_of(self._member, state.native, action, board)
+
+    def open_scoresheet(self, view: View, options: Options) -> Scoresheet:
+        start = self.sample_state(view, (), options, Random(0))
+        assert isinstance(start, OpenSpielState)
+        return SCORESHEETS[self._member](start.native, options, self.decode_event)
 
     def tell_openly(self, state: State, events: Sequence[Event], names: Sequence[str]) -> list[str]:
         hands = self.draw_hands(state, None)

@@ -52,7 +52,8 @@ class ProcessTree:
         self._reported = threading.Event()
         extra = _SANDBOX_PROCESSES if command.sandboxed else 0
         limits = [command.memory, command.processes + extra, command.threads + extra, command.tmp]
-        streams = command.pipes and (*command.pipes, 2 if command.record_errors else 1)
+        errors = command.errors or (2 if command.record_errors else 1)
+        streams = command.pipes and (*command.pipes, errors)
         arguments = [" ".join(map(str, numbers)) for numbers in (streams or (), limits)]
         program = [sys.executable, "-I", "-S", supervisor.__file__, str(command.scratch or "")]
         self._supervisor = subprocess.Popen(
@@ -62,7 +63,7 @@ class ProcessTree:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=sink,
-            pass_fds=command.pipes or (),
+            pass_fds=[descriptor for descriptor in streams or () if descriptor > 2],
             bufsize=0,
             start_new_session=True,  # Ctrl-C is for arena, and must not look like a crash
         )

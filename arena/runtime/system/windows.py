@@ -60,7 +60,7 @@ class ProcessTree:
         self._job = _new_job()
         self.pid = 0
         source, output = command.pipes or (subprocess.DEVNULL, sink)
-        errors = sink if command.record_errors else output
+        errors = command.errors or (sink if command.record_errors else output)
         try:
             self._process = subprocess.Popen(
                 [*_program(command), *command.argv[1:]],

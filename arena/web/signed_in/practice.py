@@ -19,7 +19,7 @@ from arena.hosting import editor
 from arena.hosting.host import Host, Person
 from arena.hosting.practice import PracticeRow, Wish
 from arena.hosting.uploads import ClosedError, SentFile, TooOftenError
-from arena.sdk.lines.reference import lines_page
+from arena.protocols.reference import lines_page
 from arena.web.public import pages
 from arena.web.routing import NO_SUCH_PAGE, Route, anyone
 from arena.web.signed_in.receiver import Receiver

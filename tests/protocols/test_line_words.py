@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.sdk.lines.words import phrase, words
+from arena.protocols.words import phrase, words
 
 
 class Suit(enum.StrEnum):

@@ -10,8 +10,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Game, table_message
 from arena.games.contract import Event, Rules
-from arena.sdk.lines.words import NONE, field_names, name_of, words
-from arena.sdk.lines.writer import writer_for
+from arena.protocols.words import NONE, field_names, name_of, words
+from arena.protocols.writer import writer_for
 from arena.v1 import bot_pb2
 
 _GAMES, _MOST_MOVES = 3, 100

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 
 from arena.engine.registry import find_rules
-from arena.sdk.lines.words import field_names, phrase, words
+from arena.protocols.words import field_names, phrase, words
 from arena.sdk.memory import TableMemory
 from arena.v1 import bot_pb2
 

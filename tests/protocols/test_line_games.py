@@ -3,7 +3,7 @@
 import pytest
 
 from arena.engine.registry import find_rules
-from arena.sdk.lines.reference import lines_page
+from arena.protocols.reference import lines_page
 from tests.examples.plug_ins import EXAMPLES, entry_points_of
 from tests.support.lines import read_every_line
 

@@ -1,7 +1,9 @@
 """The dialogue with a bot that reads lines, and what its mistakes cost."""
 
 import json
+import os
 import re
+import subprocess
 from dataclasses import replace
 from random import Random
 
@@ -10,10 +12,12 @@ import pytest
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Game, table_message
 from arena.engine.registry import find_rules
+from arena.protocols.dialogue import EngineSettings, MistakeError
+from arena.protocols.lines import Lines
+from arena.protocols.writer import LineWriter
+from arena.runtime.pipes import PipeConnection
 from arena.runtime.process import BotFailure, BotProcess
-from arena.sdk.lines import bridge
-from arena.sdk.lines.program import LineProgram
-from arena.sdk.lines.writer import LineWriter
+from arena.runtime.program import Manifest
 from arena.v1 import bot_pb2
 from tests.support.command import Command
 from tests.support.referee import forfeits_of, games_of, kinds_of
@@ -37,31 +41,52 @@ def request(**fields):
 class Listener:
     """A program that always gives one answer."""
 
-    def __init__(self, answer="0"):
-        self.lines, self.answer = [], answer
+    def __init__(self, line="0"):
+        self.lines, self._line = [], line
+        self._dialogue = Lines(self, EngineSettings())
+        self._hear(self._dialogue.greet(), "ready")
 
-    def send(self, lines):
+    def write(self, lines):
         self.lines += lines.splitlines()
 
-    def read_line(self, patience):
-        return "ready" if self.lines[-1] == "hello 1" else self.answer
-
     def unasked(self):
-        return ""
+        return []
+
+    def answer(self, request):
+        return self._hear(self._dialogue.answer(request), self._line)
+
+    def _hear(self, talk, line):
+        with pytest.raises(StopIteration) as done:
+            next(talk)
+            talk.send(line)
+        return done.value.value
+
+
+class Piped(PipeConnection):
+    def __init__(self, command, console=None):
+        super().__init__(Manifest(command=tuple(command), protocol="lines"), console)
+        self.process = subprocess.Popen(command, stdin=self.theirs[0], stdout=self.theirs[1])
+        self.greet()
+        self.receive(60)
+
+    def answer(self, request):
+        self.send(request.SerializeToString())
+        return self.receive(60)
 
 
 @pytest.fixture
 def connect():
     programs = []
 
-    def start(command):
-        programs.append(LineProgram(command))
+    def start(*arguments):
+        programs.append(Piped(*arguments))
         return programs[-1]
 
     yield start
     for program in programs:
-        program._process.kill()
-        program._process.communicate()
+        program.process.kill()
+        program.process.wait()
+        program.close()
 
 
 def enter(referee, command, name="mine", more='protocol = "lines"'):
@@ -75,7 +100,7 @@ def test_a_game_from_its_start_to_its_end():
     ending = bot_pb2.Ending(
         game_id=turn.game_id, view=turn.view, places=[1, 2], scores=[5, -0.5], forfeited=[1]
     )
-    served = bridge.Bridge(program)
+    served = program
 
     served.answer(request(turns=[turn]))
     served.answer(request(endings=[ending]))
@@ -100,7 +125,7 @@ def test_a_game_from_its_start_to_its_end():
 
 def test_a_dropped_game_gets_no_end_and_the_next_one_starts():
     one, other, program = first_turn(b"one"), first_turn(b"other"), Listener()
-    served = bridge.Bridge(program)
+    served = program
 
     for turn in (one, one, other):
         served.answer(request(turns=[turn]))
@@ -115,7 +140,7 @@ def test_a_dropped_game_gets_no_end_and_the_next_one_starts():
     "go", ["echo 2", r"printf '\n 2 \r\n\n'", "printf 'place 2'; echo ' left'", "echo place 2 left"]
 )
 def test_an_answer_is_an_index_or_a_spelling(connect, go):
-    served = bridge.Bridge(connect(shell_bot(go)))
+    served = connect(shell_bot(go))
     for _ in range(2):
         response = served.answer(request(turns=[first_turn(b"one")]))
         assert (response.actions, response.problems) == ([2], [])
@@ -135,18 +160,17 @@ def test_an_answer_is_an_index_or_a_spelling(connect, go):
         (shell_bot(hello="echo loading"), "printed 'loading' where 'ready' was due; a stray print"),
     ],
 )
-def test_a_wrong_line_is_named_and_nothing_more_is_asked(connect, bot, message):
-    served = bridge.Bridge(connect(bot))
-    *_, second, third = (served.answer(request(turns=[first_turn(b"one")])) for _ in range(3))
+def test_a_wrong_line_is_named(connect, bot, message):
+    served = connect(bot)
+    replies = (served.answer(request(turns=[first_turn(b"one")])) for _ in range(2))
 
-    assert second.problems == third.problems and second.problems[0].illegal
-    assert re.search(message, second.problems[0].text)
+    assert re.search(message, str(next(r for r in replies if isinstance(r, MistakeError))))
 
 
 def test_notes_go_before_the_move_and_a_flood_of_them_is_no_fault(connect):
     flood = "printf 'note '; yes x | tr -d '\n' | head -c 300000; echo"
     go = f"echo note two  words; echo value -1e3; echo count n 2; echo count n 1; {flood}; echo 2"
-    served = bridge.Bridge(connect(shell_bot(go)))
+    served = connect(shell_bot(go))
     for _ in range(2):
         response = served.answer(request(turns=[first_turn(b"one")]))
         (note,) = response.notes
@@ -157,7 +181,7 @@ def test_notes_go_before_the_move_and_a_flood_of_them_is_no_fault(connect):
 def test_a_line_that_spells_a_move_is_that_move(monkeypatch):
     monkeypatch.setattr(LineWriter, "spellings", lambda *_: ["pass", "note a", "count 3"])
     for index, line in (1, "note a"), (2, "count 3"):
-        response = bridge.Bridge(Listener(line)).answer(request(turns=[first_turn(b"one")]))
+        response = Listener(line).answer(request(turns=[first_turn(b"one")]))
         assert (response.actions, response.notes, response.problems) == ([index], [], [])
 
 
@@ -176,20 +200,33 @@ def test_whatever_a_bot_prints_is_a_move_or_its_own_fault(connect, tmp_path):
             for _ in range(rng.randrange(1, 4))
         ]
         (tmp_path / "out").write_bytes(b"\n".join([*lines, b"0\n"]))
-        served = bridge.Bridge(connect(shell_bot(f"cat {tmp_path / 'out'}")))
-        sent = served.answer(request(turns=[first_turn(b"one")])).SerializeToString()
+        served = connect(shell_bot(f"cat {tmp_path / 'out'}"))
+        reply = served.answer(request(turns=[first_turn(b"one")]))
 
-        response = bot_pb2.PlayResponse.FromString(sent)
-        assert response.actions[0] in range(3) and len(sent) < 4000, lines
-        assert all(each.text.startswith("printed ") for each in response.problems), lines
-        outcomes.add((bool(response.problems), bool(response.notes)))
-    assert len(outcomes) == 4
+        if isinstance(reply, MistakeError):
+            assert str(reply).startswith("printed ") and len(str(reply).encode()) < 4000, lines
+            outcomes.add("fault")
+        else:
+            assert reply.actions[0] in range(3) and reply.ByteSize() < 4000, lines
+            outcomes.add(bool(reply.notes))
+    assert len(outcomes) == 3
 
 
-def test_a_long_silence_gets_a_remark(connect, capfd):
-    program = connect(["sh", "-c", "sleep 0.3; echo ready; read never"])
-    assert program.read_line(patience=0) == "ready"
-    assert capfd.readouterr().err.count("forgot to flush") == 1
+def test_a_long_silence_gets_a_remark_on_a_console(connect, monkeypatch):
+    monkeypatch.setattr("arena.runtime.pipes._SECONDS_TO_LOAD", 0)
+    screen, console = os.pipe()
+    connect(["sh", "-c", "read hello; read never"], console)
+    os.close(console)
+    with os.fdopen(screen) as shown:
+        assert shown.read().count("forgot to flush") == 1
+
+
+def test_a_bot_that_reads_nothing_cannot_hold_the_referee(connect):
+    served = connect(["sh", "-c", "echo ready; exec sleep 600"])
+    turn = first_turn(b"one")
+    turn.legal.extend(turn.legal[:] * 10_000)
+    served.send(request(turns=[turn]).SerializeToString())
+    assert served.receive(0.01) is None
 
 
 @pytest.mark.parametrize(
@@ -245,7 +282,7 @@ def test_one_process_plays_game_after_game_and_its_output_is_kept(referee):
     assert ("()" * 20).startswith(printed) and printed.count("(") >= 19
 
 
-def test_its_requirements_are_for_the_bot_and_not_for_the_sdk(referee):
+def test_its_requirements_are_on_its_import_path(referee):
     Command(referee.folder).write("packages/grpc.py", "print('ready', flush=True); input()")
     packages = referee.enter(referee.folder / "packages").program.source
     bot = enter(referee, ["python3", "-c", "input(); import grpc"])
