@@ -34,8 +34,8 @@ def try_starter(contest: Contest, who: int) -> float:
     form = {"files": {"file": ("bot.py", starter_text("cobweb"))}, "data": {"against": against}}
     row = contest.ask(who, "practice", "POST", **form).raise_for_status().json()
     while row["status"] in ("queued", "playing"):
-        time.sleep(1 if row["ahead"] else 0.25)
-        row = contest.ask(who, f"practice/{row['id']}").raise_for_status().json()
+        time.sleep(0.25)
+        row = contest.ask(who, f"practice/{row['id']}?wait").raise_for_status().json()
     assert len(row["games"]) == 10 and not any(game["forfeits"] for game in row["games"]), row
     headers = {"Authorization": f"Bearer {contest.tokens[who]}"}
     contest.client.get(f"practice-{row['id']}-1.html?framed", headers=headers).raise_for_status()

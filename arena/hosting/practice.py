@@ -4,13 +4,14 @@ import logging
 import secrets
 import shutil
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, partial
 from math import ceil
+from os import getpid
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import trio
 
@@ -18,7 +19,7 @@ from arena.context import Context
 from arena.engine.conditions import Conditions
 from arena.entries.field import default_field
 from arena.errors import ArenaError, HostError, NotFoundError, UsageError, suggest
-from arena.execution.workers import WorkerProcess, in_thread
+from arena.execution.workers import LocalWorkers, WorkerLostError, WorkerProcess, in_thread
 from arena.hosting.practice_games import Result, build_and_play
 from arena.hosting.uploads import (
     ClosedError,
@@ -39,6 +40,8 @@ from arena.store.people import Person
 from arena.store.practices import Practice
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 USUAL_DEALS, MOST_DEALS = 5, 20
 _DAY = timedelta(days=1)
@@ -103,6 +106,7 @@ class _Job:
     conditions: Conditions
     files: ExitStack = field(default_factory=ExitStack)
     playing: bool = False
+    over: trio.Event = field(default_factory=trio.Event)
 
 
 class PracticeQueue:
@@ -159,9 +163,13 @@ class PracticeQueue:
         self._queue.send_nowait(job)
         return await self.find(person, job.practice.id)
 
-    async def find(self, person: Person, practice_id: int) -> PracticeRow:
+    async def find(self, person: Person, practice_id: int, patience: float = 0) -> PracticeRow:
+        """Tells how a practice stands, after waiting at most so many seconds for its end."""
         practice, job = _own(self._store, person, practice_id), self._jobs.get(person.bot)
-        if not (job and job.practice == practice):
+        if job and job.practice == practice:
+            with trio.move_on_after(patience):
+                await job.over.wait()
+        if not job or job.practice != practice or job.over.is_set():
             return _row(practice, await in_thread(self._result, practice))
         if job.playing:
             return _row(practice, {"status": "playing"})
@@ -170,22 +178,22 @@ class PracticeQueue:
 
     async def run(self) -> None:
         """Plays until it is cancelled."""
-        try:
+        cores = LocalWorkers(self._store.files, None)
+        with cores.processes(cores.count) as workers:
+            self._idle = workers[:]
+            if self._terms.practice_a_day:  # starting one would double the first practice's time
+                with suppress(ArenaError, WorkerLostError):  # that practice will report it
+                    await in_thread(workers[-1].call, partial(_nicely, getpid))
             async with trio.open_nursery() as nursery:
-                for _ in range(machine.core_count()):
+                for _ in workers:
                     nursery.start_soon(self._work)
-        finally:
-            for worker in self._idle:
-                worker.dismiss()
-            for worker in self._idle:
-                worker.wait()
 
     async def _work(self) -> None:
         async for job in self._queued:
             await self._after_checks()
             job.playing = True
             # The one that played last, so that no more are ever started than a crowd needs.
-            worker = self._idle.pop() if self._idle else WorkerProcess(self._store.files)
+            worker = self._idle.pop()
             try:
                 await in_thread(self._play, job, worker)
             except Exception as error:  # whatever it is, the other practices must go on
@@ -193,6 +201,7 @@ class PracticeQueue:
             finally:
                 self._idle.append(worker)
                 del self._jobs[job.practice.name]
+                job.over.set()
 
     def _save(self, person: Person, wish: Wish) -> _Job:
         """Checks a wish, and stores its row and its file."""
@@ -241,9 +250,10 @@ class PracticeQueue:
 
     def _play(self, job: _Job, worker: WorkerProcess) -> None:
         practice, table = job.practice, (job.opponent.entrant, job.conditions)
+        play = partial(build_and_play, self._context, practice, job.path, *table)
         with job.files:
             try:
-                result = worker.call(partial(_nicely, self._context, practice, job.path, *table))
+                result = worker.call(partial(_nicely, play))
             except HostError:
                 raise
             except ArenaError as error:
@@ -271,7 +281,7 @@ def _row(practice: Practice, result: Result) -> PracticeRow:
     return PracticeRow(**asked, **result)
 
 
-def _nicely(*arguments: Any) -> Result:
-    """Plays with what the pages and the checks leave of the cores, but ahead of the ladder."""
+def _nicely(job: Callable[[], T]) -> T:
+    """Works with what the pages and the checks leave of the cores, but ahead of the ladder."""
     lower_priority(_NICENESS)
-    return build_and_play(*arguments)
+    return job()

@@ -73,8 +73,7 @@ class Contest:
         assert sent.status_code == 202, sent.text
         row = sent.json()
         while row["status"] in ("queued", "playing"):
-            await trio.sleep(0.02)
-            row = (await self.ask(f"api/{sent.headers['Location']}")).json()
+            row = (await self.ask(f"api/{sent.headers['Location']}?wait")).json()
         return row
 
 

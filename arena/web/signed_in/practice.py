@@ -33,6 +33,7 @@ _CODEMIRROR = (
     *("mode/python/python.js", "mode/clike/clike.js", "mode/javascript/javascript.js"),
     *("addon/edit/matchbrackets.js", "addon/edit/closebrackets.js", "addon/comment/comment.js"),
 )
+_SECONDS_TO_WAIT = 5
 _FOR_AUTHORS = "\n## Writing a bot"
 """Where a rules.md turns from the rules to its views and moves."""
 
@@ -48,7 +49,9 @@ def practice_routes(host: Host) -> list[Route]:
         return JSONResponse(asdict(row), 202, {"Location": f"practice/{row.id}"})
 
     async def practice(request: Request, person: Person) -> Response:
-        return JSONResponse(vars(await host.practice.find(person, request.path_params["id"])))
+        patience = _SECONDS_TO_WAIT if "wait" in request.query_params else 0
+        row = await host.practice.find(person, request.path_params["id"], patience)
+        return JSONResponse(vars(row))
 
     async def replay(request: Request, person: Person) -> Response:
         row = await host.practice.find(person, request.path_params["id"])

@@ -41,8 +41,8 @@
   async function outcome(address, row, describe) {
     while (WAITING.includes(row.status)) {
       say(describe(row), "busy");
-      await new Promise((done) => setTimeout(done, row.ahead ? 4 * POLL_MILLISECONDS : POLL_MILLISECONDS));
-      row = await askJson(`${address}/${row.id}`).catch((error) => (error.passing ? row : Promise.reject(error)));
+      await new Promise((done) => setTimeout(done, POLL_MILLISECONDS));
+      row = await askJson(`${address}/${row.id}?wait`).catch((error) => (error.passing ? row : Promise.reject(error)));
     }
     return row;
   }
