@@ -47,7 +47,8 @@ USUAL_DEALS, MOST_DEALS = 5, 20
 _DAY = timedelta(days=1)
 _SECONDS_TO_RETRY = 5
 _NICENESS = 6
-"""Linux weighs it 272, against 1024 for a check and 110 for the ladder, which so keeps 29%."""
+"""Linux weighs it 272, against 1024 for a check and 110 for the ladder, which so gets over a
+quarter of what the two share."""
 _LOST = "The host lost this practice, as it was stopped or in trouble; try again."
 
 

@@ -1,7 +1,7 @@
 """A bot that plays legal moves at random. Change `act` to make it win.
 
-In a contest's editor, press Try. In a terminal, `arena check` on this file tries it out,
-and `arena rules GAME` gives a game's rules.
+In a contest's editor, press Try. In a terminal, `arena check` on this file
+tries it out, and `arena rules GAME` gives a game's rules.
 """
 
 from arena.sdk import Action, Bot, Ending, Turn
