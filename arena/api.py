@@ -46,6 +46,7 @@ from arena.rows import (
     SubmitRow,
     TournamentRow,
 )
+from arena.runtime.grants import Grants
 from arena.runtime.sandbox import SandboxMode
 from arena.settings.config import Config
 from arena.settings.declared import Games, PathLike, RuleOptions
@@ -120,6 +121,8 @@ class Arena:
         time_bank: float | str | None = None,
         memory: int | str | None = None,
         sandbox: SandboxMode | None = None,
+        allow_network: PathLike | Sequence[PathLike] | None = None,
+        env: str | Sequence[str] | None = None,
         allow_remote: bool | None = None,
     ) -> Checked:
         """Tries a bot out without entering it, and gives a row for each kind and size of game."""
@@ -142,6 +145,8 @@ class Arena:
         time_bank: float | str | None = None,
         memory: int | str | None = None,
         sandbox: SandboxMode | None = None,
+        allow_network: PathLike | Sequence[PathLike] | None = None,
+        env: str | Sequence[str] | None = None,
         allow_remote: bool | None = None,
         progress: OnProgress = silent,
     ) -> list[SubmitRow]:
@@ -297,6 +302,8 @@ class Arena:
         extend: int | None = None,
         memory: int | str | None = None,
         sandbox: SandboxMode | None = None,
+        allow_network: PathLike | Sequence[PathLike] | None = None,
+        env: str | Sequence[str] | None = None,
         jobs: int | None = None,
         cluster: str | None = None,
         progress: OnProgress = silent,
@@ -328,6 +335,8 @@ class Arena:
         fresh_deals: bool | None = None,
         memory: int | str | None = None,
         sandbox: SandboxMode | None = None,
+        allow_network: PathLike | Sequence[PathLike] | None = None,
+        env: str | Sequence[str] | None = None,
         jobs: int | None = None,
         cluster: str | None = None,
         progress: OnProgress = silent,
@@ -451,6 +460,6 @@ class Arena:
 def context_of(arena: Arena, arguments: Mapping[str, Any] | None = None) -> Context:
     """Gives the context of a call, with the settings and the `progress` among its arguments."""
     config, arguments = arena._config, arguments or {}
-    return Context(
-        arena.folder, config, config.settings(arguments), arguments.get("progress", silent)
-    )
+    progress = arguments.get("progress", silent)
+    grants = Grants.of(arguments.get("allow_network"), arguments.get("env"))
+    return Context(arena.folder, config, config.settings(arguments), progress, grants)

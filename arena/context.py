@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+from arena.runtime.grants import NO_GRANTS, Grants
 from arena.settings.config import Config
 from arena.settings.declared import Settings, Terms
 from arena.store.database import Store, open_store
@@ -38,6 +39,8 @@ class Context:
     config: Config = field(default_factory=Config)
     settings: Settings = field(default_factory=Settings)
     progress: OnProgress = silent
+    grants: Grants = NO_GRANTS
+    """No setting, as only a call may give them, and never a file."""
 
     @property
     def terms(self) -> Terms:

@@ -51,6 +51,8 @@ class BotRow:
     submitted_at: str | None
     reference: bool = False
     disqualified: bool = False
+    network: bool = False
+    """Whether it has been granted the network."""
 
 
 @dataclass(frozen=True)

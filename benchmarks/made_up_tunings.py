@@ -33,7 +33,7 @@ def new_tuning(
 
 def play_deal(trial: Trial, number: int, strength: Strength, rng: Random) -> DealRecord:
     """A score is strength plus Gumbel noise, so that each pair's chances are those of their Elo."""
-    elos = [strength(dict(values)) if values else 0 for values in trial.values]
+    elos = [strength({k: float(v) for k, v in values}) if values else 0 for values in trial.values]
     bots, games = tuple(range(len(elos))), []
     for _ in bots:
         scores = tuple(elo - ELO_PER_LOG_ODDS * log(rng.expovariate(1)) for elo in elos)

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from itertools import product
+from typing import cast
 
 from arena.games.cobweb import BUGS, Accept, Claim, Object
 from arena.sdk import Action, Bot, Turn, load_bot, play_game
@@ -31,7 +32,7 @@ class FixedStyle(Bot):
             return Object() if self.objects else Accept()
         if turn.view.phase == "claim" and self.lies:
             return Claim(turn.rng.choice([bug for bug in BUGS if bug != turn.view.drawn]))
-        return self.honest.act(turn)
+        return cast(Action, self.honest.act(turn))
 
 
 class Timed(Bot):
@@ -42,7 +43,7 @@ class Timed(Bot):
 
     def act(self, turn: Turn) -> Action | str:
         start = time.process_time()
-        action = self.bot.act(turn)
+        action = cast(Action, self.bot.act(turn))
         if len(turn.legal) > 1:
             self.seconds.append(time.process_time() - start)
         return action

@@ -100,6 +100,7 @@ def _bot_cells(row: BotRow) -> list[str]:
         "retired": row.retired,
         "reference": row.reference,
         "disqualified": row.disqualified,
+        "has the network": row.network,
         f"at {row.address}": row.address,
     }
     return [row.bot, plays, submitted, row.author or "", ", ".join(filter(notes.get, notes))]

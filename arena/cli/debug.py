@@ -113,6 +113,7 @@ class _Transcript:
     "--seat", "N", "The seat to put it in.", "the one that forfeited", type=click.IntRange(0)
 )
 @options.declared(*options.RUNNING)
+@options.grants
 @options.with_arena
 def debug(contest: Arena, game: str, bot: str | None, seat: int | None, **flags: Any) -> None:
     """Show a bot a recorded game again, with no clock.

@@ -6,7 +6,13 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from arena.entries.new import FOLDER_STARTERS, write_contest, write_rules, write_starter
+from arena.entries.new import (
+    FOLDER_STARTERS,
+    write_contest,
+    write_model_starter,
+    write_rules,
+    write_starter,
+)
 from arena.runtime.system import as_typed
 from arena.settings.config import Config
 
@@ -26,9 +32,10 @@ from arena.settings.config import Config
     help="Bots in cpp, java and js read lines, and need only g++, a JDK or node. 'node' speaks "
     "gRPC and needs npm. With 'other' you get the proto files and a guide.",
 )
+@click.option("--llm", is_flag=True, help="Write a bot that asks a language model's server.")
 @click.option("--rules", is_flag=True, help="Write a game of your own instead of a bot.")
 @click.option("--contest", is_flag=True, help="Write a contest's settings instead of a bot.")
-def new(name: str, game: str | None, lang: str, rules: bool, contest: bool) -> None:
+def new(name: str, game: str | None, lang: str, llm: bool, rules: bool, contest: bool) -> None:
     """Write a small working bot or game to start from.
 
     A Python bot is the file NAME.py, and any other is the folder NAME. With --rules, the folder
@@ -37,7 +44,13 @@ def new(name: str, game: str | None, lang: str, rules: bool, contest: bool) -> N
     with_lang = click.get_current_context().get_parameter_source("lang") != ParameterSource.DEFAULT
     if contest and (rules or with_lang):
         raise click.UsageError("--lang and --rules are not for a contest; leave them out.")
-    if contest:
+    if llm and (contest or rules or lang != "python"):
+        raise click.UsageError(
+            "--llm writes a Python bot; leave out --lang, --rules and --contest."
+        )
+    if llm:
+        _new_model_bot(name, game or _contest_game())
+    elif contest:
         _new_contest(name, game)
     elif not rules:
         _new_bot(name, game or _contest_game(), lang)
@@ -69,6 +82,17 @@ def _new_game(name: str) -> None:
     click.echo(f"  pip install pytest -e {local}")
     click.echo(f"  pytest {local}")
     click.echo(f"  arena play random --game {game}")
+
+
+def _new_model_bot(name: str, game: str | None) -> None:
+    path = write_model_starter(name, game)
+    bot = as_typed(str(path) if len(path.parts) > 1 else f"./{path}")
+    flags = f"--allow-network {bot} --move-time 60s --game {game or 'cobweb'}"
+    click.echo(f"Wrote {path}. Its prompt is in {path / 'bot.py'}. Next:\n")
+    click.echo(f"  arena check {bot}:url=URL,model=MODEL {flags}")
+    click.echo(f"  arena tournament {bot}:url=URL,model=MODEL random {flags} --deals 10")
+    click.echo("  arena results --show counts")
+    click.echo("\nURL ends in /v1. If the server wants a key, add --env OPENAI_API_KEY.")
 
 
 def _new_bot(name: str, game: str | None, lang: str) -> None:

@@ -81,7 +81,8 @@ def declared(*names: str, **reworded: Rewording) -> Decorator:
 def settings_of(method: Command, **reworded: Rewording) -> Decorator:
     """Adds a flag for each setting among the keywords of one of `Arena`'s methods."""
     names = filter(declared_in(Settings).__contains__, signature(method).parameters)
-    return declared(*names, **reworded)
+    flags = declared(*names, **reworded)
+    return together(flags, grants) if "allow_network" in signature(method).parameters else flags
 
 
 def checking(method: Command) -> Decorator:
@@ -142,6 +143,14 @@ form = together(
         help="Print a JSON array of flat objects.",
     ),
     click.option("--csv", "form", flag_value="csv", default=None, help="Print CSV."),
+)
+grants = together(
+    setting(
+        *("--allow-network", "BOT", "Give the bot at this path the network. May be repeated."),
+        multiple=True,
+        shell_complete=complete_bot,
+    ),
+    setting("--env", "NAME", "Give such a bot this variable. May be repeated.", multiple=True),
 )
 game_filter = setting("--game", "GAME", "Only this game.", shell_complete=complete_game)
 anchor = declared("anchor")

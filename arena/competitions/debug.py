@@ -77,7 +77,10 @@ def rerun(
     with context.store() as store:
         confinement = replace(settings.confinement(store), start_time=NO_CLOCK)
         with open_staging(store, confinement, settings.allow_remote) as staging:
-            candidate = staging.find(bot) if bot else _bot_of_seat(staging, replay, seat)
+            context.grants.require_among([bot] if bot else [])
+            candidate = (
+                staging.find(bot, context.grants) if bot else _bot_of_seat(staging, replay, seat)
+            )
             table = replay.conditions, confinement
             with seat_bot(
                 candidate, *table, table_id=replay.table_id, limit=NO_CLOCK, pipes=pipes

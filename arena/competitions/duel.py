@@ -34,12 +34,15 @@ def duel(context: Context, new: PathLike, old: PathLike) -> DuelRow:
     from arena.execution.run import find_workers, play_tournaments
 
     ScoreTest(settings.bounds, settings.error)  # refuses what no game could test
+    context.grants.require_among([new, old])
     settings.check_games()  # before anything is built
     with context.store(write=True) as store:
         workers = find_workers(store, settings.jobs, settings.cluster)
         confinement = settings.confinement(store)
         enter_house_bots(store)
-        first, second = (field.version_or_draft(store, bot, confinement) for bot in (new, old))
+        first, second = (
+            field.version_or_draft(store, bot, confinement, context.grants) for bot in (new, old)
+        )
         if (first.program.source, first.values) == (second.program.source, second.values):
             log.warning(_IDENTICAL, first.label, second.label)
         if first.label == second.label:

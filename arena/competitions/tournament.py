@@ -15,6 +15,7 @@ from arena.entries.bots import enter_house_bots
 from arena.errors import ArenaError, HostError, RulesError, UsageError, call, keyword
 from arena.referee.match import MatchResult
 from arena.rows import ResultRow, Standings
+from arena.runtime.grants import Grants
 from arena.runtime.sandbox import use_sandbox
 from arena.settings.declared import PathLike, Settings
 from arena.settings.values import checked, whole
@@ -49,6 +50,8 @@ def tournament(
         planning.refuse_changes("resume", "tournament", settings, **vars(choice), **also)
     elif extend:
         planning.refuse_changes("extend", "tournament", settings, **vars(choice))
+    if not resume:  # whose versions have their grants
+        context.grants.require_among([*bots, *filter(None, [choice.gauntlet])])
     from arena.execution.run import find_workers
 
     with context.store(write=True) as store:
@@ -56,25 +59,27 @@ def tournament(
         if resume:
             ids = _resume(store, settings)
         elif extend:
-            ids = _extend(store, settings, extend, bots, settings.deals if more_deals else None)
+            ids = _extend(store, context, extend, bots, settings.deals if more_deals else None)
         else:
             if choice.settle or not bots:
                 await_entries(context, store)
-            ids = _begin(store, settings, bots, choice)
+            ids = _begin(store, settings, bots, choice, context.grants)
         _play(store, ids, workers, settings, context.progress)
         played = [tournaments.find_tournament(store, each) for each in ids]
         return result_rows(contest_boards(context, store, [[each] for each in played]))
 
 
 def _begin(
-    store: Store, settings: Settings, bots: Sequence[PathLike], choice: FormatChoice
+    store: Store, settings: Settings, bots: Sequence[PathLike], choice: FormatChoice, grants: Grants
 ) -> list[int]:
     if choice.knockout and not settings.players:
         settings = replace(settings, players=2)
     settings.check_games()  # a mistake should enter no bot
     confinement = settings.confinement(store)
     enter_house_bots(store)
-    versions = field.enter_field(store, [*bots, *filter(None, [choice.gauntlet])], confinement)
+    versions = field.enter_field(
+        store, [*bots, *filter(None, [choice.gauntlet])], confinement, grants
+    )
     focus = versions[-1] if choice.gauntlet else None
     if not bots:
         default = field.default_field(store, house=not (settings.no_house or choice.top))
@@ -114,8 +119,9 @@ def _resume(store: Store, settings: Settings) -> list[int]:
 
 
 def _extend(
-    store: Store, settings: Settings, extend: int, bots: Sequence[PathLike], deals: int | None
+    store: Store, context: Context, extend: int, bots: Sequence[PathLike], deals: int | None
 ) -> list[int]:
+    settings = context.settings
     extended = tournaments.find_tournament(store, extend)
     planning.check_extensible(extended)
     _keep_sandbox_setting(extended, settings)
@@ -128,7 +134,7 @@ def _extend(
     if bots:
         enter_house_bots(store)
         confinement = store.confinement(use_sandbox(settings.sandbox), extended.plan.memory)
-        late = field.enter_field(store, bots, confinement)
+        late = field.enter_field(store, bots, confinement, context.grants)
     verify_stored(store, [*late, *tournaments.entrants_of(store, extend)])
     planning.plan_extension(store, extended, late, deals)
     return [extend]

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from arena.competitions import planning
 from arena.context import Context, Progress
-from arena.engine.params import Param, spell_values
+from arena.engine.params import Param, Values, spell_values
 from arena.entries import field
 from arena.entries.bots import enter_house_bots
 from arena.entries.lookup import split_bot
@@ -81,7 +81,8 @@ def tune(
             except (KeyboardInterrupt, HostError, RulesError) as error:
                 error.add_note("Stopped, and saved. " + planning.how_to_resume("tune", settings))
                 raise
-    return _rows(stored.plan, start, form)
+        values = versions_named(store, stored.plan.bot)[0].values
+    return _rows(stored.plan, start, values, form)
 
 
 def _heading(plan: TuningPlan, form: Tuning) -> str:
@@ -102,7 +103,9 @@ def _step(form: Tuning) -> Progress:
     return Progress(text, played, form.deals + form.test_deals)
 
 
-def _rows(plan: TuningPlan, start: Mapping[str, float], form: Tuning) -> list[TuneRow]:
+def _rows(
+    plan: TuningPlan, start: Mapping[str, float], values: Values, form: Tuning
+) -> list[TuneRow]:
     gain, tuned, scored = form.gain(), form.tuned, plan.conditions.rated_by == "scores"
     if scored and not plan.against:
         log.warning(
@@ -114,7 +117,7 @@ def _rows(plan: TuningPlan, start: Mapping[str, float], form: Tuning) -> list[Tu
             *(name, start[name], value),
             **figures(gain, scored),
             verdict="stronger" if gain.low > 0 else "no_gain",
-            bot=spell_values(plan.as_typed, tuple(tuned.items())),
+            bot=spell_values(plan.as_typed, tuple(sorted({**dict(values), **tuned}.items()))),
             against=plan.against,
             test_deals=form.test_deals,
             forfeits=form.checkpoint.forfeits,
@@ -171,6 +174,7 @@ def _prepare(
     bots = [versions_named(store, label)[0] for label in (plan.bot, plan.against) if label]
     verify_stored(store, bots)
     params = declared_params(Candidate(plan.bot, bots[0].program, store.files), confinement)
+    params = {name: each for name, each in params.items() if not isinstance(each.default, str)}
     if not params:
         raise ArenaError(
             f"{plan.bot} has no parameters to tune",
@@ -179,7 +183,8 @@ def _prepare(
         )
     if settings.cluster:  # it is the workers that need a sandbox, and those without one are refused
         confinement = replace(confinement, sandboxed=settings.sandbox != "off")
-    start = {name: param.default for name, param in params.items()} | dict(bots[0].values)
+    start = {name: param.default for name, param in params.items()}
+    start |= {name: value for name, value in bots[0].values if name in params}
     stored = stored or _new_or_alike(store, plan, "seed" in settings.given, resume)
     return _Prepared(stored, params, start, confinement)
 

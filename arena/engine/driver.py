@@ -273,7 +273,7 @@ def _require_scores(outcome: Outcome, players: int) -> None:
 
 
 def table_message(
-    conditions: Conditions, table_id: int, params: Mapping[str, float] | None = None
+    conditions: Conditions, table_id: int, params: Mapping[str, float | str] | None = None
 ) -> bot_pb2.Table:
     """What every request tells a bot about its table."""
     in_protobuf = overrides(conditions.rules(), Rules, "decode_view")
@@ -284,9 +284,13 @@ def table_message(
         players=conditions.players,
         move_time_ms=round(conditions.move_time * 1000),
         encoding=encoding,
-        params=params,
         time_bank_ms=round(conditions.time_bank * 1000),
     )
+    for name, setting in (params or {}).items():
+        if isinstance(setting, str):
+            table.text_params[name] = setting
+        else:
+            table.params[name] = setting
     for name, value in conditions.options.items():
         if isinstance(value, bool):
             table.options[name].flag = value

@@ -1,7 +1,7 @@
 """What a bot says about its moves, and how much of that is kept."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import isfinite
@@ -55,10 +55,15 @@ class Note:
 class Notebook:
     """Collects the notes and counts of one game, within the limits."""
 
-    def __init__(self, players: int) -> None:
-        self.notes: list[Note] = []
-        self.counts: tuple[dict[str, float], ...] = tuple({} for _ in range(players))
+    def __init__(
+        self, players: int, notes: Sequence[Note] = (), counts: Sequence[Counts] = ()
+    ) -> None:
+        """Begins with those of a game that was saved."""
+        self.notes = list(notes)
+        self.counts = tuple(map(dict, counts or [{}] * players))
         self._room = [GAME_NOTE_BYTES] * players
+        for note in notes:
+            self._room[note.seat] -= len(note.text.encode())
 
     def add(
         self, seat: int, move: int, message: bot_pb2.Note, seconds: float | None

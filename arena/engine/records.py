@@ -46,6 +46,18 @@ class DealRecord:
     games: tuple[GameRecord, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class SavedGame:
+    """A game as far as it was played, to go on with later."""
+
+    place: tuple[int, int]
+    """Its deal's number and its seating."""
+    record: GameRecord
+    """It has no places if the game is not over."""
+    banks: tuple[float, ...] = ()
+    """What is left in each seat's time bank."""
+
+
 def pack_moves(indexes: Sequence[int]) -> bytes:
     """Indexes into the legal actions as protobuf varints, so nearly always a byte each."""
     if max(indexes, default=0) < 128:

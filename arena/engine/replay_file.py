@@ -89,7 +89,7 @@ def export_row(replay: Replay) -> ExportRow:
         opening_moves=conditions.opening_moves,
         time_bank=conditions.time_bank,
         counts=tuple(map(dict, replay.counts)) or None,
-        unmade_move=last and _move(last.seat, "", last),
+        unmade_move=_move(last.seat, "", last) if last else None,
         **played_out,
     )
 

@@ -1,6 +1,7 @@
 """Lists and retires bots, goes back to earlier versions, and keeps the house bots among them."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from arena.context import Context
 from arena.entries.lookup import find_versions
@@ -38,7 +39,7 @@ def _rows(context: Context) -> list[BotRow]:
             *(each.label, each.name, each.number, each == latest[each.name]),
             *(each.house, each.retired, each.capabilities.games, each.capabilities.players),
             *(each.author, each.program.manifest.address, each.submitted_at),
-            *(each.reference, each.disqualified),
+            *(each.reference, each.disqualified, bool(each.program.grant)),
         )
         for each in versions
         if each.number
@@ -88,7 +89,9 @@ def go_back(store: Store, name: str, number: int) -> Version:
         raise NotFoundError(f"{name} has no version {number}", hint="choose one that it has.")
     verify_stored(store, [earlier])
     with store.writing():
-        version, _ = add_version(store, name, earlier.program, earlier.capabilities)
+        version, _ = add_version(
+            store, name, replace(earlier.program, grant=None), earlier.capabilities
+        )
         if earlier.checked:
             mark_checked(store, version)
     return version

@@ -5,10 +5,11 @@ from dataclasses import replace
 from statistics import median
 
 from arena.context import Context
+from arena.engine.conditions import Conditions
 from arena.engine.driver import Fault
 from arena.entries.staging import open_staging
 from arena.protocols.reference import numbers_warning
-from arena.referee.check import Report, check_bot
+from arena.referee.check import Report, check_bot, choices_a_game
 from arena.rows import CheckRow, rounded
 from arena.runtime.entrant import Candidate
 from arena.runtime.sandbox import sandbox_problem
@@ -20,6 +21,7 @@ _SANDBOX_SIGNS = {
     r"Network is unreachable|name resolution|Name or service not known|Connection refused"
     r"|ENETUNREACH|EAI_AGAIN|ECONNREFUSED": "it has no network",
     r"(No such file|ENOENT).* '/(?!bot/)|Cannot run /": "it sees only the files of its own folder",
+    r"Unavailable: ": "a server can be reached only with --allow-network",
     r"No space left|ENOSPC": "its /tmp is small",
     r"os\.environ\b|environment variable": "it gets none of your environment variables",
 }
@@ -66,10 +68,11 @@ def check(context: Context, bot: PathLike) -> Checked:
     """Tries a bot out without entering it, and gives a row for each kind and size of game."""
     settings = context.settings
     settings.check_games(usual=False)
+    context.grants.require_among([bot])
     with context.store() as store:
         confinement = replace(settings.confinement(store), guards=context.config.guards())
         with open_staging(store, confinement, settings.allow_remote) as staging:
-            candidate = staging.find(bot)
+            candidate = staging.find(bot, context.grants)
             report, inside = check_bot(candidate, settings.conditions, confinement), None
             passed_outside = settings.sandbox == "off" and not report.fault
             if passed_outside and not candidate.entrant.remote and not sandbox_problem():
@@ -85,7 +88,16 @@ def check(context: Context, bot: PathLike) -> Checked:
             if manifest.protocol == "lines":
                 warnings = (numbers_warning(table.conditions) for table in report.tables)
                 remarks += dict.fromkeys(filter(None, warnings))
+    if (candidate.program.grant or report.capabilities.concurrent) and not report.fault:
+        remarks += map(_requests_a_game, (table.conditions for table in report.tables))
     return Checked(candidate, confinement.sandboxed, report, inside, remarks)
+
+
+def _requests_a_game(conditions: Conditions) -> str:
+    return (
+        f"A game of {conditions.game} for {conditions.players} takes about "
+        f"{choices_a_game(conditions):,.0f} requests, at one for each move that is not forced."
+    )
 
 
 def sandbox_causes(fault: Fault) -> list[str]:

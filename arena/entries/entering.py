@@ -19,6 +19,7 @@ from arena.rows import SubmitRow
 from arena.runtime import machine
 from arena.runtime.confinement import BuildGuards, Confinement
 from arena.runtime.entrant import Capabilities
+from arena.runtime.grants import Grant
 from arena.runtime.program import Program
 from arena.settings.declared import Settings
 from arena.store.bots import Version, add_version, latest_versions, mark_checked
@@ -44,6 +45,7 @@ class Entry:
     """Why it is refused unread."""
     vet: Callable[[Store, Program, Overlay], None] | None = None
     """Raises to refuse the bot once it is built. A worker calls it, so it must be picklable."""
+    grant: Grant | None = None
 
 
 @dataclass(frozen=True)
@@ -119,16 +121,17 @@ def _examine(
         staged = staging.stage(entry.path)
         # A remote bot changes while its files stay the same.
         same = latest and latest.program.source == staged.source and not latest.entrant.remote
-        if latest and same and latest.checked:
+        if latest and same and latest.checked and latest.program.grant == entry.grant:
             capabilities, fault = latest.capabilities, None
         else:
             bot = staging.ready(entry.name, staged)
+            bot = replace(bot, program=replace(bot.program, grant=entry.grant))
             report = check_bot(bot, settings.conditions, confinement, repeat=False)
             capabilities, fault = report.capabilities, report.fault
             if entry.vet and not fault:
                 entry.vet(store, bot.program, staging.files)
         remarks = remarks_on(staged.manifest, staging.files.folder(staged.source))
-        program = staging.keep(staged) if force or not fault else None
+        program = replace(staging.keep(staged), grant=entry.grant) if force or not fault else None
     return _Verdict(program, capabilities, fault, remarks)
 
 
@@ -161,6 +164,9 @@ def _record(store: Store, entry: Entry, verdict: _Verdict, force: bool | None) -
         if not fault:
             mark_checked(store, version)
         remarks += ["It failed the check, and was entered by force."] if fault else []
+        had_network = latest and latest.program.grant
+        remarks += ["It has the network."] if entry.grant else []
+        remarks += ["It no longer has the network."] if had_network and not entry.grant else []
         remarks += ["It is no longer retired."] if latest and latest.retired else []
         row = replace(row, status=change, bot=version.label, version=version.number)
     else:

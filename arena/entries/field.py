@@ -2,14 +2,16 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from arena.engine.params import Values
-from arena.entries.lookup import find_bot, split_bot
+from arena.entries.lookup import find_bot, grant_for, split_bot
 from arena.entries.staging import with_settings
 from arena.errors import ArenaError, call
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Candidate, Capabilities, Entrant
+from arena.runtime.grants import NO_GRANTS, Grant, Grants
 from arena.runtime.pool import Pool
 from arena.runtime.process import BotFailure
 from arena.runtime.program import Program
@@ -33,10 +35,14 @@ def default_field(store: Store, house: bool) -> list[Version]:
     ]
 
 
-def enter_field(store: Store, bots: Sequence[PathLike], confinement: Confinement) -> list[Version]:
+def enter_field(
+    store: Store, bots: Sequence[PathLike], confinement: Confinement, grants: Grants = NO_GRANTS
+) -> list[Version]:
     """Finds each bot. A path is entered unchecked, so one that cannot play forfeits its games."""
     split = [split_bot(store, bot) for bot in bots]
     found = [find_bot(store, bot) for bot, _ in split]
+    for (bot, _), each in zip(split, found, strict=True):
+        grant_for(bot, each, grants)
     for draft in (each for each in found if isinstance(each, Version) and each.number is None):
         raise ArenaError(
             f"{draft.label} is a draft from a duel, and cannot be rated",
@@ -57,7 +63,10 @@ def enter_field(store: Store, bots: Sequence[PathLike], confinement: Confinement
                 f"A house bot is called '{name}'",
                 hint="rename yours, or use " + call("submit", name=...) + ".",
             )
-    entered = {path: _enter(store, *taken, confinement) for path, taken in taken_in.items()}
+    entered = {
+        path: _enter(store, *taken, confinement, grants.to(path))
+        for path, taken in taken_in.items()
+    }
     versions = [entered[each] if isinstance(each, Path) else each for each in found]
     values = [
         _values(store, version, settings, confinement)
@@ -69,12 +78,15 @@ def enter_field(store: Store, bots: Sequence[PathLike], confinement: Confinement
     ]
 
 
-def version_or_draft(store: Store, bot: PathLike, confinement: Confinement) -> Version:
+def version_or_draft(
+    store: Store, bot: PathLike, confinement: Confinement, grants: Grants = NO_GRANTS
+) -> Version:
     """Finds a bot. A path becomes a draft, which touches nobody's entry or rating."""
     bot, settings = split_bot(store, bot)
-    if isinstance(found := find_bot(store, bot), Path):
+    grant = grant_for(bot, found := find_bot(store, bot), grants)
+    if isinstance(found, Path):
         name, program = _take_in(store, found)
-        program = build(program, store.files, confinement)
+        program = replace(build(program, store.files, confinement), grant=grant)
         found = add_draft(store, name, program, _ask(store, Entrant(name, program), confinement))
     values = _values(store, found, settings, confinement)
     return add_variant(store, found, values, draft=True) if values else found
@@ -98,8 +110,10 @@ def _take_in(store: Store, path: Path) -> tuple[str, Program]:
     return program.manifest.name or default_name(path), program
 
 
-def _enter(store: Store, name: str, program: Program, confinement: Confinement) -> Version:
-    program = build(program, store.files, confinement)
+def _enter(
+    store: Store, name: str, program: Program, confinement: Confinement, grant: Grant | None
+) -> Version:
+    program = replace(build(program, store.files, confinement), grant=grant)
     latest = latest_versions(store).get(name)
     if latest and latest.program == program:
         return latest

@@ -8,11 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from arena.engine.params import split_values
+from arena.engine.params import HiddenText, split_values
 from arena.engine.registry import family_games, find_rules, game_entry_points
 from arena.engine.replay import Replay
 from arena.engine.replay_file import from_json
 from arena.errors import ArenaError, NotFoundError, call, keyword
+from arena.runtime.grants import Grant, Grants
 from arena.shipped import house_bots
 from arena.store.bots import Version, versions_named
 from arena.store.database import Store, open_store
@@ -31,14 +32,15 @@ def split_bot(store: Store, bot: str | os.PathLike[str]) -> tuple[str | os.PathL
     with suppress(NotFoundError):
         latest = versions_named(store, os.fspath(bot))[-1]
         # An earlier use of these values must not hide a newer version of the bot.
-        if not latest.values or "@" in settings:
+        hidden = any(isinstance(value, HiddenText) for _, value in latest.values)
+        if not latest.values or "@" in settings or hidden:
             return bot, ""
     return base if isinstance(bot, str) else Path(base), settings
 
 
 def find_bot(store: Store, bot: str | os.PathLike[str]) -> Version | Path:
     """Finds a name, name@version or a path. A house bot that is not stored yet is its file."""
-    if not isinstance(bot, str) or os.sep in bot or "/" in bot or bot in (".", ".."):
+    if not isinstance(bot, str) or bot in (".", "..") or {os.sep, "/"} & {*split_values(bot)[0]}:
         return Path(bot)
     try:
         versions = find_versions(store, bot)
@@ -56,6 +58,17 @@ def find_bot(store: Store, bot: str | os.PathLike[str]) -> Version | Path:
         label = versions[-1].label
         log.warning("'%s' means the stored %s; write ./%s for the path.", bot, label, bot)
     return versions[-1]
+
+
+def grant_for(bot: str | os.PathLike[str], found: Version | Path, grants: Grants) -> Grant | None:
+    """Gives what a call grants a bot. It cannot change what a stored version has."""
+    grant = grants.to(bot)
+    if grant and isinstance(found, Version) and grant != found.program.grant:
+        raise ArenaError(
+            f"{found.label} is stored without that grant",
+            hint="give the bot's path, or " + call("submit") + " it with the grant.",
+        )
+    return grant
 
 
 def find_versions(store: Store, bot: str) -> list[Version]:

@@ -53,6 +53,17 @@ def write_starter(name: str, game: str | None, lang: str) -> Path:
     return path
 
 
+def write_model_starter(name: str, game: str | None) -> Path:
+    """Writes the folder NAME, a bot that asks a language model, and returns its path."""
+    text = _template("llm/bot.py", find_rules(game).name if game else None)
+    folder = _destination(name, "llm")
+    try:
+        _write(folder / "bot.py", text)
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    return folder
+
+
 def write_rules(name: str) -> tuple[str, Path]:
     """Writes the folder NAME, a game's package. Returns the game's name and its rules' file."""
     folder = Path(name)

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from arena.engine.params import Param, read_values, spell_values
-from arena.entries.lookup import find_bot, split_bot
+from arena.entries.lookup import find_bot, grant_for, split_bot
 from arena.errors import ArenaError, keyword
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Candidate
+from arena.runtime.grants import NO_GRANTS, Grants
 from arena.runtime.pool import Pool
 from arena.runtime.process import BotFailure
 from arena.runtime.program import Program
@@ -23,7 +25,7 @@ from arena.submissions.file_store import Overlay
 from arena.submissions.intake import open_submission
 
 
-def declared_params(bot: Candidate, confinement: Confinement) -> Mapping[str, Param[float]]:
+def declared_params(bot: Candidate, confinement: Confinement) -> Mapping[str, Param[Any]]:
     """Starts the bot to hear them."""
     with Pool(bot.folders, confinement) as pool:
         try:
@@ -53,15 +55,17 @@ class Staging:
     allow_remote: bool
     files: Overlay
 
-    def find(self, bot: str | os.PathLike[str]) -> Candidate:
+    def find(self, bot: str | os.PathLike[str], grants: Grants = NO_GRANTS) -> Candidate:
         """Readies a name, name@version or a path, with any values of its parameters."""
         base, settings = split_bot(self.store, bot)
         if settings:
-            return with_settings(self.find(base), settings, self.confinement)
+            return with_settings(self.find(base, grants), settings, self.confinement)
         found = find_bot(self.store, bot)
+        grant = grant_for(bot, found, grants)
         if isinstance(found, Path):
             program = self.stage(found)
-            return self.ready(program.manifest.name or default_name(found), program)
+            built = self.ready(program.manifest.name or default_name(found), program)
+            return replace(built, program=replace(built.program, grant=grant))
         if found.house and "@" not in str(bot) and found.name in house_bots():
             return self.house_bot(found.name)
         return self.stored(found)

@@ -57,10 +57,13 @@ def submit(
     entries = [Entry(Path(path), None if name is None else bot_name(name)) for path in paths]
     entries += [] if each is None else entries_in(Path(each))
     settings.check_games(usual=False)
+    context.grants.require_among(entry.path for entry in entries)
     with context.store() as store:
         entries = _without_namesakes([_with_name(entry, store) for entry in entries])
         named = len(entries) if no_reference else len(paths)
         entries = _without_mistaken_kind(entries, named, reference, contestants, store)
+
+    entries = [replace(entry, grant=context.grants.to(entry.path)) for entry in entries]
 
     def mark(store: Store, row: SubmitRow) -> None:
         if (reference or no_reference) and row.name and row.version:

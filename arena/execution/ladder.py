@@ -14,21 +14,25 @@ import trio
 
 from arena.errors import ArenaError, HostError, call
 from arena.execution.loop import run_trio
-from arena.execution.run import match_at, save_broken_game
+from arena.execution.run import match_at, record_match, save_broken_game
 from arena.execution.workers import Worker, WorkerGoneError, WorkerLostError, WorkerProcess, Workers
+from arena.formats.contract import Pairing
 from arena.formats.ladder import Contender, Ladder
 from arena.referee.match import Match, MatchResult
 from arena.standings.leaderboard import Fit, rated_pools
 from arena.store import ladders, tournaments
 from arena.store.bots import Version, verify_stored
 from arena.store.database import Store
-from arena.store.recording import record_deals
+from arena.store.saved_games import saved_blocks
 from arena.store.tallies import tallies_of
+from arena.text import quoted
 
 log = logging.getLogger(__name__)
 
 SECONDS_OF_REST = 10
 """Between the leaders' matches, while nobody else needs games."""
+
+SECONDS_AFTER_AN_OUTAGE = 300
 
 MATCH_BUDGET = 30.0
 """The seconds that a bot may take of a match in which a batch has failed."""
@@ -50,6 +54,7 @@ class LadderRun:
         self._rest_until = self._next_fit = 0.0
         self._unfitted = True
         self._broken = False
+        self._absent_until: dict[str, float] = {}
 
     def set_field(self, versions: Sequence[Version]) -> None:
         """Lets these play from now on, but for any whose files are damaged."""
@@ -83,12 +88,16 @@ class LadderRun:
     def next_match(self, workers: int) -> Match | None:
         """Gives the next match. Its deals are stored first, so that no crash deals them twice."""
         self._format.workers = workers
-        if self._format.resting:
+        now = time.monotonic()
+        self._format.absent = {bot for bot, until in self._absent_until.items() if now < until}
+        blocks = (Pairing(*each) for each in saved_blocks(self._store, self.tournament.id))
+        interrupted = next(filter(self._format.take_up, blocks), None)
+        if self._format.resting and not interrupted:
             if time.monotonic() < self._rest_until:
                 return None
             self._rest_until = time.monotonic() + SECONDS_OF_REST
         store, number = self._store, self.tournament.id
-        for pairing in self._format.next_pairings():
+        for pairing in [interrupted] if interrupted else self._format.next_pairings():
             with store.writing():
                 if not tournaments.table_seating(store, number, pairing.table):
                     tournaments.add_tables(store, number, [pairing.table], all_tables=True)
@@ -112,7 +121,13 @@ class LadderRun:
         self._format.take_result(_labels(match), deals, seconds, match.deals.start)
         if result is None:
             return
-        record_deals(self._store, match.table, deals, result.retries, result.output)
+        record_match(self._store, match, result, deals)
+        if outage := result.outage:
+            self._absent_until[outage.bot] = time.monotonic() + SECONDS_AFTER_AN_OUTAGE
+            log.warning(
+                "%s rests for five minutes, as its server stays unavailable.\n%s",
+                *(outage.bot, quoted(outage.cause)),
+            )
         self._unfitted = True
         if result.broken and not self._broken:
             self._broken = True

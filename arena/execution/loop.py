@@ -17,7 +17,7 @@ from arena.errors import HostError
 from arena.execution.workers import Worker, WorkerGoneError, WorkerLostError, Workers
 from arena.formats.contract import cut
 from arena.formats.tables import reorder
-from arena.referee.match import Match, MatchResult
+from arena.referee.match import Match, MatchResult, Outage
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +41,10 @@ class Backlog:
     def waiting(self) -> bool:
         """Whether some match has no worker yet."""
         return any(self._runs.values())
+
+    @property
+    def playing(self) -> bool:
+        return bool(self._playing)
 
     @property
     def idle(self) -> bool:
@@ -121,7 +125,13 @@ class Source(Protocol):
 def run_matches(source: Source, workers: Workers) -> None:
     """Plays until the source is done, or has nothing more to give. No worker is left running."""
     if not source.done:
-        run_trio(partial(_Loop(source).run, workers))
+        run_trio(partial((loop := _Loop(source)).run, workers))
+        if loop.outage and not source.done:
+            raise HostError(
+                f"The server of {loop.outage.bot} stays unavailable, and nobody forfeits for that",
+                hint="see that it runs, and that the bot has its address.",
+                output=loop.outage.cause,
+            )
 
 
 def run_trio(main: Callable[[], Awaitable[None]]) -> None:
@@ -158,6 +168,7 @@ class _Loop:
         self._losses: Counter[tuple[int, int]] = Counter()
         self._reported = trio.Event()
         self._end = trio.CancelScope()
+        self.outage: Outage | None = None
 
     async def run(self, workers: Workers) -> None:
         first: list[Match] = []
@@ -171,6 +182,10 @@ class _Loop:
     async def _work(self, worker: Worker) -> None:
         self._workers += 1
         while not self._end.cancel_called:
+            if self.outage:  # the matches under way are awaited, as their moves may be paid for
+                if not self._backlog.playing:
+                    self._end.cancel()
+                break
             if not self._backlog.waiting:
                 self._backlog.add(self._source.next_matches())
             if self._backlog.idle:
@@ -189,6 +204,7 @@ class _Loop:
             else:
                 if not self._end.cancel_called:
                     self._source.record(match, result)
+                self.outage = self.outage or result.outage
                 self._backlog.note_room(worker, result.room)
                 self._report(worker, result.rest)
         self._workers -= 1

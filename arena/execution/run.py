@@ -7,6 +7,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
+from arena.engine.records import DealRecord
 from arena.engine.replay_file import export_row, to_json
 from arena.errors import ArenaError, RulesError, call, keyword
 from arena.execution.loop import run_matches
@@ -23,6 +24,7 @@ from arena.store.bots import verify_stored
 from arena.store.database import Store
 from arena.store.recording import record_deals
 from arena.store.running import running
+from arena.store.saved_games import drop_saved_games, save_games, saved_games
 from arena.store.tournaments import Plan, Table, Tournament
 
 FormatOf = Callable[[Store, Tournament], Format]
@@ -90,7 +92,22 @@ def match_at(
 ) -> Match:
     confinement = store.confinement(plan.sandboxed, plan.memory)
     match = plan.conditions, tuple(bots), table.key, deals, confinement
-    return Match(*match, fresh_deals=plan.fresh_deals, table=table.id)
+    begun = saved_games(store, table.id, deals)
+    return Match(*match, fresh_deals=plan.fresh_deals, begun=begun, table=table.id)
+
+
+def record_match(
+    store: Store, match: Match, result: MatchResult, deals: Sequence[DealRecord]
+) -> None:
+    """Records those of a result's deals, and saves the games that an outage has interrupted."""
+    with store.writing():
+        record_deals(store, match.table, deals, result.retries, result.output)
+        if result.outage:
+            drop_saved_games(store, match.table, (deal.number for deal in deals))
+            save_games(store, match.table, result.outage.games)
+        elif match.begun:
+            left = result.rest.deals if result.rest else ()
+            drop_saved_games(store, match.table, (n for n in match.deals if n not in left))
 
 
 def save_broken_game(store: Store, tournament_id: int, broken: BrokenGame) -> Path:
@@ -142,7 +159,7 @@ class _Run:
     def record(self, match: Match, result: MatchResult) -> None:
         labels = tuple(entrant.label for entrant in match.entrants)
         deals = self.format.take_result(labels, result.deals)
-        record_deals(self._store, match.table, deals, result.retries, result.output)
+        record_match(self._store, match, result, deals)
         self.finish_if_done()
         self._broken = self._broken or result.broken
         if result.broken and result.broken.endless:

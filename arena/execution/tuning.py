@@ -102,8 +102,9 @@ class _Run:
 
     def _entrants(self, trial: Trial) -> tuple[Entrant, ...]:
         """The format's labels tell copies apart, so that each has processes of its own."""
+        texts = [(name, value) for name, value in self._bot.values if isinstance(value, str)]
         return tuple(
-            Entrant(label, self._bot.program, values)
+            Entrant(label, self._bot.program, (*values, *texts))
             if values
             else Entrant(label, self._opponent.program, self._opponent.values)
             for label, values in zip(trial.table, trial.values, strict=True)

@@ -1,7 +1,7 @@
 """The ladder: it never ends, and gives its games to the versions whose ratings need them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from math import ceil, cosh, inf, log2, prod
 from random import Random
@@ -110,6 +110,8 @@ class Ladder(Format):
     def __init__(self, players: int, rng: Random) -> None:
         self.workers = 1
         """How many matches can be under way at once."""
+        self.absent: Set[str] = frozenset()
+        """The labels of those that are given no match for now."""
         self._players = players
         self._rng = rng
         self._field: dict[str, Contender] = {}
@@ -183,6 +185,13 @@ class Ladder(Format):
         leaders = sorted(free, key=lambda each: -each.elo)[:LEADERS]
         return [self._deal(self._table_for(self._rng.choice(leaders), free), _MATCH_AT_REST)]
 
+    def take_up(self, pairing: Pairing) -> bool:
+        """Puts interrupted deals under way again, unless their bots are busy or have left."""
+        free = {bot.label for bot in self._free()}.issuperset(pairing.table)
+        if able := free and all(each.table != pairing.table for each in self._under_way):
+            self._under_way.append(pairing)
+        return able
+
     def on_probation(self, table: Labels) -> bool:
         """Whether one of these bots may well hold up a match."""
         return any(self._field[label].probation for label in table)
@@ -253,7 +262,7 @@ class Ladder(Format):
         busy = single & {label for table in tables for label in table} | self._suspects()
         if sum(not slow.isdisjoint(table) for table in tables) >= max(1, self.workers - 1):
             busy |= slow
-        return [bot for bot in bots if bot.label not in busy]
+        return [bot for bot in bots if bot.label not in busy and bot.label not in self.absent]
 
     def _suspects(self) -> set[str]:
         """Guesses who is holding up each overdue match, which only its result will tell.

@@ -92,7 +92,7 @@ def opponents(store: Store, terms: Terms, conditions: Conditions) -> list[Versio
         version
         for version in default_field(store, house=True)
         if version.capabilities.cover(conditions.game, conditions.players)
-        and not version.entrant.remote
+        and not (version.entrant.remote or version.program.grant)
         and (terms.practice_against == "all" or version.house or version.reference)
     ]
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from random import Random
 from time import perf_counter
 
 from arena.engine.conditions import Conditions
-from arena.engine.driver import Fault, table_message
+from arena.engine.driver import Fault, Game, table_message
 from arena.referee.trial import Trial, TrialGame
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Candidate, Capabilities
@@ -19,6 +20,7 @@ TablesFor = Callable[[Sequence[str]], Sequence[Conditions]]
 _GAMES_A_TABLE = 2
 _THINKING_SECONDS = 6.0
 _REPEAT_SECONDS = 2.0
+_GAMES_TO_COUNT = 20
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ def check_bot(
         reports = tuple(_try_table(trial, conditions, seconds) for conditions in claimed)
         trial.close()
         output, repeatable = trial.output, None
-        if repeat and not bot.entrant.remote and not any(report.fault for report in reports):
+        repeat &= not (bot.entrant.remote or bot.program.grant)  # a server may charge for it
+        if repeat and not any(report.fault for report in reports):
             repeatable = _repeats(trial, [game for each in reports for game in each.games])
         return Report(capabilities, start_seconds, None, reports, repeatable, output)
 
@@ -115,6 +118,17 @@ def _repeats(trial: Trial, games: Sequence[TrialGame]) -> bool:
     except BotFailure:
         return False
     return True
+
+
+def choices_a_game(conditions: Conditions) -> float:
+    """Counts a seat's turns with more than one legal move, as a mean over a few random games."""
+    rng, choices = Random(0), 0
+    for _ in range(_GAMES_TO_COUNT):
+        game = Game.under(conditions, rng.randbytes(16))
+        while game.seat is not None:
+            choices += len(game.legal) > 1
+            game.play(rng.randrange(len(game.legal)))
+    return choices / _GAMES_TO_COUNT / conditions.players
 
 
 def _no_table(capabilities: Capabilities, tables: Sequence[Conditions]) -> str:

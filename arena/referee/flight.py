@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from arena.engine import deals
 from arena.engine.driver import EndlessGameError, FaultKind, Game
 from arena.engine.notes import Notebook
-from arena.engine.records import GameRecord, pack_moves
+from arena.engine.records import GameRecord, SavedGame, pack_moves, unpack_moves
 from arena.engine.replay import Replay
 from arena.games.contract import Outcome
 from arena.games.wire import number_field
@@ -38,6 +38,33 @@ class Flight:
         """The bots whose present process has not been shown this game."""
         seconds = match.conditions.time_bank
         self.banks = [Bank(seconds) for _ in range(players)] if seconds else []
+
+    def save(self) -> SavedGame:
+        return SavedGame(self.place, self.record(Outcome(())), tuple(b.seconds for b in self.banks))
+
+    def restore(self, saved: SavedGame) -> None:
+        """Makes the saved moves again, without asking any bot."""
+        game, record, moves = self.game, saved.record, unpack_moves(saved.record.moves)
+        forfeits = {forfeit.move: forfeit for forfeit in record.forfeits}
+        while (forfeit := forfeits.pop(len(game.moves), None)) or len(game.moves) < len(moves):
+            if forfeit:
+                game.forfeit(forfeit.kind, forfeit.detail)
+            else:
+                game.play(moves[len(game.moves)])
+        self.turns, self.seconds = list(record.turns), list(record.seconds)
+        self.notebook = Notebook(game.players, record.notes, record.counts)
+        self.banks = list(map(Bank, saved.banks))
+        self.behind = set(self.bots)
+
+    def turns_from_the_start(self, as_one: bool) -> list[bytes]:
+        """Serializes the Turns of the seat to move so far, or only the due one with all events."""
+        turns = self.game.turns_from_the_start()
+        due = bot_pb2.Turn.FromString(turns.pop())
+        due.bank_ms = int(self.bank.seconds * 1000) if self.bank else 0
+        if as_one:
+            earlier = [event for turn in turns for event in bot_pb2.Turn.FromString(turn).events]
+            due.events[:], turns = [*earlier, *due.events], []
+        return [*turns, due.SerializeToString()]
 
     @property
     def bank(self) -> Bank | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from arena.engine.conditions import Conditions
-from arena.engine.records import DealRecord
+from arena.engine.records import DealRecord, SavedGame
 from arena.engine.replay import Replay
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Entrant
@@ -22,6 +22,8 @@ class Match:
     confinement: Confinement
     one_at_a_time: bool = False
     fresh_deals: bool = False
+    begun: tuple[SavedGame, ...] = ()
+    """Games of these deals that an outage has interrupted. Their moves stand."""
     table: int = 0
     """Its sender's name for the table. The referee does not read it."""
     field: frozenset[str] | None = None
@@ -41,6 +43,17 @@ class BrokenGame:
 
 
 @dataclass(frozen=True)
+class Outage:
+    """A bot with the network that has gone on saying that its server is unavailable."""
+
+    bot: str
+    cause: str
+    """In the bot's own words."""
+    games: tuple[SavedGame, ...] = ()
+    """Those that were begun, of the deals that are not whole."""
+
+
+@dataclass(frozen=True)
 class MatchResult:
     deals: tuple[DealRecord, ...]
     """The first deals of the match, but for those with a broken game."""
@@ -55,6 +68,8 @@ class MatchResult:
     seconds_starting: float
     broken: BrokenGame | None = None
     """The first, or one that did not end."""
+    outage: Outage | None = None
+    """If there is one, the match has stopped, and has no `rest`."""
     room: int = 0
     """For about how many such bots the worker can keep processes. 0 if that is not known."""
     seconds: Mapping[str, float] = field(default_factory=dict)

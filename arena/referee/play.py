@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from arena.engine.records import DealRecord, GameRecord
+from arena.engine.records import DealRecord, GameRecord, SavedGame
 from arena.referee.flight import Place
 from arena.referee.match import Match, MatchResult
 from arena.referee.session import FaultLog, Session, Windows
@@ -26,17 +26,24 @@ def play_match(
     seatings, numbers = range(match.conditions.players), match.deals
     games: dict[Place, GameRecord | None] = {}
     for slot, together in enumerate([seatings] if match.fresh_deals else [[n] for n in seatings]):
-        played = Session(match, slot, pool, faults, windows).play(
-            numbers, together, None if slot else seconds
-        )
+        session = Session(match, slot, pool, faults, windows)
+        played = session.play(numbers, together, None if slot else seconds)
         games |= played
+        if faults.outage:
+            break
         numbers = numbers[: len(played) // len(together)]
         for entrant in remote:  # it may be able to serve only one stream
             pool.discard(entrant, slot)
     rest = replace(match, deals=match.deals[len(numbers) :], one_at_a_time=faults.one_at_a_time)
+    deals, outage = tuple(_whole_deals(games, numbers, seatings)), faults.outage
+    if outage:
+        whole = {deal.number for deal in deals}
+        ended = [SavedGame(at, game) for at, game in games.items() if game and at[0] not in whole]
+        outage = replace(outage, games=(*ended, *session.unfinished()))
     return MatchResult(
-        deals=tuple(_whole_deals(games, numbers, seatings)),
-        rest=rest if rest.deals and not faults.endless else None,
+        deals=deals,
+        rest=rest if rest.deals and not faults.stopped else None,
+        outage=outage,
         retries={match.entrants[bot].label: games for bot, games in faults.retries.items()},
         output=pool.take_output(),
         starts=pool.starts - starts_before,

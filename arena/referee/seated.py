@@ -11,7 +11,7 @@ from arena.runtime.child import Pipes
 from arena.runtime.clock import Bank
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Candidate
-from arena.runtime.process import BotFailure, BotProcess
+from arena.runtime.process import BotFailure, BotProcess, fault_kind
 from arena.v1 import bot_pb2
 
 
@@ -41,7 +41,7 @@ class SeatedBot:
             self.note = self._notebook.add(turn.seat, self._turns, message, None)
         self._turns += 1
         for problem in response.problems:
-            raise BotFailure("illegal" if problem.illegal else "error", problem.text)
+            raise BotFailure(fault_kind(problem), problem.text)
         if (index := response.actions[0]) not in range(len(turn.legal)):
             legal = f"its legal actions go from 0 to {len(turn.legal) - 1}"
             raise BotFailure("illegal", f"The bot chose action {index}, but {legal}.")

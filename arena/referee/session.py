@@ -2,19 +2,21 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
-from time import perf_counter
+from time import perf_counter, sleep
 
 from arena.engine import deals
 from arena.engine.driver import FaultKind, table_message
-from arena.engine.records import GameRecord
+from arena.engine.records import GameRecord, SavedGame
 from arena.errors import HostError
 from arena.games.wire import Prefixes, bytes_field
 from arena.referee.flight import Flight, Place, broken_game
-from arena.referee.match import BrokenGame, Match
+from arena.referee.match import BrokenGame, Match, Outage
 from arena.runtime.confinement import MB, REQUEST_BYTES
+from arena.runtime.entrant import Entrant
 from arena.runtime.pool import Processes
-from arena.runtime.process import BotFailure, BotProcess
+from arena.runtime.process import BotFailure, BotProcess, fault_kind
 from arena.v1 import bot_pb2
 
 MOST_GAMES = 512
@@ -59,12 +61,18 @@ class Windows:
 
 
 STRIKES = 3
+PAUSES = (0.5, 1, 2, 4, 8, 16, 30)
+"""The seconds before each new try of a turn for which a bot's server was unavailable."""
+_FEWEST_WAVES = 4
+"""A slow session with a concurrent bot plays so many times its games at once before it ends."""
 
 
 class FaultLog:
     """Bots go by their index at the table."""
 
-    def __init__(self, one_at_a_time: bool) -> None:
+    def __init__(self, one_at_a_time: bool, pauses: Sequence[float] | None = None) -> None:
+        self.pauses = PAUSES if pauses is None else pauses
+        self.outage: Outage | None = None
         self.one_at_a_time = one_at_a_time
         self.retries: Counter[int] = Counter()
         self.walkovers: dict[int, str] = {}
@@ -78,6 +86,10 @@ class FaultLog:
     def endless(self) -> bool:
         """Whether a game had to be stopped. The others might take as long, so the match ends."""
         return any(game.endless for game in self.broken)
+
+    @property
+    def stopped(self) -> bool:
+        return self.outage is not None or self.endless
 
     def failed(self, bot: int, failure: BotFailure, starting: bool = False) -> None:
         """Counts a failed process towards a walkover."""
@@ -141,6 +153,11 @@ class Session:
         """Games of a failed batch, which go on one at a time."""
         self._crowded: set[int] = set()
         """The bots whose process has held several games, since the last time that it held none."""
+        self._concurrent: set[int] = set()
+        self._begun = {game.place: game for game in match.begun}
+        self._paused: list[tuple[float, Flight]] = []
+        """Games whose bot's server was unavailable, each with the time to ask again."""
+        self._tries: Counter[tuple[Place, int]] = Counter()
         self._records: dict[Place, GameRecord | None] = {}
         self._started: set[int] = set()
         self._steady_since = perf_counter()
@@ -153,18 +170,22 @@ class Session:
         A game in which the rules fail has None for its record.
         """
         unopened = deque(product(numbers, seatings))
-        while (unopened or self._parked or self._flights) and not self._faults.endless:
+        while (unopened or self._parked or self._flights) and not self._faults.stopped:
             room = self._room()
             while room > len(self._flights) and (self._parked or unopened):
                 self._take_up(self._parked.popleft() if self._parked else unopened.popleft())
+            if self._paused:
+                self._end_pauses()
             for bot in self._bots:
-                if self._waiting[bot]:
+                if self._waiting[bot] and not self._can_gather_more(bot, bool(unopened)):
                     began = perf_counter()
                     self._ask(bot)
                     self._faults.seconds[bot] += perf_counter() - began
             if not self._flights:
                 self._send_endings()
             overdue = seconds is not None and perf_counter() - self._steady_since > seconds
+            if self._concurrent and not self._match.budget:  # or it would rarely have a full batch
+                overdue &= len(self._records) + len(self._flights) >= _FEWEST_WAVES * room
             while overdue and not self._faults.walkovers and len(unopened) >= len(seatings):
                 for _ in seatings:
                     unopened.pop()
@@ -173,10 +194,24 @@ class Session:
                 self._faults.hold_to(self._match.budget)
         return self._records
 
+    def unfinished(self) -> list[SavedGame]:
+        """Gives the games that were under way when it stopped."""
+        return [flight.save() for flight in (*self._flights.values(), *self._parked)]
+
+    def _can_gather_more(self, bot: int, unopened: bool) -> bool:
+        """Whether a concurrent bot should wait, as other games are about to reach its turn."""
+        if bot not in self._concurrent:
+            return False
+        due = any(self._waiting[other] for other in self._bots if other not in self._concurrent)
+        return due or (unopened and self._room() > len(self._flights))
+
     def _room(self) -> int:
         if self._faults.one_at_a_time or self._match.conditions.time_bank:
             return 1
         playing = [bot for bot in self._bots if bot not in self._faults.walkovers]
+        if self._concurrent:  # the others hold as many games, but get a window of them a request
+            limits = (self._windows[bot].most if bot in self._processes else 1 for bot in playing)
+            return min(limits, default=1)
         return min((self._windows[bot].size for bot in playing), default=1)
 
     def _take_up(self, game: Flight | Place) -> None:
@@ -185,6 +220,8 @@ class Session:
         else:
             try:
                 flight = Flight(self._match, game)
+                if game in self._begun:
+                    flight.restore(self._begun[game])
             except Exception as error:
                 self._break_off(game, error)
                 return
@@ -206,6 +243,14 @@ class Session:
             self._waiting[bot] += flights[1:]
             self._forfeit(flights[0], failure.kind, failure.detail)
             return
+        if self._processes[bot].capabilities.concurrent:
+            if bot not in self._concurrent:
+                self._waiting[bot] = flights
+                self._open_up(bot)
+                return
+        elif self._concurrent:
+            size = self._windows[bot].size
+            flights, self._waiting[bot] = flights[:size], flights[size:]
         try:
             flights, turns = self._turns(bot, flights)
             if flights:
@@ -213,6 +258,17 @@ class Session:
         except BotFailure as failure:
             if not self._excuse(bot, failure):
                 self._forfeit(flights[0], failure.kind, failure.detail)
+
+    def _open_up(self, bot: int) -> None:
+        """Hears how many games the others take, so that this bot's first request can be full."""
+        self._concurrent.add(bot)
+        for other in self._bots:
+            if other not in self._faults.walkovers:
+                began = perf_counter()
+                with suppress(BotFailure):  # it is blamed when it fails at its own turn
+                    self._start(other)
+                self._faults.seconds[other] += (taken := perf_counter() - began)
+                self._faults.seconds[bot] -= taken
 
     def _start(self, bot: int) -> None:
         if bot not in self._processes:
@@ -227,7 +283,8 @@ class Session:
                 self._pool.discard(entrant, self._slots[bot])
                 raise
             self._processes[bot] = process
-            self._windows[bot].most = process.capabilities.games_at_once or MOST_GAMES
+            most = process.capabilities.games_at_once or MOST_GAMES
+            self._windows[bot].most = min(most, MOST_GAMES)
             # Under a budget, restarts count as play, or they could prolong a match at will.
             if not (self._match.budget and bot in self._started):
                 self._started.add(bot)
@@ -235,10 +292,11 @@ class Session:
 
     def _turns(self, bot: int, flights: list[Flight]) -> tuple[list[Flight], list[bytes]]:
         """Gives those of the games whose rules can write their turn, and those turns."""
-        if bot in flights[0].behind:
-            return flights, [self._catch_up(bot, flights[0])]
         turns = []
         for flight in flights:
+            if bot in flight.behind:
+                turns.append(self._catch_up(bot, flight))
+                continue
             try:
                 turn = flight.turn_with_bank() if flight.banks else flight.game.turn()
                 turns.append(_TURN[len(turn)] + turn)
@@ -249,8 +307,12 @@ class Session:
         return flights, turns
 
     def _catch_up(self, bot: int, flight: Flight) -> bytes:
-        """Shows a new process the game so far, ignoring its answers, and gives the due turn."""
-        *past, due = (_TURN[len(turn)] + turn for turn in flight.game.turns_from_the_start())
+        """Shows a new process the game so far, ignoring its answers, and gives the due turn.
+
+        A bot that may pay for each answer is only told what has happened.
+        """
+        pays = bot in self._concurrent or bool(self._match.entrants[bot].program.grant)
+        *past, due = (_TURN[len(turn)] + turn for turn in flight.turns_from_the_start(pays))
         for turn in past:
             self._processes[bot].ask(self._headers[bot] + turn, 1, self._match.conditions.move_time)
         flight.behind.remove(bot)
@@ -270,25 +332,34 @@ class Session:
                 asked[0].bank if asked else None,
             )
             if asked:
-                self._windows[bot].observe(len(asked), seconds := perf_counter() - began)
+                seconds = perf_counter() - began
+                if bot not in self._concurrent:
+                    self._windows[bot].observe(len(asked), seconds)
                 self._apply(asked, response, seconds / len(asked))
         if endings:
             self._faults.saw_a_game_through(bot)
 
     def _apply(self, flights: list[Flight], response: bot_pb2.PlayResponse, each: float) -> None:
         problems = {flights[p.turn]: p for p in response.problems if p.turn < len(flights)}
+        down = {
+            f: p.text for f, p in problems.items() if p.unavailable and self._mover(f).program.grant
+        }
         for turn, note in {note.turn: note for note in response.notes[: len(flights)]}.items():
             if turn < len(flights):
+                note = bot_pb2.Note(counts=note.counts) if flights[turn] in down else note
                 flights[turn].note(note, each if len(flights) == 1 else None)
         for flight, index in zip(flights, response.actions[:], strict=True):
             game = flight.game
             seat = game.seat
             assert seat is not None
+            if down and flight in down:
+                self._pause(flight, down[flight])
+                continue
             flight.turns[seat] += 1
             flight.seconds[seat] += each
             if flight in problems:
                 problem = problems[flight]
-                self._forfeit(flight, "illegal" if problem.illegal else "error", problem.text)
+                self._forfeit(flight, fault_kind(problem), problem.text)
             elif 0 <= index < len(game.legal):
                 try:
                     game.play(index)
@@ -299,6 +370,29 @@ class Session:
             else:
                 legal = f"its legal actions go from 0 to {len(game.legal) - 1}"
                 self._forfeit(flight, "illegal", f"The bot chose action {index}, but {legal}.")
+
+    def _mover(self, flight: Flight) -> Entrant:
+        return self._match.entrants[flight.bots[flight.game.seat or 0]]
+
+    def _pause(self, flight: Flight, cause: str) -> None:
+        """Puts off a turn for which a server was unavailable, or if that lasts, stops the match."""
+        flight.note(bot_pb2.Note(counts={"unavailable": 1}), None)
+        turn = flight.place, len(flight.game.moves)
+        if (tries := self._tries[turn]) < len(self._faults.pauses):
+            self._tries[turn] += 1
+            self._paused.append((perf_counter() + self._faults.pauses[tries], flight))
+        else:
+            self._faults.outage = Outage(self._mover(flight).label, cause[:1000])
+
+    def _end_pauses(self) -> None:
+        """Hands back the paused games that are due. With nothing else to do, it waits for one."""
+        if not any(self._waiting):
+            sleep(max(0, min(due for due, _ in self._paused) - perf_counter()))
+        now = perf_counter() + 0.01  # so that the turns of one request stay together
+        for due, flight in self._paused:
+            if due <= now:
+                self._pass_on(flight)
+        self._paused = [each for each in self._paused if each[0] > now]
 
     def _forfeit(self, flight: Flight, kind: FaultKind, detail: str) -> None:
         try:
@@ -366,6 +460,7 @@ class Session:
         self._parked.extendleft(reversed(self._flights.values()))
         self._faults.failed_in_batch(bot, len(self._parked))
         self._flights.clear()
+        self._paused.clear()
         for waiting in self._waiting:
             waiting.clear()
         return True

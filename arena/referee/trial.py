@@ -147,9 +147,11 @@ class Trial:
         entrants = (self._bot.entrant, *[_OPPONENT] * (players - 1))
         key = deals.table_key(_SEED, conditions.game, [str(players)])
         match = Match(conditions, entrants, key, range(number, number + 1), self.confinement)
-        faults, seating = FaultLog(one_at_a_time=True), number % players
+        faults, seating = FaultLog(one_at_a_time=True, pauses=[0.5, 1]), number % players
         seat = deals.seating_order(deals.deal_key(key, number), players, seating).index(0)
         played = Session(match, 0, self, faults).play(match.deals, [seating], None)
+        if faults.outage:
+            return Fault("error", faults.outage.cause)
         if not (record := played[number, seating]):
             story = faults.broken[0].story
             raise HostError(f"The rules of {conditions.game} failed, so no bot is blamed.\n{story}")

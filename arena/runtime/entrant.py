@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 from arena.engine.params import Param, Values
 from arena.runtime.program import Folders, Manifest, Program
@@ -34,8 +34,10 @@ class Capabilities:
     games: tuple[str, ...] = ()
     players: tuple[int, ...] = ()
     games_at_once: int | None = None
-    params: Mapping[str, Param[float]] = field(default_factory=dict, hash=False)
+    params: Mapping[str, Param[Any]] = field(default_factory=dict, hash=False)
     """Like `games_at_once`, it is known only of a bot that has just been started."""
+    concurrent: bool = False
+    """Whether it works on all turns of a request at once, as one that waits for a server does."""
 
     @classmethod
     def of(cls, hello: bot_pb2.HelloResponse, manifest: Manifest) -> Self:
@@ -43,9 +45,9 @@ class Capabilities:
         params = dict(manifest.params) or {each.name: _declared(each) for each in hello.params}
         games = manifest.games or tuple(hello.games)
         players = manifest.players or tuple(hello.players)
-        return cls(games, players, hello.games_at_once or None, params)
+        return cls(games, players, hello.games_at_once or None, params, hello.concurrent)
 
-    def settings(self, values: Values) -> dict[str, float]:
+    def settings(self, values: Values) -> dict[str, float | str]:
         """Gives every parameter's value, which is its default unless it is among these."""
         return {name: param.default for name, param in self.params.items()} | dict(values)
 
@@ -67,9 +69,11 @@ class Candidate:
         return Entrant(self.label, self.program, self.values)
 
 
-def _declared(message: bot_pb2.Param) -> Param[float]:
+def _declared(message: bot_pb2.Param) -> Param[Any]:
     if not message.name.isidentifier():
         raise ValueError("a parameter's name has only letters, digits and underscores")
+    if message.HasField("text"):
+        return Param(message.text, hidden=message.hidden)
     param = Param(message.value, low=message.low, high=message.high)
     if message.whole:
         return Param(round(param.default), low=round(param.low), high=round(param.high))

@@ -46,6 +46,7 @@ class Launch:
         console: int | None = None,
     ) -> None:
         """A bot that reads text has `pipes`. Its errors go to `console`, or else are recorded."""
+        granted = program.grant.environment() if program.grant else {}
         folder = folders.folder(program.files)
         packages = folders.folder(program.packages) if program.packages else None
         scratch = None if confinement.sandboxed else system.temporary_folder()
@@ -64,8 +65,14 @@ class Launch:
                 mounts += ["--ro-bind", str(packages), "/packages"]
                 packages = Path("/packages")
             shown = [*python_runtime(), *toolchain((manifest.command or argv)[0])]
-            argv = sandboxed(argv, shown=shown, hidden=confinement.hidden, mounts=mounts)
-        environment = _environment(home, packages, manifest.script is not None)
+            argv = sandboxed(
+                argv,
+                shown=shown,
+                hidden=confinement.hidden,
+                mounts=mounts,
+                network=bool(program.grant),
+            )
+        environment = granted | _environment(home, packages, manifest.script is not None)
         environment |= _limits_for_runtimes(confinement.memory)
         if manifest.protocol == "grpc":
             environment["ARENA_ADDRESS"] = self._address

@@ -54,6 +54,10 @@ class BotFailure(Exception):
         return Fault(self.kind, self.detail)
 
 
+def fault_kind(problem: bot_pb2.Problem) -> FaultKind:
+    return "illegal" if problem.illegal else "timeout" if problem.late else "error"
+
+
 class BotProcess:
     """A bot that we start, or a remote one that we only call."""
 
@@ -67,6 +71,7 @@ class BotProcess:
         health.require_descriptors()
         self._confinement = confinement
         self._manifest = program.manifest
+        self._grant = program.grant
         self._folder = None if program.manifest.address else folders.folder(program.files)
         self._interactive = pipes is not None
         self._pauser: Pauser | None = None
@@ -174,6 +179,8 @@ class BotProcess:
             story = f"did not answer within {limit * 1000:g} ms{banked}"
             raise self._failure("timeout", story, "silent")
         response = self._parse(reply, bot_pb2.PlayResponse)
+        if self._grant:
+            self._grant.mask_response(response)
         if response.sequence != self._sequence:
             raise self._failure(
                 "illegal",
@@ -202,7 +209,7 @@ class BotProcess:
 
     def take_output(self) -> str:
         """The end of what it printed since the last call."""
-        return self._launch.child.take_output() if self._launch else ""
+        return self._masked(self._launch.child.take_output()) if self._launch else ""
 
     def stop(self) -> None:
         if self._connection:
@@ -274,7 +281,12 @@ class BotProcess:
         output = f"{said}\n{_NOT_RUN.sub('Cannot run ', output)}".strip()
         sentence = f"The bot {story}" + ("" if story.endswith("?") else ".")
         summary = " ".join([sentence, *protocol_hints(symptom, self._manifest)])
-        return BotFailure(kind, summary, self.with_hints(output).strip())
+        return BotFailure(
+            kind, self._masked(summary), self.with_hints(self._masked(output)).strip()
+        )
+
+    def _masked(self, text: str) -> str:
+        return self._grant.mask(text) if self._grant else text
 
 
 class _ShippedBots:

@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol, Self
 
 from arena.engine.params import Param
 from arena.games.notation import ENGINE_GAMES
+from arena.runtime.grants import Grant
 
 
 class Folders(Protocol):
@@ -37,7 +38,7 @@ class Manifest:
     """What the command speaks."""
     players: tuple[int, ...] = ()
     """The table sizes that it plays. Empty leaves it to the bot's own greeting."""
-    params: tuple[tuple[str, Param[float]], ...] = ()
+    params: tuple[tuple[str, Param[Any]], ...] = ()
     """Its parameters with their names, sorted. Empty leaves them to the bot's own greeting."""
     go: str | None = None
     """What limits an engine's search. None tells it the clock."""
@@ -77,3 +78,5 @@ class Program:
     """The digest of the folder to run in: what the build left, or else the source."""
     packages: str | None
     """The digest of the folder of Python requirements, for the bot's import path."""
+    grant: Grant | None = None
+    """Set only if the organiser has given it the network. Nothing in its files can do that."""

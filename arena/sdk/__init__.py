@@ -6,6 +6,7 @@ from arena.games.contract import Action, State
 from arena.sdk.bot import Bot, Ending, Turn
 from arena.sdk.loading import load_bot
 from arena.sdk.local import PlayedGame, play_game
+from arena.sdk.waiting import Unavailable
 
 __all__ = [
     "Action",
@@ -16,6 +17,7 @@ __all__ = [
     "PlayedGame",
     "State",
     "Turn",
+    "Unavailable",
     "load_bot",
     "play_game",
 ]

@@ -1,15 +1,17 @@
 """What a bot's author sees: the class to extend, and what its methods are given."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from inspect import getmembers_static
 from random import Random
 from time import perf_counter
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
+from arena.engine.conditions import spell_option
 from arena.engine.params import Param, Values, is_whole
 from arena.games.contract import Action, Options, State
 from arena.sdk.memory import SeatMemory
 from arena.sdk.notes import add_count, add_text
+from arena.shipped import game_file
 from arena.v1 import bot_pb2
 
 
@@ -35,14 +37,14 @@ class Bot:
             if owners[0] is Bot and owners[1:]:
                 setattr(cls, name, vars(owners[1])[name])
 
-    def act(self, turn: "Turn") -> Action | str:
-        """Returns one of `turn.legal`, or its spelling."""
+    def act(self, turn: "Turn") -> Action | str | Awaitable[Action | str]:
+        """Returns one of `turn.legal`, or its spelling. A bot that waits may make it async."""
         raise NotImplementedError
 
     @classmethod
     def act_many(cls, bots: Sequence[Self], turns: Sequence["Turn"]) -> Sequence[Action | str]:
         """Optional, in place of `act`. Answers the turns of many games, each with its own bot."""
-        return [bot.act(turn) for bot, turn in zip(bots, turns, strict=True)]
+        return [cast(Action, bot.act(turn)) for bot, turn in zip(bots, turns, strict=True)]
 
     def game_over(self, ending: "Ending") -> None:
         """Optional. Called once, if the bot had a turn in the game."""
@@ -127,6 +129,29 @@ class Turn(_Moment):
         assert isinstance(self._message, bot_pb2.Turn)
         return self.move_time + self._message.bank_ms / 1000 - (perf_counter() - self._began)
 
+    @property
+    def rules_text(self) -> str:
+        """The game's rules in Markdown, with the options of this table."""
+        rules = self._memory.table.rules
+        page = (game_file(rules, "rules.md") or "").strip()
+        lines = [page, "", f"This is a game of {rules.title} for {self.players} players."]
+        for name, option in rules.options.items():
+            lines.append(f"- {name} is {spell_option(self.options[name])}: {option.help}")
+        return "\n".join(lines).strip()
+
+    def describe(self) -> str:
+        """Words the history, the view and the legal moves, as for a language model."""
+        names = [f"Player {seat}" for seat in range(self.players)]
+        names[self.seat] += " (you)"
+        history = [event.tell(names) for event in self.history]
+        parts = [
+            [f"You are Player {self.seat}, and it is your move."],
+            ["So far:", *(history or ["Nothing has happened yet."])],
+            ["Now:", self.view.describe(names)],
+            ["Your legal moves:", *map(str, self.legal)],
+        ]
+        return "\n\n".join(map("\n".join, parts))
+
     def note(self, text: object = "", value: float | None = None) -> None:
         """Keeps a line with this move, for its replay. `value` is an estimate, which is plotted."""
         self._note = self._note or bot_pb2.Note()
@@ -174,7 +199,7 @@ class Ending(_Moment):
         return tuple(self._message.forfeited)
 
 
-def params_of(bot_class: type[Bot]) -> dict[str, Param[float]]:
+def params_of(bot_class: type[Bot]) -> dict[str, Param[Any]]:
     """Lists those that it declares or inherits, by name."""
     return {name: each for name, each in getmembers_static(bot_class) if isinstance(each, Param)}
 
@@ -183,7 +208,7 @@ def with_values(bot_class: type[Bot], values: Values) -> type[Bot]:
     """Derives a class with those values, so that even its `__init__` and class methods see them."""
     declared = params_of(bot_class)
     changed: dict[str, object] = {
-        name: round(value) if is_whole(declared[name]) else value
+        name: round(float(value)) if is_whole(declared[name]) else value
         for name, value in values
         if name in declared and value != declared[name].default
     }
@@ -191,9 +216,11 @@ def with_values(bot_class: type[Bot], values: Values) -> type[Bot]:
     return type(bot_class.__name__, (bot_class,), members) if changed else bot_class
 
 
-def param_messages(params: dict[str, Param[float]]) -> list[bot_pb2.Param]:
+def param_messages(params: dict[str, Param[Any]]) -> list[bot_pb2.Param]:
     """Declares them for the greeting."""
     return [
-        bot_pb2.Param(name=name, value=p.default, low=p.low, high=p.high, whole=is_whole(p))
+        bot_pb2.Param(name=name, text=p.default, hidden=p.hidden)
+        if isinstance(p.default, str)
+        else bot_pb2.Param(name=name, value=p.default, low=p.low, high=p.high, whole=is_whole(p))
         for name, p in params.items()
     ]

@@ -27,7 +27,7 @@ class TableMemory:
         self.id = message.id
         self.players = message.players
         self.move_time = message.move_time_ms / 1000
-        self.params: Values = tuple(sorted(message.params.items()))
+        self.params: Values = tuple(sorted([*message.params.items(), *message.text_params.items()]))
         self.options: Options = MappingProxyType(
             {
                 name: getattr(value, value.WhichOneof("value") or "flag")

@@ -1,12 +1,14 @@
 """Answers the referee's requests with a Bot class. It knows nothing of how they travel."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import lru_cache
-from inspect import isfunction, signature
+from inspect import iscoroutine, iscoroutinefunction, isfunction, signature
 from operator import indexOf
+from typing import cast
 
 from arena.games.contract import Action
+from arena.sdk import waiting
 from arena.sdk.bot import Bot, Ending, Turn, with_values
 from arena.sdk.memory import SeatMemory, TableMemory
 from arena.sdk.mistakes import BadAnswerError, bad_answer, own_traceback
@@ -22,6 +24,8 @@ class Player:
     def __init__(self, make_bot: Callable[[], Bot]) -> None:
         self._make_bot = make_bot
         self._games: dict[int, tuple[Bot, SeatMemory]] = {}
+        self._waits = waits(make_bot)
+        self._has_held_several = False
 
     def answer(self, request: bot_pb2.PlayRequest) -> bot_pb2.PlayResponse:
         """Answers a request. A bot's exception spoils only the game in which it was raised."""
@@ -32,6 +36,7 @@ class Player:
             except Exception as error:
                 print(own_traceback(error), file=sys.stderr)
         choose = self._choose_together if acts_in_batches(self._make_bot) else self._choose_each
+        choose = self._choose_at_once if self._waits else choose
         failures: dict[int, Exception] = {}
         noted: dict[int, Turn] = {}
         actions = choose(table, request.turns[:], failures, noted)
@@ -50,14 +55,17 @@ class Player:
         bot, turn = self._take(table, message)
         if acts_in_batches(type(bot)):
             return _act_many([bot], [turn])[0]
-        return _find(bot.act(turn), turn.legal, bot.act)
+        answer: object = bot.act(turn)
+        return _find(waiting.run(answer) if iscoroutine(answer) else answer, turn.legal, bot.act)
 
     def end(self, message: bot_pb2.Ending) -> None:
         """Tells the game's bot, and forgets it."""
         if game := self._games.pop(message.game_id, None):
             bot, memory = game
             memory.events += message.events[:]
-            bot.game_over(Ending(message, memory))
+            game_over: Callable[[Ending], object] = bot.game_over
+            if iscoroutine(result := game_over(Ending(message, memory))):
+                waiting.run(result)
 
     def _choose_each(
         self,
@@ -87,12 +95,7 @@ class Player:
         noted: dict[int, Turn],
     ) -> list[int]:
         """Asks `act_many`. If that fails, it is asked about each turn, to find those at fault."""
-        taken: dict[int, tuple[Bot, Turn]] = {}
-        for position, message in enumerate(messages):
-            try:
-                taken[position] = self._take(table, message)
-            except Exception as error:
-                failures[position] = error
+        taken = self._take_all(table, messages, failures)
         actions = dict.fromkeys(range(len(messages)), 0)
         batches = [list(taken)] if taken else []
         for batch in batches:
@@ -109,6 +112,43 @@ class Player:
                         turn._note = None
         noted.update({position: turn for position, (_, turn) in taken.items() if turn._note})
         return list(actions.values())
+
+    def _choose_at_once(
+        self,
+        table: TableMemory,
+        messages: list[bot_pb2.Turn],
+        failures: dict[int, Exception],
+        noted: dict[int, Turn],
+    ) -> list[int]:
+        """Awaits an async `act` for every turn. A late one is given up, to save the others."""
+        actions = [0] * len(messages)
+        if not (taken := self._take_all(table, messages, failures)):
+            return actions
+        # A lone game is left to the referee's clock, which `arena debug` turns off.
+        self._has_held_several |= len(self._games) > 1
+        seconds = min(turn.time_left() for _, turn in taken.values())
+        turns = [_act(bot, turn) for bot, turn in taken.values()]
+        outcomes = waiting.run(waiting.gather(turns, seconds if self._has_held_several else None))
+        for (position, (_, turn)), outcome in zip(taken.items(), outcomes, strict=True):
+            noted[position] = turn
+            if isinstance(outcome, waiting.LateError):
+                outcome.args = (f"The bot did not answer within {turn.move_time * 1000:g} ms.",)
+            if isinstance(outcome, Exception):
+                failures[position] = outcome
+            else:
+                actions[position] = outcome
+        return actions
+
+    def _take_all(
+        self, table: TableMemory, messages: list[bot_pb2.Turn], failures: dict[int, Exception]
+    ) -> dict[int, tuple[Bot, Turn]]:
+        taken = {}
+        for position, message in enumerate(messages):
+            try:
+                taken[position] = self._take(table, message)
+            except Exception as error:
+                failures[position] = error
+        return taken
 
     def _take(self, table: TableMemory, message: bot_pb2.Turn) -> tuple[Bot, Turn]:
         """Finds or makes the game's bot, and adds the turn's events to its memory."""
@@ -127,6 +167,16 @@ class Player:
 @lru_cache(maxsize=16)
 def _table_of(message: bytes) -> TableMemory:
     return TableMemory(bot_pb2.Table.FromString(message))
+
+
+def waits(bot_class: object) -> bool:
+    """Whether its turns go to an async `act`."""
+    act = getattr(bot_class, "act", None)
+    return iscoroutinefunction(act) and not acts_in_batches(bot_class)
+
+
+async def _act(bot: Bot, turn: Turn) -> int:
+    return _find(await cast(Awaitable[object], bot.act(turn)), turn.legal, bot.act)
 
 
 def acts_in_batches(bot_class: object) -> bool:
@@ -162,12 +212,19 @@ def _act_many(bots: list[Bot], turns: list[Turn]) -> list[int]:
 
 
 def _problem(turn: int, error: Exception) -> bot_pb2.Problem:
-    text = str(error) if isinstance(error, BadAnswerError) else own_traceback(error)
+    worded = isinstance(error, BadAnswerError | waiting.LateError)
+    text = str(error) if worded else own_traceback(error)
+    if unavailable := isinstance(error, waiting.Unavailable):
+        text = f"Unavailable: {error}"
     if len(text) > 2 * _KEPT_AT_EACH_END:  # or a batch of them could overflow the response
         text = f"{text[:_KEPT_AT_EACH_END]}\n[...]\n{text[-_KEPT_AT_EACH_END:]}"
     illegal = isinstance(error, BadAnswerError) and error.illegal
     return bot_pb2.Problem(
-        turn=turn, text=text.encode(errors="backslashreplace").decode(), illegal=illegal
+        turn=turn,
+        text=text.encode(errors="backslashreplace").decode(),
+        illegal=illegal,
+        late=isinstance(error, waiting.LateError),
+        unavailable=unavailable,
     )
 
 

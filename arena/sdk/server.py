@@ -15,7 +15,8 @@ from arena.errors import ArenaError
 from arena.sdk.bot import Bot, param_messages, params_of
 from arena.sdk.loading import claimed_games, games_at_once
 from arena.sdk.mistakes import own_traceback
-from arena.sdk.player import Player
+from arena.sdk.player import Player, waits
+from arena.sdk.waiting import GAMES_AT_ONCE
 from arena.v1 import PROTOCOL_VERSION, SERVICE, bot_pb2
 
 Answer = Callable[[bot_pb2.PlayRequest], bot_pb2.PlayResponse]
@@ -55,7 +56,8 @@ def serve(bot_class: type[Bot], address: str) -> None:
         protocol_version=PROTOCOL_VERSION,
         games=games,
         players=sizes,
-        games_at_once=games_at_once(bot_class),
+        games_at_once=games_at_once(bot_class) or (GAMES_AT_ONCE if waits(bot_class) else 0),
+        concurrent=waits(bot_class),
         params=param_messages(params_of(bot_class)),
     )
     listen(address, hello, lambda: Player(bot_class).answer)

@@ -5,24 +5,29 @@ import sqlite3
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Literal
 
-from arena.engine.params import Values, respell, spell_values, split_values
+from arena.engine.params import HiddenText, Values, respell, spell_values, split_values
 from arena.errors import ArenaError, HostError, NotFoundError, call, suggest
 from arena.runtime.entrant import Capabilities, Entrant
+from arena.runtime.grants import Grant
 from arena.runtime.program import Manifest, Program
 from arena.store.database import Store, now
 
 Change = Literal["new", "updated", "unchanged"]
 
-# With other values, which follow its last colon, a bot is still a reference or disqualified.
+# With other values, which begin at the last colon before the first =, a bot is still a
+# reference or disqualified.
 _SELECT = """SELECT versions.*, house, retired, reference OR base_reference AS reference,
     coalesce(disqualified, base_disqualified) AS disqualified,
     EXISTS (SELECT 1 FROM people) AS with_roster
 FROM versions LEFT JOIN bots USING (name) LEFT JOIN (
     SELECT name || ':' AS stem, reference AS base_reference, disqualified AS base_disqualified
     FROM bots
-) ON param_values != '{}' AND stem = rtrim(name, replace(name, ':', ''))"""
+) ON param_values != '{}' AND stem = rtrim(
+    substr(name, 1, instr(name, '=')), replace(substr(name, 1, instr(name, '=')), ':', '')
+)"""
 
 
 @dataclass(frozen=True)
@@ -68,10 +73,9 @@ def versions_named(store: Store, text: str, others: Iterable[str] = ()) -> list[
     """
     wanted = "-".join(unicodedata.normalize("NFC", text.casefold()).split())
     versions = all_versions(store)
-    spellings = wanted, respell(text)  # a parameter's name keeps its capitals
-    found = [v for v in versions if v.label in spellings or (v.name in spellings and v.number)]
-    if found:
-        return found
+    for spelling in text, respell(text), wanted:  # parameters keep their capitals
+        if found := [v for v in versions if spelling in (v.label, v.number and v.name)]:
+            return found
     name = split_values(wanted)[0].partition("@")[0]
     if labels := [v.label for v in versions if split_values(v.name)[0] == name]:
         raise NotFoundError(f"There is no '{text}'", hint=f"choose from {', '.join(labels[-8:])}.")
@@ -83,13 +87,16 @@ def versions_named(store: Store, text: str, others: Iterable[str] = ()) -> list[
 def add_version(
     store: Store, name: str, program: Program, capabilities: Capabilities, *, house: bool = False
 ) -> tuple[Version, Change]:
-    """Stores new content as the bot's next version, and brings a retired bot back."""
+    """Stores new content or another grant as the bot's next version, and ends its retirement."""
     with store.writing():
         store.sql("INSERT OR IGNORE INTO bots (name, house) VALUES (?, ?)", name, house)
         if not house:
             store.sql("UPDATE bots SET retired = 0, came_back = 1 WHERE name = ? AND retired", name)
         latest = _first(store, "name = ? AND number ORDER BY number DESC", name)
-        if latest and latest.program.source == program.source:
+        if latest and (latest.program.source, latest.program.grant) == (
+            program.source,
+            program.grant,
+        ):
             return _save(
                 store, latest.label, name, latest.number, program, capabilities
             ), "unchanged"
@@ -106,7 +113,14 @@ def mark_checked(store: Store, version: Version) -> None:
 def add_draft(store: Store, name: str, program: Program, capabilities: Capabilities) -> Version:
     """Stores a version that no field includes and that takes no number."""
     with store.writing():
-        return _save(store, f"{name}@draft-{program.source[:8]}", name, None, program, capabilities)
+        return _save(store, f"{name}@{_draft(program)}", name, None, program, capabilities)
+
+
+def _draft(program: Program) -> str:
+    granted = repr(program.grant.variables).encode() if program.grant else None
+    return f"draft-{program.source[:8]}" + (
+        f"-{sha256(granted).hexdigest()[:4]}" if granted else ""
+    )
 
 
 def set_retired(store: Store, text: str, retired: bool) -> str:
@@ -170,8 +184,8 @@ def _save(
     # The same source may have been built anew, say after its stored copy was lost.
     store.sql(
         """INSERT INTO versions (label, name, number, author, submitted_at, games, players,
-            manifest, source, files, packages)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            manifest, source, files, packages, network)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (label) DO UPDATE SET files = excluded.files, packages = excluded.packages,
             games = excluded.games, players = excluded.players""",
         *(label, name, number, program.manifest.author, now()),
@@ -181,6 +195,7 @@ def _save(
             program.manifest.to_json(),
         ),
         *(program.source, program.files, program.packages),
+        json.dumps(program.grant.variables) if program.grant else None,
     )
     saved = _first(store, "label = ?", label)
     assert saved
@@ -194,6 +209,8 @@ def _first(store: Store, condition: str, value: str) -> Version | None:
 
 def _version(row: sqlite3.Row) -> Version:
     manifest = Manifest.from_json(row["manifest"])
+    grant = Grant(tuple(json.loads(row["network"]))) if row["network"] else None
+    values = json.loads(row["param_values"]).items()  # a hidden text is in a list
     return Version(
         id=row["id"],
         label=row["label"],
@@ -204,29 +221,30 @@ def _version(row: sqlite3.Row) -> Version:
         capabilities=Capabilities(
             tuple(json.loads(row["games"])), tuple(json.loads(row["players"]))
         ),
-        program=Program(manifest, row["source"], row["files"], row["packages"]),
+        program=Program(manifest, row["source"], row["files"], row["packages"], grant),
         house=bool(row["house"] and row["number"]),
         retired=bool(row["retired"]),
         checked=bool(row["checked"]),
         reference=bool(row["reference"]),
         disqualified=row["disqualified"] is not None,
-        values=tuple(json.loads(row["param_values"]).items()),
+        values=tuple((k, HiddenText(v[0]) if isinstance(v, list) else v) for k, v in values),
     )
 
 
 def add_variant(store: Store, base: Version, values: Values, *, draft: bool) -> Version:
     """Stores it under the base's number, as in `mine:depth=3@2`, or else as a draft."""
     name, number = spell_values(base.name, values), None if draft else base.number
-    label = f"{name}@{number or f'draft-{base.program.source[:8]}'}"
+    label = f"{name}@{number or _draft(base.program)}"
+    stored = {key: [value] if isinstance(value, HiddenText) else value for key, value in values}
     with store.writing():
         if number:
             store.sql("INSERT OR IGNORE INTO bots (name, house) VALUES (?, ?)", name, base.house)
         store.sql(
             """INSERT OR IGNORE INTO versions (label, name, number, param_values, submitted_at,
-                author, games, players, manifest, source, files, packages)
-            SELECT ?, ?, ?, ?, ?, author, games, players, manifest, source, files, packages
+                author, games, players, manifest, source, files, packages, network)
+            SELECT ?, ?, ?, ?, ?, author, games, players, manifest, source, files, packages, network
             FROM versions WHERE id = ?""",
-            *(label, name, number, json.dumps(dict(values)), now(), base.id),
+            *(label, name, number, json.dumps(stored), now(), base.id),
         )
         variant = next(version for version in all_versions(store) if version.label == label)
     if variant.values != values:

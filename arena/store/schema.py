@@ -296,6 +296,18 @@ ALTER TABLE bots ADD COLUMN came_back INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE tournaments ADD COLUMN public_notes INTEGER NOT NULL DEFAULT 0;
 
+-- JSON: the names of its variables, if it has been granted the network. Their values are not kept.
+ALTER TABLE versions ADD COLUMN network TEXT;
+
+-- Games that an outage has interrupted, and the others of their deals. They go on from here.
+CREATE TABLE saved_games (
+    table_id INTEGER NOT NULL REFERENCES tables (id),
+    deal INTEGER NOT NULL,
+    seating INTEGER NOT NULL,
+    game BLOB NOT NULL,          -- JSON
+    PRIMARY KEY (table_id, deal, seating)
+);
+
 -- What one seat noted and counted in a game.
 CREATE TABLE notes (
     game_id INTEGER NOT NULL REFERENCES games (id),

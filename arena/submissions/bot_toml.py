@@ -285,7 +285,7 @@ _FORM = "{ default = 0.5, low = 0, high = 1 }"
 
 def read_params(
     section: object, keys: Collection[str], file: str, text: str
-) -> tuple[tuple[str, Param[float]], ...]:
+) -> tuple[tuple[str, Param[Any]], ...]:
     """Gives them sorted by name. `keys` are the file's others, which may have strayed below it."""
     if not isinstance(section, dict):
         raise ValueError(f"params is a section; write [params], and below it caution = {_FORM}.")
@@ -301,9 +301,12 @@ def read_params(
     return tuple(sorted(params.items()))
 
 
-def _param(name: str, value: object) -> Param[float]:
+def _param(name: str, value: object) -> Param[Any]:
     if not name.isidentifier():
         raise ValueError(f"{name!r} is no name for a parameter; use letters, digits and _")
+    match value:
+        case {"default": str(text), **rest} if rest in ({}, {"hidden": True}, {"hidden": False}):
+            return Param(text, hidden=bool(rest.get("hidden")))
     if not isinstance(value, dict) or sorted(map(str.lower, value)) != ["default", "high", "low"]:
         raise ValueError(f"a parameter has a default, a low and a high; write {name} = {_FORM}")
     return Param(**{key.lower(): number for key, number in value.items()})

@@ -20,32 +20,38 @@ class HelloRequest(_message.Message):
     def __init__(self, protocol_version: _Optional[int] = ...) -> None: ...
 
 class HelloResponse(_message.Message):
-    __slots__ = ("protocol_version", "games", "players", "games_at_once", "params")
+    __slots__ = ("protocol_version", "games", "players", "games_at_once", "params", "concurrent")
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
     GAMES_FIELD_NUMBER: _ClassVar[int]
     PLAYERS_FIELD_NUMBER: _ClassVar[int]
     GAMES_AT_ONCE_FIELD_NUMBER: _ClassVar[int]
     PARAMS_FIELD_NUMBER: _ClassVar[int]
+    CONCURRENT_FIELD_NUMBER: _ClassVar[int]
     protocol_version: int
     games: _containers.RepeatedScalarFieldContainer[str]
     players: _containers.RepeatedScalarFieldContainer[int]
     games_at_once: int
     params: _containers.RepeatedCompositeFieldContainer[Param]
-    def __init__(self, protocol_version: _Optional[int] = ..., games: _Optional[_Iterable[str]] = ..., players: _Optional[_Iterable[int]] = ..., games_at_once: _Optional[int] = ..., params: _Optional[_Iterable[_Union[Param, _Mapping]]] = ...) -> None: ...
+    concurrent: bool
+    def __init__(self, protocol_version: _Optional[int] = ..., games: _Optional[_Iterable[str]] = ..., players: _Optional[_Iterable[int]] = ..., games_at_once: _Optional[int] = ..., params: _Optional[_Iterable[_Union[Param, _Mapping]]] = ..., concurrent: bool = ...) -> None: ...
 
 class Param(_message.Message):
-    __slots__ = ("name", "value", "low", "high", "whole")
+    __slots__ = ("name", "value", "low", "high", "whole", "text", "hidden")
     NAME_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
     LOW_FIELD_NUMBER: _ClassVar[int]
     HIGH_FIELD_NUMBER: _ClassVar[int]
     WHOLE_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    HIDDEN_FIELD_NUMBER: _ClassVar[int]
     name: str
     value: float
     low: float
     high: float
     whole: bool
-    def __init__(self, name: _Optional[str] = ..., value: _Optional[float] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., whole: bool = ...) -> None: ...
+    text: str
+    hidden: bool
+    def __init__(self, name: _Optional[str] = ..., value: _Optional[float] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., whole: bool = ..., text: _Optional[str] = ..., hidden: bool = ...) -> None: ...
 
 class PlayRequest(_message.Message):
     __slots__ = ("sequence", "table", "turns", "endings")
@@ -72,7 +78,7 @@ class PlayResponse(_message.Message):
     def __init__(self, sequence: _Optional[int] = ..., actions: _Optional[_Iterable[int]] = ..., problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., notes: _Optional[_Iterable[_Union[Note, _Mapping]]] = ...) -> None: ...
 
 class Table(_message.Message):
-    __slots__ = ("id", "game", "players", "options", "move_time_ms", "encoding", "params", "time_bank_ms")
+    __slots__ = ("id", "game", "players", "options", "move_time_ms", "encoding", "params", "time_bank_ms", "text_params")
     class OptionsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -87,6 +93,13 @@ class Table(_message.Message):
         key: str
         value: float
         def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    class TextParamsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     ID_FIELD_NUMBER: _ClassVar[int]
     GAME_FIELD_NUMBER: _ClassVar[int]
     PLAYERS_FIELD_NUMBER: _ClassVar[int]
@@ -95,6 +108,7 @@ class Table(_message.Message):
     ENCODING_FIELD_NUMBER: _ClassVar[int]
     PARAMS_FIELD_NUMBER: _ClassVar[int]
     TIME_BANK_MS_FIELD_NUMBER: _ClassVar[int]
+    TEXT_PARAMS_FIELD_NUMBER: _ClassVar[int]
     id: int
     game: str
     players: int
@@ -103,7 +117,8 @@ class Table(_message.Message):
     encoding: Encoding
     params: _containers.ScalarMap[str, float]
     time_bank_ms: int
-    def __init__(self, id: _Optional[int] = ..., game: _Optional[str] = ..., players: _Optional[int] = ..., options: _Optional[_Mapping[str, OptionValue]] = ..., move_time_ms: _Optional[int] = ..., encoding: _Optional[_Union[Encoding, str]] = ..., params: _Optional[_Mapping[str, float]] = ..., time_bank_ms: _Optional[int] = ...) -> None: ...
+    text_params: _containers.ScalarMap[str, str]
+    def __init__(self, id: _Optional[int] = ..., game: _Optional[str] = ..., players: _Optional[int] = ..., options: _Optional[_Mapping[str, OptionValue]] = ..., move_time_ms: _Optional[int] = ..., encoding: _Optional[_Union[Encoding, str]] = ..., params: _Optional[_Mapping[str, float]] = ..., time_bank_ms: _Optional[int] = ..., text_params: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class OptionValue(_message.Message):
     __slots__ = ("flag", "number", "text")
@@ -171,11 +186,15 @@ class Note(_message.Message):
     def __init__(self, turn: _Optional[int] = ..., text: _Optional[str] = ..., value: _Optional[float] = ..., counts: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class Problem(_message.Message):
-    __slots__ = ("turn", "text", "illegal")
+    __slots__ = ("turn", "text", "illegal", "late", "unavailable")
     TURN_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     ILLEGAL_FIELD_NUMBER: _ClassVar[int]
+    LATE_FIELD_NUMBER: _ClassVar[int]
+    UNAVAILABLE_FIELD_NUMBER: _ClassVar[int]
     turn: int
     text: str
     illegal: bool
-    def __init__(self, turn: _Optional[int] = ..., text: _Optional[str] = ..., illegal: bool = ...) -> None: ...
+    late: bool
+    unavailable: bool
+    def __init__(self, turn: _Optional[int] = ..., text: _Optional[str] = ..., illegal: bool = ..., late: bool = ..., unavailable: bool = ...) -> None: ...

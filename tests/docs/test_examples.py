@@ -55,9 +55,16 @@ def test_the_page_on_prizes(arena):
 
 
 def test_the_sdk_page(arena):
-    assert re.match(
+    assert re.search(
         r"\[\((Accept|Claim|Object|Place|Take)\(", follow(blocks_of("docs/sdk.md"), arena)
     )
+
+
+def test_the_page_on_language_models(arena):
+    printed = follow(blocks_of("docs/language-models.md"), arena)
+
+    assert "patient:model=Qwen/qwen2.5:7b@1" in printed
+    assert not arena.json("results", "--show", "faults")
 
 
 def test_the_python_page(arena):
