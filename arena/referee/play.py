@@ -30,6 +30,7 @@ def play_match(
         played = session.play(numbers, together, None if slot else seconds)
         games |= played
         if faults.outage:
+            pool.clear()  # its processes hold games that they would later be shown again
             break
         numbers = numbers[: len(played) // len(together)]
         for entrant in remote:  # it may be able to serve only one stream

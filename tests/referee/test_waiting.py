@@ -3,19 +3,29 @@
 import asyncio
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Game, table_message
 from arena.engine.registry import find_rules, installed_games
+from arena.execution import ladder
 from arena.referee import session
 from arena.referee.flight import Flight
+from arena.referee.play import play_match
+from arena.runtime.entrant import Capabilities
 from arena.runtime.grants import Grant
+from arena.runtime.pool import Pool
 from arena.sdk import Bot, play_game
 from arena.sdk.player import Player
+from arena.store.bots import add_version
+from arena.store.database import open_store
+from arena.store.tournaments import Plan, create_tournament
+from arena.submissions.build import take_in
 from arena.v1 import bot_pb2
 from tests.support.command import Command
+from tests.support.ladder import enter
 from tests.support.referee import forfeits_of, games_of, kinds_of
 
 COBWEB = Conditions.of(find_rules("cobweb"))
@@ -149,3 +159,34 @@ def test_a_description_changes_with_seen_cards_and_not_with_unseen_ones(game):
 
     assert other_bottom != deal and conditions.rules().title in told[0]
     assert described(conditions, other_bottom, 5) == told != described(conditions, deal[::-1], 5)
+
+
+def test_a_ladder_rests_the_bot_and_then_goes_on_with_its_games(arena, monkeypatch):
+    monkeypatch.setattr(session, "PAUSES", [])
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(ladder, "time", clock)
+    down = "if turn.move_time == 1000 and len(turn.history) > 5: raise Unavailable('down')"
+    path = arena.write("mine.py", WAITER.format(more=down))
+    with open_store(arena.folder / "results", write=True) as store:
+        program = replace(take_in(path, store.files), grant=Grant())
+        field = [add_version(store, "mine", program, Capabilities())[0], enter(arena, "plain")]
+        plan = Plan(
+            "ladder", replace(COBWEB, move_time=1000), 1, "", False, 2**30, fresh_deals=True
+        )
+        with store.writing():
+            run = ladder.LadderRun(store, create_tournament(store, plan), anchor_may_move=False)
+        run.set_field(field)
+        first = run.next_match(1)
+        with Pool(store.files, first.confinement) as pool:
+            run.record(first, stopped := play_match(first, pool))
+            assert stopped.outage.bot == "mine@1" and run.next_match(1) is None
+
+            clock.monotonic = lambda: ladder.SECONDS_AFTER_AN_OUTAGE
+            again = run.next_match(1)
+            assert {g.place: g for g in again.begun} == {g.place: g for g in stopped.outage.games}
+            mended = replace(again, conditions=replace(COBWEB, move_time=999))
+            run.record(again, result := play_match(mended, pool, None))
+
+        games = games_of(result)
+        assert all(games[g.place].moves.startswith(g.record.moves) for g in again.begun)
+        assert not forfeits_of(result) and not run.next_match(1).begun

@@ -74,10 +74,9 @@ class LanguageModel(Bot):
 def find_move(answer: str, legal: tuple[Action, ...]) -> Action | None:
     """Finds the first move after the last 'Move:', or without that the last move in the answer."""
     *thoughts, choice = re.split(r"(?i)\bmove\W{0,2}:", answer)
-    for case in re.NOFLAG, re.IGNORECASE:  # in chess, Bxc4 is not bxc4
-        by_spelling = {str(move).lower() if case else str(move): move for move in legal}
-        longest_first = sorted(by_spelling, key=len, reverse=True)
-        pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)"
-        if found := re.findall(pattern, choice.lower() if case else choice):
-            return by_spelling[found[0 if thoughts else -1]]
-    return None
+    spellings = "|".join(map(re.escape, sorted(map(str, legal), key=len, reverse=True)))
+    if not (found := re.findall(rf"(?i)(?<!\w)(?:{spellings})(?!\w)", choice)):
+        return None
+    named = found[0 if thoughts else -1]
+    alike = [move for move in legal if str(move).lower() == named.lower()]
+    return max(alike, key=lambda move: str(move) == named, default=None)  # Bxc4 is not bxc4
