@@ -50,6 +50,6 @@ def test_a_declaration_needs_a_default_within_a_range(default, low, high):
         Param(default, low=low, high=high)
 
 
-@pytest.mark.parametrize("bot", ["mine.py", "a:b", "runs:x=1/bot.py", ":x=1"])
+@pytest.mark.parametrize("bot", ["mine.py", "a:b", "runs:1/x=1", ":x=1"])
 def test_a_colon_alone_sets_nothing(bot):
     assert split_values(bot) == (bot, "")
