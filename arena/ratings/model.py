@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
 
 from arena.ratings.links import Floats, Ints, Mask
 from arena.ratings.sums import TableSums
+
+_triangle = cache(np.triu_indices)  # making them anew took much of a small fit's time
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Stack:
     def of(cls, tables: Sequence[TableSums], index: Mapping[str, int], alike: bool) -> Self:
         totals = np.array([table.totals for table in tables], dtype=float) / 2
         pairs = totals.shape[1]
-        one, other = np.triu_indices(pairs)
+        one, other = _triangle(pairs)
         products = np.empty((len(tables), pairs, pairs))
         triangle = np.array([table.products for table in tables], dtype=float) / 4
         products[:, one, other] = products[:, other, one] = triangle
@@ -43,7 +46,7 @@ class Stack:
 
     def pairs(self) -> tuple[Ints, Ints]:
         """The first and the second bot of each pair at each table."""
-        first, second = np.triu_indices(self.players, 1)
+        first, second = _triangle(self.players, 1)
         return self.seats[:, first], self.seats[:, second]
 
 
@@ -132,7 +135,7 @@ class Model:
     def _signs(self, stack: Stack) -> Floats:
         """By table, seat and pair: 1 or -1 as the pair's points count for or against that bot."""
         first, second = stack.pairs()
-        first_seat, second_seat = np.triu_indices(stack.players, 1)
+        first_seat, second_seat = _triangle(stack.players, 1)
         pair = np.arange(len(first_seat))
         signs = np.zeros((len(stack.seats), stack.players, len(pair)))
         signs[:, first_seat, pair] += self.rated_by[first, second]

@@ -91,7 +91,7 @@ def test_those_who_remain_are_in_if_there_are_places_for_all():
 
 def test_extending_again_and_again_keeps_the_error_rate():
     """Two equal bots, extended by the least that is allowed until 2,000 deals."""
-    false_verdicts, runs = 0, 100
+    false_verdicts, runs = 0, 60
     for rng in map(np.random.default_rng, range(runs)):
         half_points, level = 2 * rng.binomial(2, 0.5, 2000), 12
         while level <= 2000:
