@@ -45,7 +45,7 @@ def organiser(folder, way, sources):
         "editable": lambda clone: f"--editable={clone}",
     }[way]
     run("uv", "venv", cwd=folder)
-    install = "uv", "pip", "install", "--no-compile-bytecode", "--python", ".venv"
+    install = "uv", "pip", "install", "--python", ".venv"
     run(*install, *map(spelled, sources), cwd=folder)
     (folder / "arena.toml").write_text(SETTINGS)
     return folder / ".venv/bin/arena"

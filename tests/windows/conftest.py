@@ -81,7 +81,7 @@ def kit(tmp_path_factory):
             run("wine", base / "python.exe", *venv, cwd=kit, capture_output=True)
             packages = kit / ".venv/Lib/site-packages"
             target = "--python-platform=windows", f"--python-version={PYTHON}", "--target", packages
-            wanted = "--no-compile-bytecode", "-r", "requirements.txt", "pytest"
+            wanted = "-r", "requirements.txt", "pytest"
             run("uv", "pip", "install", "--quiet", *target, *wanted, cwd=kit)
             (packages / "sitecustomize.py").write_text(FOR_WINE)
             yield kit
