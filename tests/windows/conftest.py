@@ -63,7 +63,8 @@ def run(*command, **more):
 def kit(tmp_path_factory):
     """The folder of a kit for Pig, with its .venv."""
     top = tmp_path_factory.mktemp("windows")
-    base, kit = Path(sys.prefix, "windows-python"), top / "Zoë's kit"
+    # Two folders down, or it would take our own pyvenv.cfg for its own.
+    base, kit = Path(sys.prefix, "windows", "python"), top / "Zoë's kit"
     if not (base / "python.exe").exists():
         conda = "--yes", "--quiet", "--platform=win-64", "--channel=conda-forge"
         run("micromamba", "create", *conda, "--prefix", base, f"python={PYTHON}")

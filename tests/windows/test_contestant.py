@@ -112,7 +112,8 @@ def test_ctrl_c_or_a_kill_leaves_no_process(windows, command, ending):
     arguments = [*command.split(), "slow.py", "--move-time", "1h"]
 
     with windows.start(*arguments, stdin=subprocess.PIPE) as started:
-        wait_until(mark.exists, 120)
+        wait_until(lambda: mark.exists() or started.poll() is not None, 120)
+        assert mark.exists(), started.stderr.read()
         # The environment's python.exe only starts the real one.
         ours = [
             each for each in windows.processes() if "slow.py --move" in " ".join(each.cmdline())
