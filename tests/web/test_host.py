@@ -95,7 +95,7 @@ def test_a_contestant_in_a_browser(cup, phone):
     expect(broken.locator("pre")).to_contain_text("ZeroDivisionError")
     expect(phone.get_by_role("img", name=re.compile(r"From \d+ to \d+ Elo"))).to_be_visible()
     expect(phone.get_by_text(f"ValueError: ann's secret {MARKUP}").first).to_be_visible()
-    expect(phone.locator("section > pre")).to_contain_text(f"ann's output {MARKUP}")
+    expect(phone.locator("section > pre.words")).to_contain_text(f"ann's output {MARKUP}")
     lost = phone.locator("td", has_text=re.compile(r"Game \d+")).first.inner_text().split()[1]
     (game,) = Arena(arena.folder / "results").export(int(lost))
     assert game.places[list(game.bots).index("amber-fox@1")] == 2
