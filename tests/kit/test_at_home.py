@@ -16,9 +16,9 @@ ROOT = Path(__file__).parents[2]
 SETTINGS = 'game = "pig"\noption = { goal = 30 }\nseed = "a long and secret text"\n'
 
 
-def run(*command, cwd):
+def run(*command, cwd, code=0):
     done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == code, done.stdout + done.stderr
     return done.stdout + done.stderr
 
 
@@ -98,10 +98,10 @@ def test_a_contestant_gets_from_the_hosts_kit_to_the_ladder(
     commands = re.search(r"Linux:\s+```\n(.*?)```", (home / "README.md").read_text(), re.S)[1]
     assert "bot can play" in run("sh", "-ec", commands, cwd=home)
 
-    def arena(*arguments):
-        return run(home / ".venv/bin/arena", *arguments, cwd=home)
+    def arena(*arguments, code=0):
+        return run(home / ".venv/bin/arena", *arguments, cwd=home, code=code)
 
-    arena("duel", "bot.py", "timid", "--max-deals", 4, "--jobs", 1)
+    arena("duel", "bot.py", "timid", "--max-deals", 4, "--jobs", 1, code=4)  # undecided
     game = json.loads(arena("export", 1).splitlines()[0])
     assert (game["game"], game["options"], game["move_time"]) == ("pig", {"goal": 30}, 3)
     assert "chooses as recorded" in arena("debug", 1, "--seat", 0)

@@ -17,9 +17,11 @@ LINE_BOT = """
         word, *rest = line.split() or [""]
         if word == "hello":
             print("ready", flush=True)
+        elif word == "legal":
+            move = rest[0]
         elif word == "go":
             print("žluťoučký", file=sys.stderr, flush=True)
-            print("roll", flush=True)
+            print(move, flush=True)
 """
 LEAVES_A_CHILD = """
     import os, subprocess, sys, time
@@ -81,7 +83,7 @@ def test_one_seed_gives_the_same_games_and_results_move_both_ways(windows):
 def test_a_bot_that_reads_lines_is_built_and_duels(windows):
     write_line_bot(windows)
 
-    windows("duel", "lines", "bot.py", "--max-deals", 2, "--jobs", 1, "--fresh-deals")
+    windows("duel", "lines", "bot.py", "--max-deals", 2, "--jobs", 1, "--fresh-deals", code=4)
 
     games = Command(windows.folder).export()
     assert games and not any(game["forfeits"] for game in games)
