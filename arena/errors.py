@@ -119,6 +119,18 @@ class HostError(ArenaError):
     """The machine is in trouble. No bot is blamed, and the run stops so that it can be resumed."""
 
 
+def prefixed(prefix: str, error: Exception, kind: type[ArenaError] = ArenaError) -> ArenaError:
+    """Gives the error again with words before its cause. Its hint and output stay apart."""
+    if isinstance(error, ArenaError):
+        return kind(prefix + error.message, hint=error.hint, output=error.output)
+    return kind(f"{prefix}{error}")
+
+
+def text_of(error: BaseException) -> str:
+    """Gives any error's text. `str` and `%s` would forget what it names."""
+    return error.text if isinstance(error, ArenaError) else str(error)
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """Ends a sentence about a mistyped word with the nearest known one, or else all of them."""
     from difflib import get_close_matches  # late, as every bot imports this module

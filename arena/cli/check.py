@@ -10,6 +10,7 @@ from arena.cli import options
 from arena.cli.options import complete_bot
 from arena.cli.terminal import Form, duration, emit, percent, quoted, show, show_table
 from arena.entries.check import Checked, sandbox_causes
+from arena.errors import joined
 from arena.text import counted
 
 _OUTPUT_LINES = 10
@@ -86,7 +87,7 @@ def _show_sandbox(rows: Checked) -> None:
     if inside and inside.fault:
         show(f"It fails only inside the sandbox:\n{quoted(inside.fault.detail)}")
         if causes := sandbox_causes(inside.fault):
-            show(f"There {'; and '.join(causes)}.")
+            show("There " + joined(causes, "; and ") + ".")
     elif inside:
         show("It also plays inside the sandbox.")
     elif fault and rows[0].sandboxed and sandbox_causes(fault):

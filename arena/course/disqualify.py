@@ -6,7 +6,7 @@ from arena.context import Context
 from arena.course.rows import DisqualifyRow
 from arena.entries import bots
 from arena.entries.lookup import find_versions
-from arena.errors import ArenaError, NotFoundError, UsageError, keyword
+from arena.errors import ArenaError, NotFoundError, UsageError, keyword, prefixed
 from arena.rows import BotRow
 from arena.standings.leaderboard import save_ratings
 from arena.store.bots import disqualifications, latest_versions, set_disqualified
@@ -80,7 +80,7 @@ def _name_of(store: Store, bot: str) -> str:
         try:
             return find_person(store, bot).bot
         except NotFoundError as nobody:
-            raise NotFoundError(f"{no_bot} {nobody.message}", hint=nobody.hint) from None
+            raise prefixed(no_bot.text + " ", nobody, NotFoundError) from None
     name = versions[0].name if versions else bot.casefold()
     if other := next((each for each in people if each.id == bot and each.bot != name), None):
         log.warning("'%s' means the bot of that name; that person's bot is %s.", bot, other.bot)

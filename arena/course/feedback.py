@@ -72,7 +72,7 @@ def _write(folder: Path, files: Mapping[str, str]) -> None:
             (folder / name).write_text(safe(text), "utf-8")
     except OSError as error:
         raise ArenaError(
-            f"{folder} cannot be written ({error.strerror}); choose another folder."
+            f"{folder} cannot be written ({error.strerror})", hint="choose another folder."
         ) from error
 
 

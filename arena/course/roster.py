@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from arena.course.matching import Doubt, match, updated, without_old_numbers, words_of
 from arena.course.rows import PersonRow
-from arena.errors import ArenaError, call
+from arena.errors import ArenaError, call, prefixed
 from arena.settings import values
 from arena.shipped import house_bots
 from arena.store.bots import (
@@ -84,7 +84,7 @@ def _cell(reader: Callable[[str], T], text: str | None, where: str) -> T | None:
     try:
         return reader(text) if text else None
     except (ValueError, ArenaError) as error:
-        raise ArenaError(f"In {where}: {error}") from error
+        raise prefixed(f"In {where}: ", error) from error
 
 
 def _row(person: Person) -> PersonRow:

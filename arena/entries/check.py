@@ -8,6 +8,7 @@ from arena.context import Context
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Fault
 from arena.entries.staging import open_staging
+from arena.errors import keyword
 from arena.protocols.reference import numbers_warning
 from arena.referee.check import Report, check_bot, choices_a_game
 from arena.rows import CheckRow, rounded
@@ -20,8 +21,9 @@ _SANDBOX_SIGNS = {
     r"Read-only file system|EROFS": "its folder is read-only, so write to /tmp",
     r"Network is unreachable|name resolution|Name or service not known|Connection refused"
     r"|ENETUNREACH|EAI_AGAIN|ECONNREFUSED": "it has no network",
-    r"(No such file|ENOENT).* '/(?!bot/)|Cannot run /": "it sees only the files of its own folder",
-    r"Unavailable: ": "a server can be reached only with --allow-network",
+    r"(No such file|ENOENT).* '/(?!bot/)"
+    r"| /(?!bot/)[^:\s]*: No such file": "it sees only the files of its own folder",
+    r"Unavailable: ": "a server can be reached only with " + keyword("allow_network"),
     r"No space left|ENOSPC": "its /tmp is small",
     r"os\.environ\b|environment variable": "it gets none of your environment variables",
 }

@@ -16,7 +16,7 @@ import distributed
 import trio
 
 import arena
-from arena.errors import ArenaError, HostError
+from arena.errors import ArenaError, HostError, prefixed
 from arena.execution import cluster_side
 from arena.execution.workers import Worker, WorkerGoneError, WorkerLostError, in_thread
 from arena.referee.match import Match, MatchResult
@@ -94,7 +94,7 @@ class _Thread:
                         await in_thread(self.machine.send, digest)
             raise HostError("Bots' files keep vanishing", hint="check its --local-directory.")
         except ArenaError as error:
-            raise HostError(f"On the worker {name}: {error}") from error
+            raise prefixed(f"On the worker {name}: ", error, HostError) from error
         except Exception as error:  # Dask has many ways to say that a machine is gone
             with trio.move_on_after(3 * _ROLL_CALL_SECONDS):
                 await self.machine.gone.wait()

@@ -90,7 +90,8 @@ class _Run:
         if result.broken:
             raise RulesError(
                 f"The rules of {match.conditions.game} failed, so the tuning is unfinished. "
-                f"No bot is blamed.\n{result.broken.story}"
+                "No bot is blamed.",
+                output=result.broken.story,
             )
         self._warn_of_forfeits(match, result)
         before = self.form.checkpoint

@@ -17,7 +17,7 @@ from queue import SimpleQueue
 from typing import BinaryIO
 
 import arena.sdk.server  # noqa: F401  (caches its bytecode, which a sandboxed bot cannot do)
-from arena.errors import ArenaError, HostError, keyword
+from arena.errors import ArenaError, HostError, Phrase, keyword
 from arena.referee.match import Match, MatchResult
 from arena.referee.play import play_match
 from arena.referee.session import Windows
@@ -43,7 +43,8 @@ class _Outbox(logging.Handler):
         self._pipe.flush()
 
     def emit(self, record: logging.LogRecord) -> None:
-        record.msg, record.args, record.exc_info = self.format(record), None, None
+        text = record.msg if isinstance(record.msg, Phrase) else self.format(record)
+        record.msg, record.args, record.exc_info = text, None, None
         self.send(record)
 
 

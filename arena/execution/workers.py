@@ -100,7 +100,7 @@ class WorkerProcess:
             pickle.dump(job, process.stdin)
             process.stdin.flush()
             while isinstance(answer := pickle.load(process.stdout), logging.LogRecord):
-                logging.getLogger(answer.name).log(answer.levelno, "%s", answer.getMessage())
+                logging.getLogger(answer.name).log(answer.levelno, answer.msg)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             self._hang_up()
             self.wait()

@@ -11,7 +11,7 @@ import trio
 from arena.competitions.snapshot import Fits, Snapshot, open_snapshot
 from arena.context import Context
 from arena.entries.bots import enter_house_bots
-from arena.errors import ArenaError, UsageError, call, keyword
+from arena.errors import ArenaError, UsageError, call, keyword, text_of
 from arena.execution.workers import WorkerLostError, WorkerProcess, in_thread
 from arena.hosting.ladder import check_ladder, play_ladder
 from arena.hosting.practice import PracticeQueue
@@ -96,7 +96,9 @@ class Host:
                 except (ArenaError, WorkerLostError) as error:
                     lasted = trio.current_time() - began
                     pause = _SECONDS_TO_RECOVER if lasted > 60 else min(2 * pause, 60)
-                    log.warning("The %s stopped, and goes on in %d s: %s", what, pause, error)
+                    log.warning(
+                        f"The {what} stopped, and goes on in {pause:g} s: " + text_of(error)
+                    )
                 await trio.sleep(pause)
         finally:
             process.dismiss()

@@ -16,7 +16,7 @@ from arena.engine.conditions import Conditions
 from arena.entries.bots import enter_house_bots
 from arena.entries.field import default_field
 from arena.entries.lookup import find_versions
-from arena.errors import ArenaError, HostError, call
+from arena.errors import ArenaError, HostError, call, prefixed
 from arena.ratings.fit import MEAN_ELO
 from arena.settings.declared import Settings
 from arena.standings.leaderboard import save_ratings
@@ -66,7 +66,7 @@ def play_ladder(context: Context, stop: Event | None = None) -> None:
             try:
                 watch.play()
             except HostError as error:
-                log.warning("%s The ladder tries again in %d s.", error, _SECONDS_TO_RECOVER)
+                log.warning(error.text + f" The ladder tries again in {_SECONDS_TO_RECOVER} s.")
                 stop.wait(_SECONDS_TO_RECOVER)
 
 
@@ -105,7 +105,7 @@ class _Watch:
                 try:
                     workers = find_workers(self._store, self._settings.jobs, self._settings.cluster)
                 except ArenaError as error:  # a scheduler may come back
-                    raise HostError(str(error)) from error
+                    raise prefixed("", error, HostError) from error
                 play_ladders(runs, workers, lambda: self._follow(ready, runs))
         save_ratings(self._store)
 

@@ -72,7 +72,7 @@ def status_of(host: Host, person: Person) -> Status:
     try:
         host.admit(person)
     except (ClosedError, TooOftenError) as error:
-        obstacle = str(error)
+        obstacle = error.for_contestant
     latest = uploads_of(host, person, _UPLOADS_SHOWN)
     left = uploads_left(terms, store, person)
     deadline, disqualified = deadline_of(terms, person), person.bot in disqualifications(store)

@@ -18,7 +18,7 @@ import trio
 from arena.context import Context
 from arena.engine.conditions import Conditions
 from arena.entries.field import default_field
-from arena.errors import ArenaError, HostError, NotFoundError, UsageError, suggest
+from arena.errors import ArenaError, HostError, NotFoundError, UsageError, suggest, text_of
 from arena.execution.workers import LocalWorkers, WorkerLostError, WorkerProcess, in_thread
 from arena.hosting.practice_games import Result, build_and_play
 from arena.hosting.uploads import (
@@ -198,7 +198,7 @@ class PracticeQueue:
             try:
                 await in_thread(self._play, job, worker)
             except Exception as error:  # whatever it is, the other practices must go on
-                log.warning("Practice %d is lost: %s", job.practice.id, error)
+                log.warning(f"Practice {job.practice.id} is lost: " + text_of(error))
             finally:
                 self._idle.append(worker)
                 del self._jobs[job.practice.name]

@@ -179,8 +179,8 @@ def _thresholds(error: float) -> tuple[float, float]:
     """Gives Wald's bounds on the log-likelihood ratio."""
     if not 0 < error < 0.5:
         raise ArenaError(
-            f"An error rate of {error:g} cannot be tested: give one between 0 and 0.5, "
-            "such as 0.05."
+            f"An error rate of {error:g} cannot be tested",
+            hint="give one between 0 and 0.5, such as 0.05.",
         )
     evidence = log1p(-error) - log(error)
     return -evidence, evidence

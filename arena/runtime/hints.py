@@ -30,7 +30,7 @@ _MOST_FILES = 2000
 def hints_for(complaint: str, manifest: Manifest, folder: Path) -> list[str]:
     """Gives a sentence for each likely cause."""
     hints = [*line_end_hints(manifest.command or (), folder), *_missing_files(complaint, folder)]
-    if manifest.script and re.search("ImportError|AttributeError|no module", complaint):
+    if manifest.script and re.search("ImportError|AttributeError", complaint):
         script = folder / manifest.script
         hints += clash_hints([path.name for path in script.parent.iterdir() if path != script])
     return hints

@@ -304,7 +304,8 @@ def _require_house_bot_to_start(confinement: Confinement) -> None:
         where = "in this machine's sandbox" if confinement.sandboxed else "on this machine"
         raise HostError(
             f"Not even a house bot starts {where}, so no bot is blamed",
-            hint=f"install arena again, in a virtual environment of its own. {failure.detail}",
+            hint="install arena again, in a virtual environment of its own.",
+            output=failure.detail,
         ) from failure
     finally:
         process.stop()

@@ -16,7 +16,7 @@ from types import ModuleType
 
 from arena.engine.params import read_values, split_values
 from arena.engine.registry import find_rules
-from arena.errors import ArenaError, suggest
+from arena.errors import ArenaError, prefixed, suggest
 from arena.sdk.bot import Bot, params_of, with_values
 from arena.sdk.files import MANIFEST_FILE, find_file, main_script
 from arena.sdk.mistakes import own_traceback
@@ -140,7 +140,7 @@ def claimed_games(bot_class: type[Bot]) -> list[str]:
     try:
         return [find_rules(str(game)).name for game in games]
     except ArenaError as error:
-        raise ArenaError(f"In the games of the class {bot_class.__name__}: {error}") from None
+        raise prefixed(f"In the games of the class {bot_class.__name__}: ", error) from None
 
 
 def _run(path: Path, name: str, package: str | None) -> ModuleType:

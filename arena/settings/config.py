@@ -52,8 +52,8 @@ class Config:
             with path.open("rb") as file:
                 text = decode_text(file.read(LARGEST_TEXT + 1), str(path))
         except OSError as error:
-            problem = f"{path} cannot be read ({error.strerror}); check the path."
-            raise ArenaError(problem) from error
+            cause = f"{path} cannot be read ({error.strerror})"
+            raise ArenaError(cause, hint="check the path.") from error
         entries = {}
         for spelling, value in parse_toml(text, str(path)).items():
             key = spelling.strip().lower().replace("_", "-")

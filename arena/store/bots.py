@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import Literal
 
 from arena.engine.params import HiddenText, Values, respell, spell_values, split_values
-from arena.errors import ArenaError, HostError, NotFoundError, call, suggest
+from arena.errors import ArenaError, HostError, NotFoundError, call, prefixed, suggest
 from arena.runtime.entrant import Capabilities, Entrant
 from arena.runtime.grants import Grant
 from arena.runtime.program import Manifest, Program
@@ -80,7 +80,7 @@ def versions_named(store: Store, text: str, others: Iterable[str] = ()) -> list[
     if labels := [v.label for v in versions if split_values(v.name)[0] == name]:
         raise NotFoundError(f"There is no '{text}'", hint=f"choose from {', '.join(labels[-8:])}.")
     names = {*others, *(version.name for version in versions if version.number)} - {name}
-    cure = suggest(name, names) if names else ("enter one with " + call("submit") + ".")
+    cure = suggest(name, names) if names else "enter one with " + call("submit") + "."
     raise NotFoundError(f"There is no bot '{text}'", hint=cure)
 
 
@@ -169,7 +169,7 @@ def verify_stored(store: Store, versions: Iterable[Version]) -> None:
             except HostError:
                 raise
             except ArenaError as error:
-                raise ArenaError(f"{version.label} cannot play: {error}") from error
+                raise prefixed(f"{version.label} cannot play: ", error) from error
             sound.add(digest)
 
 

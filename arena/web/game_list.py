@@ -49,7 +49,7 @@ def list_games(site: Site, query: Mapping[str, str]) -> GameList:
     try:
         wanted, found = site.results.games(wanted, PAGE_SIZE + 1, before)
     except NotFoundError as error:
-        raise BadParameterError(str(error)) from error
+        raise BadParameterError(error.message, hint=error.hint) from error
     games, fields = found[:PAGE_SIZE], {name: getattr(wanted, name) for name in FILTERS}
     return GameList(
         wanted,

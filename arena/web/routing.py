@@ -17,7 +17,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import Scope
 
-from arena.errors import ArenaError, NotFoundError, UsageError
+from arena.errors import ArenaError, NotFoundError, UsageError, text_of
 from arena.hosting.uploads import ClosedError, TooLargeError, TooOftenError
 from arena.settings.declared import Terms
 from arena.web.game_list import BadParameterError
@@ -126,7 +126,7 @@ async def _refuse(
         case UsageError() if as_json:
             status, message = 400, error.for_contestant
         case _:
-            log.warning("%s", error)  # its text may hold a path, so only the organiser reads it
+            log.warning(text_of(error))  # it may hold a path, so only the organiser reads it
             status, message = 500, "The results cannot be read; the server's terminal says why."
             if as_json:
                 status = 503

@@ -1,8 +1,10 @@
 """The library names settings as Python does, and the command line as flags."""
 
 import ast
+import logging
 import pickle
 import re
+from functools import partial
 
 import click
 import pytest
@@ -10,8 +12,10 @@ import pytest
 from arena.cli import SUMMARIES
 from arena.cli import arena as group
 from arena.cli.terminal import flag_of, worded
-from arena.errors import ArenaError, call, joined, keyword
+from arena.errors import ArenaError, HostError, call, joined, keyword, prefixed, text_of
+from arena.execution.workers import WorkerProcess
 from arena.shipped import PACKAGE
+from arena.submissions.file_store import FileStore
 
 COMMANDS = {name: group.get_command(click.Context(group), name) for name in SUMMARIES}
 FLAGS = {flag for command in COMMANDS.values() for each in command.params for flag in each.opts}
@@ -53,6 +57,31 @@ def test_an_error_keeps_its_parts_apart():
     assert worded(error.text) == "It failed; lower --jobs.\ncc: `jobs=`"
     assert error.for_contestant == "It failed.\ncc: `jobs=`"
     assert ArenaError("It failed", hint="try again.").for_contestant == "It failed; try again."
+
+
+def test_an_error_that_is_passed_on_keeps_its_parts():
+    error = ArenaError("It failed", hint="lower " + keyword("jobs") + ".", output="cc")
+    again = prefixed("On node1: ", error, HostError)
+    assert type(again) is HostError
+    assert worded(text_of(again)) == "On node1: It failed; lower --jobs.\ncc"
+    assert again.for_contestant == "On node1: It failed.\ncc"
+    assert text_of(prefixed("In line 3: ", ValueError("no date."))) == "In line 3: no date."
+
+
+def test_what_a_worker_logs_still_names_its_settings(tmp_path, caplog, monkeypatch):
+    log, worker = logging.getLogger("arena"), WorkerProcess(FileStore(tmp_path))
+    monkeypatch.setattr(log, "handlers", [caplog.handler])
+    monkeypatch.setattr(log, "propagate", False)
+    try:
+        worker.call(partial(log.warning, "100% busy; lower " + keyword("jobs") + "."))
+        worker.call(partial(log.warning, "%d%% busy.", 100))
+    finally:
+        worker.dismiss()
+        worker.wait()
+    assert [worded(each.msg) for each in caplog.records] == [
+        "100% busy; lower --jobs.",
+        "100% busy.",
+    ]
 
 
 def test_nothing_below_the_command_line_names_a_flag():

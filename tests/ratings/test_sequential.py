@@ -81,7 +81,7 @@ def test_the_estimate_is_that_of_the_ratings():
     "settings", [(20, 0), (5, 5), (nan, 20), (0, 1e9), (0, 20, 0), (0, 20, 0.5), (0, 20, nan)]
 )
 def test_impossible_settings_get_a_sentence(settings):
-    with pytest.raises(ArenaError, match="cannot be tested: give"):
+    with pytest.raises(ArenaError, match="cannot be tested; give"):
         SequentialTest(*settings)
 
 
