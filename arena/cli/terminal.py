@@ -27,6 +27,13 @@ __all__ = ["quoted", "safe"]
 FOLDER = "arena.folder"
 """The key in click's context of a results folder that a suggested command must name."""
 
+# Where ; or a tab separates, quotes that began in the middle of a cell protect nothing.
+_FORMULA = re.compile(r"""(\A|[;\t\n])(?=[ "]*[=+@-])""")
+
+Form = Literal["json", "csv"]
+
+_SECONDS_BETWEEN_LOG_LINES = 30
+
 
 def worded(text: str) -> str:
     """Spells the settings that a text names as flags, and its calls as commands."""
@@ -116,12 +123,6 @@ def set_up() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-# Where ; or a tab separates, quotes that began in the middle of a cell protect nothing.
-_FORMULA = re.compile(r"""(\A|[;\t\n])(?=[ "]*[=+@-])""")
-
-Form = Literal["json", "csv"]
-
-
 def emit(form: Form, kind: Any, rows: Iterable[object]) -> None:
     """Prints rows of that dataclass."""
     rest = ({key: _worded_cell(cell) for key, cell in cells_of(row).items()} for row in rows)
@@ -151,9 +152,6 @@ def _csv_cell(value: Cell) -> str:
         return "" if value is None else str(value).lower()
     text = _FORMULA.sub(r"\1'", safe(value))
     return '"{}"'.format(text.replace('"', '""')) if re.search('[,;"\t\n]', text) else text
-
-
-_SECONDS_BETWEEN_LOG_LINES = 30
 
 
 @contextmanager

@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 
 DEALS = 4000
 
+_FEWEST_DEALS = 2
+
 
 @dataclass(frozen=True)
 class TuneRow:
@@ -124,9 +126,6 @@ def _rows(
         )
         for name, value in tuned.items()
     ]
-
-
-_FEWEST_DEALS = 2
 
 
 class _Prepared(NamedTuple):

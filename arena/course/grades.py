@@ -15,6 +15,8 @@ from arena.standings.leaderboard import Leaderboard, Standing
 from arena.store.database import Store
 from arena.submissions.class_list import STUDENT
 
+_WIDEST_COLUMN = 400  # pixels
+
 
 def grades(
     context: Context,
@@ -101,9 +103,6 @@ def _remark(result: Result) -> str | None:
     if standing and standing.rating.bound and not standing.round:
         remarks.append("After a clean sweep its Elo is only a bound; go by the rank.")
     return " ".join(filter(None, remarks)) or None
-
-
-_WIDEST_COLUMN = 400  # pixels
 
 
 def write_workbook(path: Path, title: str, rows: Sequence[object]) -> None:

@@ -40,6 +40,14 @@ MATCH_BUDGET = 30.0
 _SECONDS_BETWEEN_FITS = 1
 _SHARE_FOR_FITS = 0.1  # of the time, since no match is handed out during one
 
+POLL_SECONDS = 0.25
+_SECONDS_AFTER_A_LOSS = 2
+_LEAST_PATIENCE, _FIRST_PATIENCE = 3.0, 10.0  # seconds
+_PATIENCE = 3
+"""A match is overdue after so many times the median of the latest ones."""
+_MORE_ASIDE = 2
+"""The matches that may be aside at once, beyond one for each worker."""
+
 
 class LadderRun:
     """One ladder while it is played."""
@@ -184,15 +192,6 @@ class LadderRun:
 
 def _labels(match: Match) -> tuple[str, ...]:
     return tuple(entrant.label for entrant in match.entrants)
-
-
-POLL_SECONDS = 0.25
-_SECONDS_AFTER_A_LOSS = 2
-_LEAST_PATIENCE, _FIRST_PATIENCE = 3.0, 10.0  # seconds
-_PATIENCE = 3
-"""A match is overdue after so many times the median of the latest ones."""
-_MORE_ASIDE = 2
-"""The matches that may be aside at once, beyond one for each worker."""
 
 
 def play_ladders(runs: Sequence[LadderRun], workers: Workers, go_on: Callable[[], bool]) -> None:

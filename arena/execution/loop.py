@@ -21,6 +21,8 @@ from arena.referee.match import Match, MatchResult, Outage
 
 log = logging.getLogger(__name__)
 
+_MOST_LOSSES = 5
+
 
 class Backlog:
     """The matches that are not yet recorded.
@@ -104,9 +106,6 @@ def _addresses(match: Match) -> list[str | None]:
 
 def _cut(match: Match, pieces: int) -> list[Match]:
     return [replace(match, deals=block) for block in cut(match.deals, pieces)]
-
-
-_MOST_LOSSES = 5
 
 
 class Source(Protocol):

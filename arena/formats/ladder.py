@@ -19,6 +19,23 @@ _LEAST_SECONDS_A_GAME = 0.02  # quicker bots are all treated alike
 _PULL_OF_FIXED = 3
 _FEW_DEALS = 25
 
+NARROW = 15
+"""A version rests once its gap to a typical other is known within so many Elo either way."""
+LEADERS = 5
+
+_FEWEST_GAMES, _MOST_GAMES = 1000, 10_000  # before it rests, whatever its interval
+# Starting a process costs as much as hundreds of quick games, so matches soon grow.
+_SMALLEST_MATCH, _LARGEST_MATCH = 50, 500
+_MATCH_AT_REST = 10
+_SECONDS_OF_PRECEDENCE = 120
+_LONGEST_BACKOFF = 256  # matches
+_SLOW = 10  # times the median's seconds a game
+_USUAL = 2  # times the median's seconds a game
+_REPAYMENT = 20
+"""For each second that a bot takes beyond the usual, it gives way during so many of play."""
+_CREDIT = 2.0  # seconds beyond the usual that it may take at once, as for a start
+_PROBATION = 8  # matches
+
 
 @dataclass
 class Contender:
@@ -84,24 +101,6 @@ def _weights(bot: Contender, others: Sequence[Contender]) -> dict[str, float]:
         seconds = (bot.seconds_a_game + other.seconds_a_game) * (1 + other.failures) ** 2
         weights[other.label] = nearness / seconds
     return weights
-
-
-NARROW = 15
-"""A version rests once its gap to a typical other is known within so many Elo either way."""
-LEADERS = 5
-
-_FEWEST_GAMES, _MOST_GAMES = 1000, 10_000  # before it rests, whatever its interval
-# Starting a process costs as much as hundreds of quick games, so matches soon grow.
-_SMALLEST_MATCH, _LARGEST_MATCH = 50, 500
-_MATCH_AT_REST = 10
-_SECONDS_OF_PRECEDENCE = 120
-_LONGEST_BACKOFF = 256  # matches
-_SLOW = 10  # times the median's seconds a game
-_USUAL = 2  # times the median's seconds a game
-_REPAYMENT = 20
-"""For each second that a bot takes beyond the usual, it gives way during so many of play."""
-_CREDIT = 2.0  # seconds beyond the usual that it may take at once, as for a start
-_PROBATION = 8  # matches
 
 
 class Ladder(Format):
@@ -223,7 +222,7 @@ class Ladder(Format):
             bot.seconds += taken if deals else 0
             bot.failures = 0 if deals else bot.failures + 1
             bot.back_at = self._ended + min(2**bot.failures - 1, _LONGEST_BACKOFF)
-            # One that played while it owed took time that nobody wanted, so debts do not add up.
+            # A bot in debt plays only when no other needs the time, so its debts do not add up.
             owed_from = min(max(bot.owes_until, self._clock - _REPAYMENT * _CREDIT), self._clock)
             bot.owes_until = owed_from + _REPAYMENT * max(0, taken - usual)
             if bot.label == held_up_by:

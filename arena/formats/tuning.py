@@ -24,6 +24,13 @@ R_END_OF_ONE = 0.75
 """The last learning rate is this over the root of the run's length: short runs must be bolder."""
 _FINENESS = 1 << 20
 
+OPPONENT = "opponent"
+"""Its label in a trial, and the start of its copies' labels."""
+_FEWEST_TEST_SAMPLES = 20
+_LONGEST_PROBE = 32
+"""In samples. Fewer would try more directions, but bots answer faster in larger batches."""
+_PROBES_TOGETHER = 4
+
 
 class Spsa:
     """A run of so many samples. Each compares two points, by one's wins less its losses."""
@@ -80,14 +87,6 @@ def rounded(value: float, param: Param[float]) -> float:
 
 def _clip(value: float, param: Param[float]) -> float:
     return min(max(value, param.low), param.high)
-
-
-OPPONENT = "opponent"
-"""Its label in a trial, and the start of its copies' labels."""
-_FEWEST_TEST_SAMPLES = 20
-_LONGEST_PROBE = 32
-"""In samples. Fewer would try more directions, but bots answer faster in larger batches."""
-_PROBES_TOGETHER = 4
 
 
 @dataclass(frozen=True)

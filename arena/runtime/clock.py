@@ -79,6 +79,6 @@ def wait_within(
             meter.charged = clock.limit - max(0.0, clock.remaining)
             if bank:
                 bank.seconds = max(0.0, min(bank.seconds, clock.remaining))
-            # It may have lain waiting for us, so only processor time can speak against it.
+            # The reply may have waited unread, so it is late only if its processor time says so.
             return received if clock.ran < clock.limit else None
     return None

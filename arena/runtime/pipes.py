@@ -100,7 +100,7 @@ class PipeConnection:
             if self._wants_line and not self._lines:
                 if self._ended:
                     return EOFError()
-                # It looks once even if it is late itself, but a flood must not hold it.
+                # Past the deadline, read only once: the answer may be there, but so may a flood.
                 if (left := deadline - monotonic()) <= 0 and has_looked:
                     break
                 has_looked = True
@@ -153,7 +153,8 @@ def _held_back(reply: PipeReply) -> Talk[PipeReply]:
 
 
 def _text(line: bytes) -> str:
-    return line.decode(errors="replace").removeprefix("\ufeff").strip()  # .NET may begin with one
+    # .NET may begin its output with a byte order mark.
+    return line.decode(errors="replace").removeprefix("\ufeff").strip()
 
 
 def _settings(manifest: Manifest) -> EngineSettings:

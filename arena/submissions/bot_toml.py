@@ -17,6 +17,7 @@ from arena.protocols.dialogue import as_identifier, spell
 from arena.runtime.program import Manifest
 from arena.sdk.files import MANIFEST_FILE, find_file
 from arena.submissions.contents import Contents
+from arena.submissions.kinds import is_python
 from arena.submissions.names import bot_name, is_unprintable
 from arena.submissions.requirements import standard_order, standard_requirement
 from arena.submissions.search import find_bot_in
@@ -29,6 +30,8 @@ _PROTOCOLS = ("grpc", "lines", *ENGINE_GAMES)
 _UCI_LIMITS = ("nodes", "depth", "movetime", "mate", "wtime", "btime", "winc", "binc", "movestogo")
 _QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""")
 _FOR_A_SHELL = re.compile(r"[&|;<>$`]|\S\s*\n\s*\S|^\s*\w+=")
+
+_FORM = "{ default = 0.5, low = 0, high = 1 }"
 
 
 def read_manifest(contents: Contents, label: str) -> Manifest:
@@ -217,11 +220,11 @@ def _bare(word: str) -> str:
 
 def _script(value: object, contents: Contents, label: str) -> str:
     script = _path(value)
-    if not _is_python(script):
+    if not is_python(script):
         raise ValueError(f"{script!r} is no Python file; start other programs with command.")
     if found := find_file(script, contents.files, label):
         return found
-    scripts = filter(_is_python, contents.files)
+    scripts = filter(is_python, contents.files)
     raise ValueError(f"the bot's folder has no file {script!r}; {suggest(script, scripts)}")
 
 
@@ -274,13 +277,6 @@ def _read_requirements(name: str, contents: Contents, label: str) -> tuple[str, 
 
 def _path(value: object) -> str:
     return posixpath.normpath(_text(value).strip().replace("\\", "/"))
-
-
-def _is_python(name: str) -> bool:
-    return name.lower().endswith(".py")
-
-
-_FORM = "{ default = 0.5, low = 0, high = 1 }"
 
 
 def read_params(

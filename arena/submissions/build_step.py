@@ -26,6 +26,13 @@ _LABEL = "While it is built, the bot's folder"
 _NEARLY_FULL = 16 * MB
 _NO_SPACE = re.compile(r"No space left on device|Disk quota exceeded|ENOSPC")
 
+_SECONDS_BETWEEN_LINES = 5.0
+_PATROL_SECONDS = 0.1
+_MEMORY = 4096 * MB
+_PROCESSES = 256
+_THREADS = 4096
+_INSIDE = "/bot"
+
 
 class BuildError(ArenaError):
     """A build step has failed."""
@@ -89,14 +96,6 @@ def _held(folder: Path, supervisor: int | None) -> Iterator[os.stat_result]:
                 with suppress(OSError):
                     if (status := descriptor.stat()).st_nlink == 0 and status.st_dev == disk:
                         yield status
-
-
-_SECONDS_BETWEEN_LINES = 5.0
-_PATROL_SECONDS = 0.1
-_MEMORY = 4096 * MB
-_PROCESSES = 256
-_THREADS = 4096
-_INSIDE = "/bot"
 
 
 def run_tool(

@@ -17,33 +17,8 @@ from arena.text import decode_text, invisible_character, listed
 log = logging.getLogger(__name__)
 
 # The kinds of account, with the one that a new person's id comes from first.
-CANVAS, STUDENT, MOODLE, GITHUB, ANONYMOUS = ACCOUNTS = (
-    *("canvas", "student", "moodle", "github", "anonymous"),
-)
-
-
-@dataclass(frozen=True)
-class Identity:
-    """None stands for what the source does not say."""
-
-    accounts: Mapping[str, str]
-    """By kind. STUDENT is the school's own id, and MOODLE a number within one assignment."""
-    name: str | None = None
-    email: str | None = None
-    rough_name: bool = False
-    """Whether the name is a file's or a profile's, which replaces no other."""
-    alias: str | None = None
-    team: str | None = None
-    """Empty for someone who is in none."""
-    deadline: str | None = None
-    """Empty for someone who has no extension."""
-    line: int | None = None
-
-    @property
-    def id(self) -> str:
-        """The id that they get if they are new."""
-        return next(filter(None, [*map(self.accounts.get, ACCOUNTS), self.email]), "")
-
+ACCOUNTS = ("canvas", "student", "moodle", "github", "anonymous")
+CANVAS, STUDENT, MOODLE, GITHUB, ANONYMOUS = ACCOUNTS
 
 _LARGEST = 20 * MEGABYTE
 _SEPARATORS = ",;\t|"
@@ -79,6 +54,29 @@ _NUMBERED_WORD = re.compile(r"(\D{4,}|[^\x00-\x7f]+ ?)\d+")
 
 _Row = tuple[int, list[str]]
 """A line's number and its cells."""
+
+
+@dataclass(frozen=True)
+class Identity:
+    """None stands for what the source does not say."""
+
+    accounts: Mapping[str, str]
+    """By kind. STUDENT is the school's own id, and MOODLE a number within one assignment."""
+    name: str | None = None
+    email: str | None = None
+    rough_name: bool = False
+    """Whether the name is a file's or a profile's, which replaces no other."""
+    alias: str | None = None
+    team: str | None = None
+    """Empty for someone who is in none."""
+    deadline: str | None = None
+    """Empty for someone who has no extension."""
+    line: int | None = None
+
+    @property
+    def id(self) -> str:
+        """The id that they get if they are new."""
+        return next(filter(None, [*map(self.accounts.get, ACCOUNTS), self.email]), "")
 
 
 def read_class_list(path: Path) -> list[Identity]:

@@ -35,6 +35,18 @@ log = logging.getLogger(__name__)
 
 _MOST_WRAPPINGS = 5
 
+# Canvas's mark on a file that it has seen before: a count, or after many a UUID.
+_RESENT = re.compile(r"(?<=.)-(?:\d{1,2}|[0-9a-f]{8}-[0-9a-f-]{27})(?=(?:\.tar)?\.\w+$|$)")
+_CODE = (
+    *(".py", ".ipynb", ".toml", ".js", ".mjs", ".ts", ".c", ".h", ".cc", ".cpp", ".hpp", ".java"),
+    *(".kt", ".cs", ".go", ".rs", ".hs", ".jl", ".lua", ".rb", ".sh"),
+)
+_ARCHIVES = (".zip", ".gz", ".tgz", ".tar")
+_REPORTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx")
+# A bot may need such files, but a hand-in that has only these holds no bot.
+_NOTES = (".txt", ".md", ".html", ".png", ".jpg", ".jpeg")
+_METADATA = "metadata.yml"
+
 
 @contextmanager
 def open_download(path: Path, accounts: Accounts | None = None) -> Iterator[Download]:
@@ -65,7 +77,7 @@ def refuse_download(path: Path, as_entries: bool, roster: bool = False) -> None:
     if not (download := _likely_download(path)):
         return
     cure = "enter it with " + call("collect", str(path))
-    # A bot may be called bot_2030_1_final.py, and any folder of entries may be of clones.
+    # bot_2030_1_final.py only looks like Canvas's, and a folder of git clones like Classroom's.
     by_chance = download.system == "Canvas" and len(download.hand_ins) == 1
     enterable = path.is_dir() and (not roster or download.system == course_systems.CLASSROOM)
     if not (by_chance or (as_entries and enterable)):
@@ -194,19 +206,6 @@ class _InZip:
 
 def _path_in_zip(member: ZipInfo) -> str:
     return name_in_zip(member).replace("\\", "/").removeprefix("./")
-
-
-# Canvas's mark on a file that it has seen before: a count, or after many a UUID.
-_RESENT = re.compile(r"(?<=.)-(?:\d{1,2}|[0-9a-f]{8}-[0-9a-f-]{27})(?=(?:\.tar)?\.\w+$|$)")
-_CODE = (
-    *(".py", ".ipynb", ".toml", ".js", ".mjs", ".ts", ".c", ".h", ".cc", ".cpp", ".hpp", ".java"),
-    *(".kt", ".cs", ".go", ".rs", ".hs", ".jl", ".lua", ".rb", ".sh"),
-)
-_ARCHIVES = (".zip", ".gz", ".tgz", ".tar")
-_REPORTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx")
-# A bot may need these, but they are none by themselves.
-_NOTES = (".txt", ".md", ".html", ".png", ".jpg", ".jpeg")
-_METADATA = "metadata.yml"
 
 
 def gather(folder: Folder, parts: Sequence[Part], label: str) -> Contents:

@@ -14,6 +14,25 @@ _TOOLING = re.compile(
     r"(^|/)(tests?/.*|(test_[^/]*|[^/]*_tests?|tests?|conftest|setup|noxfile)\.py)$", re.IGNORECASE
 )
 
+GIT_FILES = frozenset({".git", ".gitattributes", ".gitignore", ".gitmodules"})
+"""Never stored, also after a build: git would obey them in a results folder that is committed."""
+
+LINK_ENDING = ".arena-link"
+"""Of the file that remembers a personal link. No bot takes it along, wherever it lies."""
+
+_IGNORED = re.compile(
+    r"""
+    \.hg | \.svn | \.github | \.idea | \.vscode | \.vs
+    | __pycache__ | \.\w+_cache | \.cache | \.hypothesis | \.tox | \.nox | \.ipynb_checkpoints
+    | __MACOSX | \.DS_Store | \._.* | Thumbs\.db | desktop\.ini | .*:Zone\.Identifier
+    | .*~ | \..*\.sw[op] | \.\#.* | \#.*\#
+    | arena\.db(-wal|-shm|-journal)? | .*\.arena-link
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# A virtual environment, a conda environment, and a results folder with its secret seeds.
+_FOLDER_MARKS = ("pyvenv.cfg", "conda-meta", "arena.db")
+
 
 def is_python(name: str) -> bool:
     return name.lower().endswith(".py")
@@ -44,26 +63,6 @@ def is_tooling(name: str) -> bool:
 def stem(path: PurePath) -> str:
     """Gives a file's name without its ending, which may be .tar.gz."""
     return _ARCHIVE.sub("", path.name) if is_archive(path.name) else path.stem
-
-
-GIT_FILES = frozenset({".git", ".gitattributes", ".gitignore", ".gitmodules"})
-"""Never stored, also after a build: git would obey them in a results folder that is committed."""
-
-LINK_ENDING = ".arena-link"
-"""Of the file that remembers a personal link. No bot takes it along, wherever it lies."""
-
-_IGNORED = re.compile(
-    r"""
-    \.hg | \.svn | \.github | \.idea | \.vscode | \.vs
-    | __pycache__ | \.\w+_cache | \.cache | \.hypothesis | \.tox | \.nox | \.ipynb_checkpoints
-    | __MACOSX | \.DS_Store | \._.* | Thumbs\.db | desktop\.ini | .*:Zone\.Identifier
-    | .*~ | \..*\.sw[op] | \.\#.* | \#.*\#
-    | arena\.db(-wal|-shm|-journal)? | .*\.arena-link
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-# A virtual environment, a conda environment, and a results folder with its secret seeds.
-_FOLDER_MARKS = ("pyvenv.cfg", "conda-meta", "arena.db")
 
 
 def is_ignored(name: str, holds: Callable[[str], bool], *, built: bool) -> bool:

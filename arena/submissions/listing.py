@@ -23,6 +23,11 @@ _MOST_REMEMBERED = 100_000
 _remembered: dict[tuple[int, ...], str] = {}
 """Fifty versions share one file of weights, which is read once for as long as it is unchanged."""
 
+SHA256 = re.compile(r"[0-9a-f]{64}")
+LONGEST_PART = 255
+LONGEST_PATH = 800
+"""In bytes. macOS allows 1,024, and the file store's own path comes on top."""
+
 
 def hash_of(chunks: Iterable[bytes]) -> str:
     hasher = hashlib.sha256()
@@ -37,7 +42,7 @@ def hash_of_file(path: Path) -> str | None:
         status = path.lstat()
         if not stat.S_ISREG(status.st_mode):
             return None
-        changed = max(status.st_ctime_ns, status.st_mtime_ns)  # Windows' ctime is its birth
+        changed = max(status.st_ctime_ns, status.st_mtime_ns)  # Windows' ctime is the creation
         identity = (status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns, changed)
         if identity in _remembered:
             return _remembered[identity]
@@ -54,12 +59,6 @@ def hash_of_file(path: Path) -> str | None:
     if settled and len(_remembered) < _MOST_REMEMBERED:
         _remembered[identity] = blob
     return blob
-
-
-SHA256 = re.compile(r"[0-9a-f]{64}")
-LONGEST_PART = 255
-LONGEST_PATH = 800
-"""In bytes. macOS allows 1,024, and the file store's own path comes on top."""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ Cards = Callable[[Any], Iterable[str]]
 _CLOSE_LOOKS = 15
 """How many positions of a game get the slow checks: the cards, the views, a copy, a sample."""
 
+_CURE = "let nothing but the luck, the options and the moves decide what happens."
+
 
 class Inspector:
     """Checks one game's playthroughs. Each distinct action and event is checked once."""
@@ -189,9 +191,6 @@ def _require_all(scores: Sequence[float], players: int, source: str) -> None:
         len(scores) == players and all(map(isfinite, scores)),
         f"{source} must give a finite score to each of the {players} seats, not {scores}.",
     )
-
-
-_CURE = "let nothing but the luck, the options and the moves decide what happens."
 
 
 def check_replay(rules: Rules, played: Playthrough, seat: int) -> None:

@@ -12,6 +12,16 @@ from arena.testing.playthrough import Dice, Playthrough, RollLabel, first_state,
 
 _ATTEMPTS = 6
 
+_MOMENTS = 15
+"""How many moments of a game are tried. Each takes a replay, and rolls can be many."""
+
+_TOO_EARLY = (
+    "A view or a legal action may depend only on luck that `begin` or `apply` has already drawn."
+)
+
+_CHOICES = 15
+"""How many of a game's sealed choices are changed."""
+
 
 def check_unseen_cards(
     rules: Rules, played: Playthrough, seat: int, seen_after: Mapping[Any, int], rng: Random
@@ -53,14 +63,6 @@ def _leak(played: Playthrough, seat: int, moves: int, deal: list[str]) -> str:
         f"A card leaks to seat {seat} after {moves} moves: its messages or its board differ with "
         f"the deal {' '.join(deal)}, though it has seen none of the changed positions {changed}."
     )
-
-
-_MOMENTS = 15
-"""How many moments of a game are tried. Each takes a replay, and rolls can be many."""
-
-_TOO_EARLY = (
-    "A view or a legal action may depend only on luck that `begin` or `apply` has already drawn."
-)
 
 
 def check_future_rolls(rules: Rules, played: Playthrough, seat: int, rng: Random) -> None:
@@ -131,10 +133,6 @@ def _differing(dice: Dice, rolls: Mapping[RollLabel, int]) -> list[RollLabel]:
         for label, result in dice.rolls.items()
         if label in dice.changed and result != rolls[label]
     ]
-
-
-_CHOICES = 15
-"""How many of a game's sealed choices are changed."""
 
 
 def check_sealed_choices(rules: Rules, played: Playthrough, rng: Random) -> None:

@@ -9,6 +9,12 @@ from typing import Any
 from arena.errors import ArenaError, keyword
 from arena.games.contract import Option, Options, OptionValue
 
+Parameter = bool | int | float | str
+
+_SEAT_COUNTS = ("players", "num_players", "numPlayers")
+# A replay could repeat neither what a file held nor luck that Hanabi draws for itself.
+_WITHHELD = ("boards_file", "instances_file", "random_start_player", "seed")
+
 
 def pyspiel() -> Any:
     """Gives OpenSpiel's module."""
@@ -29,13 +35,6 @@ def is_open(game_type: Any) -> bool:
         game_type.information == kinds.Information.PERFECT_INFORMATION
         and game_type.dynamics == kinds.Dynamics.SEQUENTIAL
     )
-
-
-Parameter = bool | int | float | str
-
-_SEAT_COUNTS = ("players", "num_players", "numPlayers")
-# A replay could repeat neither what a file held nor luck that Hanabi draws for itself.
-_WITHHELD = ("boards_file", "instances_file", "random_start_player", "seed")
 
 
 def table_sizes(game_type: Any) -> range:
