@@ -30,8 +30,9 @@ class SequentialTest:
     ) -> None:
         if not -_WIDEST_BOUND <= lower < upper <= _WIDEST_BOUND:
             raise ArenaError(
-                f"The bounds {lower:g} and {upper:g} cannot be tested: give two different Elo "
-                f"differences from -{_WIDEST_BOUND} to {_WIDEST_BOUND}, the lower first."
+                f"The bounds {lower:g} and {upper:g} cannot be tested",
+                hint=f"give two different Elo differences from -{_WIDEST_BOUND} to "
+                f"{_WIDEST_BOUND}, the lower first.",
             )
         self.lower, self.upper, self.error = lower, upper, error
         self.thresholds = _thresholds(error)
@@ -110,8 +111,8 @@ class ScoreTest:
     def __init__(self, bounds: tuple[float, float] | None = None, error: float = 0.05) -> None:
         if bounds and not -inf < bounds[0] < bounds[1] < inf:
             raise ArenaError(
-                f"The bounds {bounds[0]:g} and {bounds[1]:g} cannot be tested: give two different "
-                "numbers, the lower first."
+                f"The bounds {bounds[0]:g} and {bounds[1]:g} cannot be tested",
+                hint="give two different numbers, the lower first.",
             )
         self.thresholds = _thresholds(error)
         self.deals = 0

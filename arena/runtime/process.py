@@ -34,7 +34,7 @@ Response = TypeVar("Response", bot_pb2.HelloResponse, bot_pb2.PlayResponse)
 _POLL_SECONDS = 0.01
 # A dying process drops its connection before its exit code is known; on a busy host, long before.
 _DYING_SECONDS = 10.0
-# One that has ended the call itself is probably alive.
+# A bot that has ended the gRPC call itself is probably alive, so that wait is short.
 _PARTING_SECONDS = 0.5
 _NOT_RUN = re.compile(r"^bwrap: execvp ")
 _HOUSE_BOT = Program(Manifest(script="random.py"), "", "", None)

@@ -20,15 +20,22 @@ from arena.submissions.file_store import FileStore
 COMMANDS = {name: group.get_command(click.Context(group), name) for name in SUMMARIES}
 FLAGS = {flag for command in COMMANDS.values() for each in command.params for flag in each.opts}
 # They write pages and files whose readers type commands, whoever called the library.
-FOR_A_TERMINAL = {PACKAGE / "course/feedback.py", PACKAGE / "protocols/reference.py"}
+FOR_A_TERMINAL = {
+    "course/feedback.py",
+    "games/openspiel/page.py",
+    "protocols/reference.py",
+    "web/signed_in/sign_in.py",
+}
 
 
-def texts_below_the_command_line():
+def texts_in_the_source():
+    """Yields each file's name with its literal texts, but for the docstrings."""
     for path in PACKAGE.rglob("*.py"):
-        if "cli" not in path.relative_to(PACKAGE).parts and path not in FOR_A_TERMINAL:
-            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-                if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                    yield path.name, node.value
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        for node in nodes:
+            if isinstance(node, ast.Constant) and node not in docstrings:
+                yield path.relative_to(PACKAGE).as_posix(), str(node.value)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +93,11 @@ def test_what_a_worker_logs_still_names_its_settings(tmp_path, caplog, monkeypat
 
 def test_nothing_below_the_command_line_names_a_flag():
     """A lone word is an argument of some other program."""
-    texts = [(file, text) for file, text in texts_below_the_command_line() if " " in text]
+    texts = [
+        (file, text)
+        for file, text in texts_in_the_source()
+        if " " in text and not file.startswith("cli/") and file not in FOR_A_TERMINAL
+    ]
     assert [each for each in texts if FLAGS & set(re.findall(r"--[a-z-]+", each[1]))] == []
 
 
@@ -99,9 +110,4 @@ def test_every_setting_and_command_that_a_message_names_exists():
 
 
 def test_no_message_spells_a_setting_itself():
-    for path in PACKAGE.rglob("*.py"):
-        tree = ast.parse(path.read_text("utf-8"))
-        docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Constant) and node not in docstrings:
-                assert not re.search(r"`[a-z_]+=", str(node.value)), (path, node.lineno)
+    assert [each for each in texts_in_the_source() if re.search(r"`[a-z_]+=", each[1])] == []
