@@ -18,7 +18,7 @@ PYTHON = "3.12"
 FOR_WINE = """
 import sys
 
-if "arena.sdk" not in sys.orig_argv:
+if "arena" in sys.orig_argv:  # only the command itself runs trio
     from trio._core import _io_windows
 
     def own_handle(socket, which=None):

@@ -47,9 +47,9 @@ def test_the_system_interface(windows):
     (windows.folder / tests.name).write_bytes(tests.read_bytes())
 
     command = ["wine", windows.python, "-m", "pytest", tests.name]
-    done = subprocess.run(command, cwd=windows.folder, input="", capture_output=True, text=True)
+    done = subprocess.run(command, cwd=windows.folder, input=b"", capture_output=True)
 
-    assert done.returncode == 0, done.stdout
+    assert done.returncode == 0, done.stdout.decode("cp1252")
 
 
 def test_a_new_bot_is_checked_with_one_word_on_the_sandbox(windows):
