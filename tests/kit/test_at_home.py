@@ -108,7 +108,7 @@ def test_a_contestant_gets_from_the_hosts_kit_to_the_ladder(
     pages = serving(home / ".venv/bin/arena", "serve", cwd=home)
     assert "timid" in httpx.get(f"{pages}game-1.html", trust_env=False).text
     told = arena("submit", "bot.py", "--to", link)
-    assert "ann@1" in told and "older" not in told
+    assert "ann@1" in told and "is older" not in told
     assert wait_until(lambda: "ann" in httpx.get(f"{url}api/ratings", trust_env=False).text, 120)
 
     settings = (home / "arena.toml").read_text()

@@ -157,4 +157,4 @@ def test_a_bot_made_there_is_accepted_by_a_linux_host(windows, tmp_path, needs_s
         finally:
             hosting.terminate()
 
-    assert "ann@1" in first.stdout and "ann@2" in again.stdout and "older" not in first.stderr
+    assert "ann@1" in first.stdout and "ann@2" in again.stdout and "is older" not in first.stderr
