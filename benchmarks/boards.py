@@ -5,7 +5,6 @@
 The game of Go is a real one between two random bots, on 19 by 19 and cut off at 300 moves.
 """
 
-import json
 import re
 import shutil
 import subprocess
@@ -13,7 +12,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -91,23 +90,28 @@ def time_flood(client: httpx.Client) -> None:
             time.sleep(0.02)
         return seconds
 
-    def flood(until: float) -> Counter[int]:
+    print(f"A page alone: {spread(page_times(time.monotonic() + 2))}")
+    with ProcessPoolExecutor(1) as other:  # or the flood's threads would slow this one's timing
+        statuses = other.submit(flood, str(client.base_url))
+        time.sleep(0.5)
+        seconds = page_times(time.monotonic() + FLOOD_SECONDS - 0.5)
+        got = dict(statuses.result())
+    print(f"A page while {FLOODERS} clients begin games: {spread(seconds)}; they got {got}")
+
+
+def flood(url: str) -> Counter[int]:
+    """Counts the statuses that clients get who begin one game after another."""
+    until, body = time.monotonic() + FLOOD_SECONDS, {"game": "openspiel:go", "against": "random"}
+
+    def begin_games(client: httpx.Client) -> Counter[int]:
         statuses: Counter[int] = Counter()
         while time.monotonic() < until:
-            statuses[
-                timed(client, "api/play", {"game": "openspiel:go", "against": "random"})[
-                    1
-                ].status_code
-            ] += 1
+            statuses[client.post("api/play", json=body).status_code] += 1
         return statuses
 
-    print(f"A page alone: {spread(page_times(time.monotonic() + 2))}")
-    with ThreadPoolExecutor(FLOODERS) as pool:
-        until = time.monotonic() + FLOOD_SECONDS
-        floods = pool.map(flood, [until] * FLOODERS)
-        seconds = page_times(until)
-        statuses = json.dumps(sum(floods, Counter[int]()))
-    print(f"A page while {FLOODERS} clients begin games: {spread(seconds)}; they got {statuses}")
+    client = httpx.Client(base_url=url, timeout=60, trust_env=False)
+    with client, ThreadPoolExecutor(FLOODERS) as pool:
+        return sum(pool.map(begin_games, [client] * FLOODERS), Counter[int]())
 
 
 def main() -> None:

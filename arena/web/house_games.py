@@ -149,13 +149,13 @@ class HouseGames:
 
     def play(self, game_id: str, number: int, move: int) -> dict[str, Any]:
         if game_id not in self._games:
-            raise RefusalError(404, "This game is no longer kept; start a new one.")
+            raise RefusalError(410, "This game is no longer kept; start a new one.")
         self._games[game_id].play(number, move)
         return self._games[game_id].answer()
 
 
 def main() -> None:
-    """Answers each line, `[METHOD, ARGUMENTS]`, with a status, a space and JSON."""
+    """Answers each line, `[METHOD, ARGUMENTS]`, with a status and JSON, which may be a refusal."""
     games, answers = HouseGames(), os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # for whatever a bot prints
     lower_priority()
@@ -164,10 +164,10 @@ def main() -> None:
         try:
             status, answer = 200, as_json(getattr(games, method)(**arguments))
         except RefusalError as refusal:
-            status, answer = refusal.args[0], as_json({"error": refusal.args[1]})
+            status, answer = refusal.args[0], as_json(refusal.args[1])
         except Exception:  # of one game's rules, which must not end the other games
             traceback.print_exc()
-            status, answer = 500, as_json({"error": "This game cannot be played here."})
+            status, answer = 500, as_json("This game cannot be played here.")
         print(status, answer, file=answers, flush=True)
 
 

@@ -75,7 +75,7 @@ def test_a_full_server_refuses_new_games_and_then_drops_an_unbegun_one(monkeypat
     begin(games)
 
     assert games.play(begun["id"], number, 0)["frames"]
-    with pytest.raises(RefusalError, match="404"):
+    with pytest.raises(RefusalError, match="410"):
         games.play(unbegun["id"], 0, 0)
 
 
@@ -102,7 +102,7 @@ async def test_the_routes_play_refuse_and_write_nothing(tmp_path, monkeypatch):
             assert await status("/api/play", good | {"padding": " " * 2000}) == 413
             moves = [{"number": 0, "move": move} for move in (-1, 99, 0, 0)]
             assert [await status(game, move) for move in moves] == [400, 400, 200, 409]
-            assert await status("/api/play/other", moves[2]) == 404
+            assert await status("/api/play/other", moves[2]) == 410
 
             flood = []
 

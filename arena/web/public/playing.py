@@ -6,6 +6,8 @@ import os
 import subprocess
 import sys
 import weakref
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
@@ -27,6 +29,7 @@ from arena.web.templating import render
 
 MOST_WAITING = 16
 _LARGEST_BODY, _BODY_SECONDS, _ANSWER_SECONDS = 1000, 5, 30
+_REFUSAL_SECONDS = 0.5
 
 
 class _Worker:
@@ -34,25 +37,36 @@ class _Worker:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        self._turn = trio.Lock()
+        self._lock = trio.Lock()
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """Lets one request in at a time. A refusal comes late, which slows a flood at no cost."""
+        try:
+            if self._lock.statistics().tasks_waiting >= MOST_WAITING:
+                raise HTTPException(429, "Too many people are playing; try again in a moment.")
+            async with self._lock:
+                yield
+        except HTTPException as refusal:
+            await trio.sleep(_REFUSAL_SECONDS if refusal.status_code == 429 else 0)
+            raise
 
     async def ask(self, method: str, **arguments: object) -> Response:
-        if self._turn.statistics().tasks_waiting >= MOST_WAITING:
-            busy = "Too many people are playing; try again in a moment."
-            raise HTTPException(429, busy, {"Retry-After": "1"})
+        """Asks the process, during a `turn`."""
         request, line = json.dumps([method, arguments]).encode() + b"\n", b""
-        async with self._turn:
-            try:
-                with trio.move_on_after(_ANSWER_SECONDS):
-                    line = await trio.to_thread.run_sync(self._ask, request, abandon_on_cancel=True)
-            finally:
-                if not line and self._process:  # or its late answer would go to the next visitor
-                    self._process.kill()
-                    self._process = None
+        try:
+            with trio.move_on_after(_ANSWER_SECONDS):
+                line = await trio.to_thread.run_sync(self._ask, request, abandon_on_cancel=True)
+        finally:
+            if not line and self._process:  # or its late answer would go to the next visitor
+                self._process.kill()
+                self._process = None
         if not line:
             raise HTTPException(503, "The house bot has stopped; start a new game.")
         status, _, body = line.partition(b" ")
-        return Response(body, int(status), media_type="application/json")
+        if status != b"200":
+            raise HTTPException(int(status), json.loads(body))
+        return Response(body, media_type="application/json")
 
     def _ask(self, request: bytes) -> bytes:
         if not (process := self._process) or process.poll() is not None:
@@ -80,14 +94,16 @@ def playing_routes(live: LiveSite) -> list[Route]:
 
     async def begin(request: Request, _: None) -> Response:
         asked = await _read(request, game=str, against=str, seat=int | None)
-        tables = json.loads(gzip.decompress(await live.packed("tables to play at", _tables)))
-        if asked["game"] not in tables:
-            raise HTTPException(400, f"Choose one of the games {', '.join(tables)}.")
-        return await worker.ask("begin", **asked, **tables[asked["game"]])
+        async with worker.turn():
+            tables = json.loads(gzip.decompress(await live.packed("tables to play at", _tables)))
+            if asked["game"] not in tables:
+                raise HTTPException(400, f"Choose one of the games {', '.join(tables)}.")
+            return await worker.ask("begin", **asked, **tables[asked["game"]])
 
     async def play(request: Request, _: None) -> Response:
         asked = await _read(request, number=int, move=int)
-        return await worker.ask("play", game_id=request.path_params["id"], **asked)
+        async with worker.turn():
+            return await worker.ask("play", game_id=request.path_params["id"], **asked)
 
     return [
         Route("/play-{slug}.html", anyone, page),

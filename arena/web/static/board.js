@@ -41,11 +41,11 @@ const pictures = (() => {
 
   function figure(piece, colours) {
     const colour = colours[piece.seat] ?? "grey";
-    const [outline, lines = piece.shape === "disc" && !piece.text && MARKINGS[colour]] = SHAPES[piece.shape];
+    const [body, lines = piece.shape === "disc" && !piece.text && MARKINGS[colour]] = SHAPES[piece.shape];
     return shape(
       "g",
       { class: `piece ${piece.shape} ${colour}` },
-      shape("path", { d: outline }),
+      shape("path", { d: body }),
       lines && shape("path", { class: "lines", d: lines }),
       piece.text && shape("text", {}, piece.text),
     );
@@ -90,34 +90,13 @@ const pictures = (() => {
     ];
   }
 
-  // `before` is the board before the last move. With `glide`, in milliseconds, pieces travel.
-  function drawBoard(board, before, turned, glide) {
-    const where = geometry(board, turned);
+  function emptyBoard(board, where) {
     const { height, width, hexagons } = where;
-    const piecesOn = ({ rows, pieces }) => rows.map((row) => Array.from(row, (symbol) => (Object.hasOwn(pieces, symbol) ? pieces[symbol] : null)));
-    const [standing, stood] = [piecesOn(board), piecesOn(before ?? board)];
-    const cells = [], marks = [], figures = [], left = [], arrived = [];
-    for (let row = 0; row < height; row++) {
-      for (let column = 0; column < width; column++) {
-        const [x, y] = where.at(row, column);
-        const transform = `translate(${x} ${y})`;
-        const d = hexagons ? HEXAGON : board.grid === "holes" ? DISC : "M-50-50h100v100h-100z";
-        const [piece, earlier] = [standing[row][column], stood[row]?.[column] ?? null];
-        const [now, then] = [JSON.stringify(piece), JSON.stringify(earlier)];
-        cells.push(shape("path", { class: (row + column) % 2 ? "cell odd" : "cell", d, transform, "data-cell": [row, column] }));
-        if (now !== then) marks.push(shape("path", { class: `changed ${!piece ? "emptied" : earlier ? "replaced" : "filled"}`, d, transform }));
-        if (now !== then && !piece) left.push({ x, y, kind: then });
-        if (!piece) continue;
-        const drawn = figure(piece, board.colours);
-        figures.push(shape("g", { transform, "data-on": [row, column] }, drawn));
-        if (now !== then) arrived.push({ x, y, kind: now, drawn, placed: !earlier });
-      }
-    }
-    for (const { x, y, kind, drawn, placed } of arrived) {
-      const from = left.find((each) => each.kind === kind) ?? (board.grid === "holes" && { x, y: 0 });
-      if (placed && (board.grid !== "chequered" || !left.length) && drawn.matches(".disc")) drawn.append(shape("circle", { class: "latest", r: 15 }));
-      if (from && glide) drawn.animate({ translate: [`${from.x - x}px ${from.y - y}px`, "0 0"] }, { duration: glide * 0.6, easing: "ease-out" });
-    }
+    const cells = board.rows.flatMap((_, row) =>
+      board.column_labels.map((_, column) =>
+        shape("path", { class: (row + column) % 2 ? "cell odd" : "cell", ...outline(board, where.at(row, column)), "data-cell": [row, column] }),
+      ),
+    );
     const size = Math.max(height, width * (hexagons ? 1.4 : 1), 3) * 3.4;
     const rim = (hexagons ? 100 : 58) + size * 1.2;
     const [right, bottom] = where.place(height - 1, width - 1);
@@ -130,11 +109,68 @@ const pictures = (() => {
       ...(board.edges ? edges(board, where) : []),
       ...cells,
       ...(board.grid === "points" ? lattice(where) : []),
-      ...marks,
-      ...figures,
       ...labels(board, where, size),
     );
     return svg;
+  }
+
+  function outline({ grid }, [x, y]) {
+    return { d: grid === "hexagons" ? HEXAGON : grid === "holes" ? DISC : "M-50-50h100v100h-100z", transform: `translate(${x} ${y})` };
+  }
+
+  // By "row,column", each piece as text that can be compared.
+  function piecesOn({ rows, pieces }) {
+    const kinds = new Map(Object.entries(pieces).map(([symbol, piece]) => [symbol, JSON.stringify(piece)]));
+    const cells = rows.flatMap((symbols, row) => Array.from(symbols, (symbol, column) => [`${row},${column}`, kinds.get(symbol)]));
+    return new Map(cells.filter(([, kind]) => kind));
+  }
+
+  // It changes only the pieces that differ, as painting a whole board of Go is too slow for a step.
+  class BoardPicture {
+    #layout = null;
+    #figures = new Map();
+    #marks = shape("g", {});
+
+    // `before` is the board before the last move. With `glide`, in milliseconds, pieces travel.
+    show(board, before, turned, glide) {
+      const where = geometry(board, turned);
+      const at = (cell) => where.at(...cell.split(",").map(Number));
+      const layout = JSON.stringify([board.grid, board.row_labels, board.column_labels, board.colours, board.edges, turned]);
+      if (layout !== this.#layout) {
+        this.#layout = layout;
+        this.#figures.clear();
+        this.svg = emptyBoard(board, where);
+        this.svg.append(this.#marks);
+      }
+      const [now, then] = [piecesOn(board), piecesOn(before ?? board)];
+      this.#place(now, board.colours, at);
+      const left = [...then.keys()].filter((cell) => !now.has(cell));
+      const arrived = [...now.keys()].filter((cell) => now.get(cell) !== then.get(cell));
+      const mark = (kind) => (cell) => shape("path", { class: `changed ${kind}`, ...outline(board, at(cell)) });
+      this.#marks.replaceChildren(...left.map(mark("emptied")), ...arrived.map(mark("filled")));
+      for (const dot of this.svg.querySelectorAll(".latest")) dot.remove();
+      for (const cell of arrived) {
+        const [drawn, [x, y]] = [this.#figures.get(cell).element.firstChild, at(cell)];
+        const origin = left.find((each) => then.get(each) === now.get(cell));
+        const from = origin ? at(origin) : board.grid === "holes" && [x, 0];
+        if (!origin && !then.has(cell) && drawn.matches(".disc:not(:has(text))")) drawn.append(shape("circle", { class: "latest", r: 15 }));
+        if (from && glide) drawn.animate({ translate: [`${from[0] - x}px ${from[1] - y}px`, "0 0"] }, { duration: glide * 0.6, easing: "ease-out" });
+      }
+      return this.svg;
+    }
+
+    #place(pieces, colours, at) {
+      for (const [cell, { kind, element }] of this.#figures) {
+        if (pieces.get(cell) === kind) continue;
+        element.remove();
+        this.#figures.delete(cell);
+      }
+      for (const [cell, kind] of pieces) {
+        if (this.#figures.has(cell)) continue;
+        const element = shape("g", { transform: `translate(${at(cell)})`, "data-on": cell }, figure(JSON.parse(kind), colours));
+        this.#figures.set(cell, { kind, element: this.svg.appendChild(element) });
+      }
+    }
   }
 
   // One of a seat's pieces, to stand beside its name.
@@ -171,5 +207,5 @@ const pictures = (() => {
     };
   }
 
-  return { drawBoard, drawHands, sample };
+  return { BoardPicture, drawHands, sample };
 })();

@@ -35,7 +35,10 @@ class ReplayTable {
     const { view, board } = frames[index];
     this.element.classList.toggle("boarded", Boolean(board));
     if (board) {
-      this.element.replaceChildren(...this.#boarded(frames, index, glide));
+      const [drawn, ...beside] = this.#boarded(frames, index, glide);
+      if (this.element.firstChild !== drawn) this.element.replaceChildren(drawn);
+      while (drawn.nextSibling) drawn.nextSibling.remove();
+      drawn.after(...beside);
     } else if (typeof view === "string") {
       const text = document.createElement("pre");
       text.textContent = view;
@@ -60,7 +63,8 @@ class ReplayTable {
     });
     const near = players.splice(this.viewer ?? board.bottom ?? 0, 1);
     const [top, bottom] = this.turned ? [near, players] : [players, near];
-    const drawn = pictures.drawBoard(board, before, facing !== this.turned, over ? 0 : glide);
+    this.board ??= new pictures.BoardPicture();
+    const drawn = this.board.show(board, before, facing !== this.turned, over ? 0 : glide);
     return [drawn, box("players", top), box("caption", board.caption), box("players", bottom)];
   }
 
