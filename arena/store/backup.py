@@ -5,7 +5,6 @@ backup that is interrupted leaves the one before it whole.
 """
 
 import logging
-import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import ArenaError, HostError
+from arena.runtime.system import flush_disks
 from arena.store import uploads
 from arena.store.database import Store
 from arena.submissions.file_store import FileStore
@@ -118,9 +118,9 @@ def _copy(store: Store, copy: Store) -> BackupRow:
         _lay_out(copy.files, folders)
         _drop_latecomers(store, database, target)
         database.execute("PRAGMA journal_mode = WAL")
-    os.sync()
+    flush_disks()
     fresh.replace(target / _DATABASE)
-    os.sync()
+    flush_disks()
     return BackupRow(str(target), len(sizes), sum(sizes), (target / _DATABASE).stat().st_size)
 
 

@@ -24,6 +24,7 @@ __all__ = [  # noqa: F405, RUF022
     "new_address", "is_listening",
     # Files
     "STORED_MODE", "lock", "temporary_folder", "mirror", "remove_folder", "bytes_on_disk",
+    "flush_disks",
     # The user's terminal
     "LONGEST_WAIT", "as_typed",
 ]

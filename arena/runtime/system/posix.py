@@ -332,6 +332,11 @@ def remove_folder(folder: Path) -> None:
             subprocess.run([*command, folder], stderr=subprocess.DEVNULL)
 
 
+def flush_disks() -> None:
+    """Makes all that was written so far outlast a power cut, where the system lets a user ask."""
+    os.sync()
+
+
 def bytes_on_disk(status: os.stat_result) -> int:
     return status.st_blocks * 512
 

@@ -318,6 +318,9 @@ def remove_folder(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
+def flush_disks() -> None: ...  # only an administrator may flush a volume
+
+
 def bytes_on_disk(status: os.stat_result) -> int:
     return status.st_size
 
