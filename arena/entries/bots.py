@@ -79,18 +79,23 @@ def plays_here(claimed: Collection[str], games: Collection[str]) -> bool:
     return not {*map(str.casefold, claimed)}.isdisjoint(map(str.casefold, games))
 
 
-def go_back(store: Store, name: str, number: int) -> Version:
-    """Enters an earlier version's files as the bot's next version, unless its latest has them.
-
-    So they are rated afresh: old games would let a contestant keep the luckiest of many tries.
-    """
+def sound_version(store: Store, name: str, number: int) -> Version:
+    """Finds a version and verifies its files. That reads them all, so hold no lock meanwhile."""
     earlier = next((v for v in all_versions(store) if (v.name, v.number) == (name, number)), None)
     if earlier is None:
         raise NotFoundError(f"{name} has no version {number}", hint="choose one that it has.")
     verify_stored(store, [earlier])
+    return earlier
+
+
+def go_back(store: Store, earlier: Version) -> Version:
+    """Enters an earlier version's files as the bot's next version, unless its latest has them.
+
+    So they are rated afresh: old games would let a contestant keep the luckiest of many tries.
+    """
     with store.writing():
         version, _ = add_version(
-            store, name, replace(earlier.program, grant=None), earlier.capabilities
+            store, earlier.name, replace(earlier.program, grant=None), earlier.capabilities
         )
         if earlier.checked:
             mark_checked(store, version)

@@ -11,7 +11,7 @@ from typing import Any
 import trio
 
 from arena.context import Context, silent
-from arena.entries.bots import go_back
+from arena.entries.bots import go_back, sound_version
 from arena.entries.entering import Entry, enter
 from arena.errors import ArenaError, HostError, call
 from arena.execution.workers import in_thread
@@ -162,19 +162,20 @@ def _require_waiting(upload: Upload, store: Store) -> None:
 def _go_back(store: Store, upload: Upload) -> SubmitRow:
     assert upload.back_to
     row = SubmitRow("", upload.name, "refused")
+    try:
+        earlier = sound_version(store, upload.name, upload.back_to)
+    except HostError:
+        raise
+    except ArenaError as error:  # its text holds a path, so only the organiser reads it
+        log.warning("%s", error)
+        row = replace(row, remark="That version's stored copy is damaged; upload its files again.")
+        _record(upload, store, row)
+        return row
     with store.writing():  # one transaction, so that a cancelled request adds no version
         before = latest_versions(store)[upload.name]
-        try:
-            version = go_back(store, upload.name, upload.back_to)
-        except HostError:
-            raise
-        except ArenaError as error:  # its text holds a path, so only the organiser reads it
-            log.warning("%s", error)
-            remark = "That version's stored copy is damaged; upload its files again."
-            row = replace(row, remark=remark)
-        else:
-            change: Change = "unchanged" if version.id == before.id else "updated"
-            row = replace(row, status=change, bot=version.label, version=version.number)
+        version = go_back(store, earlier)
+        change: Change = "unchanged" if version.id == before.id else "updated"
+        row = replace(row, status=change, bot=version.label, version=version.number)
         _record(upload, store, row)
     return row
 

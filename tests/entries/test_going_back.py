@@ -1,7 +1,7 @@
 import pytest
 
 from arena import Arena
-from arena.entries.bots import first_with_same_files, go_back
+from arena.entries.bots import first_with_same_files, go_back, sound_version
 from arena.entries.field import default_field
 from arena.errors import NotFoundError
 from arena.store.bots import all_versions
@@ -18,7 +18,7 @@ def store(arena):
 
 
 def test_the_earlier_files_become_the_next_version_which_tournaments_use(store):
-    back = go_back(store, "ann", 1)
+    back = go_back(store, sound_version(store, "ann", 1))
 
     first, second, _ = versions = all_versions(store)
     assert (back.label, back.program) == ("ann@3", first.program)
@@ -28,11 +28,14 @@ def test_the_earlier_files_become_the_next_version_which_tournaments_use(store):
 
 
 def test_going_back_to_the_files_that_play_changes_nothing(store):
-    assert go_back(store, "ann", 2).label == "ann@2"
-    assert [go_back(store, "ann", 1).label for _ in range(2)] == ["ann@3", "ann@3"]
+    assert go_back(store, sound_version(store, "ann", 2)).label == "ann@2"
+    assert [go_back(store, sound_version(store, "ann", 1)).label for _ in range(2)] == [
+        "ann@3",
+        "ann@3",
+    ]
 
 
 @pytest.mark.parametrize(("name", "number"), [("ann", 3), ("ann", 0), ("bob", 1)])
 def test_an_unknown_version_is_refused(store, name, number):
     with pytest.raises(NotFoundError, match=f"{name} has no version {number}"):
-        go_back(store, name, number)
+        sound_version(store, name, number)

@@ -12,7 +12,7 @@ import trio
 from arena import Arena
 from arena.api import context_of
 from arena.competitions.snapshot import open_snapshot
-from arena.entries.bots import go_back
+from arena.entries.bots import go_back, sound_version
 from arena.errors import HostError
 from arena.execution import ladder as ladder_run
 from arena.execution import run
@@ -105,7 +105,7 @@ def test_it_takes_in_new_versions_and_returns_and_drops_the_retired_and_disquali
         bench.enter("ann", "better")
         bench.contest.retire("bob")
         with bench.store() as store:
-            go_back(store, "ann", 1)
+            go_back(store, sound_version(store, "ann", 1))
             set_disqualified(store, "cat", "")
 
         wait_until(lambda: bench.seated() == {"ann@3", "bluffer@1", "honest@1", "random@1"})

@@ -1,8 +1,10 @@
 """The queue with real builds and checks."""
 
 import io
+import sqlite3
 import threading
 import zipfile
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import psutil
@@ -16,8 +18,10 @@ from arena.settings.declared import Settings, Terms
 from arena.store import uploads
 from arena.store.database import open_store
 from arena.store.people import Person, save_people
+from arena.submissions.file_store import FileStore
 from tests.submissions.files import BOT
 from tests.support.command import wait_until
+from tests.support.ladder import enter
 
 pytestmark = pytest.mark.usefixtures("needs_sandbox")
 
@@ -86,3 +90,24 @@ def test_the_log_tells_of_a_retired_bot_that_comes_back(contest, caplog):
     work_off(contest)
 
     assert "ann was retired, and plays again since upload 2" in caplog.text
+
+
+def test_others_can_write_while_a_version_to_go_back_to_is_verified(arena, contest, monkeypatch):
+    for number in 1, 2:
+        enter(arena, "ann", top=f"# try {number}")
+    queue_upload(contest.folder, Terms(), ANN, 1)
+    with open_store(contest.folder) as store:
+        database = store.sql("PRAGMA database_list").fetchone()["file"]
+    could_write = []
+
+    def try_to_write(*_):
+        with closing(sqlite3.connect(database, timeout=0)) as other:
+            could_write.append(False)
+            with suppress(sqlite3.OperationalError):
+                other.execute("BEGIN IMMEDIATE")
+                could_write[-1] = True
+
+    monkeypatch.setattr(FileStore, "verify", try_to_write)
+
+    assert [each.version for each in work_off(contest)] == [3]
+    assert could_write == [True]
