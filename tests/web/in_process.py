@@ -6,6 +6,8 @@ from io import BytesIO
 
 import httpx
 
+from arena import Arena
+from arena.api import context_of
 from arena.context import Context
 from arena.hosting.host import Host
 from arena.hosting.uploads import SentFile, queue_upload
@@ -40,6 +42,12 @@ class Hosted:
         headers = {"Authorization": f"Bearer {self.tokens[person.id]}"} if person else {}
         transport = httpx.ASGITransport(application(routes, ["*"], self.host.terms))
         return httpx.AsyncClient(transport=transport, base_url="http://arena", headers=headers)
+
+
+def configure(hosted, text):
+    folder = hosted.host.context.folder
+    (config := folder.with_name("arena.toml")).write_text(text)
+    hosted.host = Host(context_of(Arena(folder, config=config)), hosted.host.store)
 
 
 def enter(store, name, source):

@@ -3,10 +3,8 @@
 import pytest
 
 from arena import Arena
-from arena.api import context_of
-from arena.hosting.host import Host
 from arena.store.people import cookie_for
-from tests.web.in_process import ANN, small_contest
+from tests.web.in_process import ANN, configure, small_contest
 from tests.web.staging import stage
 
 
@@ -14,12 +12,6 @@ from tests.web.staging import stage
 def hosted(tmp_path):
     with small_contest(tmp_path) as hosted:
         yield hosted
-
-
-def configure(hosted, text):
-    folder = hosted.host.context.folder
-    (config := folder.with_name("arena.toml")).write_text(text)
-    hosted.host = Host(context_of(Arena(folder, config=config)), hosted.host.store)
 
 
 async def read(hosted, address="/me.html"):

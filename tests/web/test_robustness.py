@@ -3,11 +3,12 @@
 import random
 import re
 import socket
+from collections import Counter
 from contextlib import suppress
 from urllib.parse import quote, urlsplit
 
 from arena.web.game_list import PARAMETERS
-from tests.web.in_process import ANN, small_contest
+from tests.web.in_process import ANN, configure, small_contest
 from tests.web.visiting import serving
 
 ODD = [
@@ -68,6 +69,26 @@ async def test_no_request_to_any_route_is_a_fault_of_the_server(tmp_path, caplog
                     assert answer.status_code < 500, request
                     statuses.add(answer.status_code)
     assert statuses >= {200, 400, 401, 404, 405}
+    assert not [each for each in caplog.records if each.name.startswith("arena")]
+
+
+async def test_an_odd_upload_is_refused_or_else_kept_and_shown(tmp_path, caplog):
+    rng, statuses = random.Random(1), Counter()
+    forms = [FORM.replace(b"a.py", each.encode(errors="surrogatepass")) for each in ODD]
+    forms += [garbled(rng, FORM) for _ in range(40)]
+    with small_contest(tmp_path) as hosted:
+        configure(hosted, "uploads-a-day = 1000")
+        async with hosted.client(hosted.routes(), ANN) as client:
+            for form in forms:
+                headers = {"Content-Type": "multipart/form-data; boundary=b"}
+                answer = await client.post("/api/submissions", content=form, headers=headers)
+                statuses[answer.status_code] += 1
+                if answer.status_code == 202:
+                    kept = await client.get(f"/api/{answer.headers['Location']}")
+                    assert kept.json() == answer.json(), form
+            assert (await client.get("/me.html")).status_code == 200
+    assert statuses.keys() == {202, 400} and min(statuses.values()) >= 10
+    assert len(list(tmp_path.glob("results/uploads/*/*"))) == 1 + statuses[202]
     assert not [each for each in caplog.records if each.name.startswith("arena")]
 
 
