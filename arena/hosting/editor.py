@@ -64,7 +64,10 @@ def setup_of(host: Host, person: Person) -> dict[str, Any]:
             found = opponents(store, host.terms, conditions)
             found.sort(key=lambda v: (not v.house, -elos.get((name, v.label), 0)))
             rows = [{"name": v.name, "elo": elos.get((name, v.label))} for v in found]
-            games.append({"name": name, "title": conditions.rules().title, "opponents": rows})
+            rules = conditions.rules()
+            games.append(
+                {"name": name, "title": rules.title, "cards": bool(rules.deck), "opponents": rows}
+            )
         return {
             "name": person.bot,
             "games": games,

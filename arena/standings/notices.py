@@ -157,7 +157,17 @@ def _settled(board: Leaderboard) -> str | None:
 def _why_undecided(board: Leaderboard) -> str:
     if board.tournaments[0].repetitive:
         return "as the same few games were played over and over"
-    return "among those who remain" if board.disqualified else "when the deals ran out"
+    if board.disqualified:
+        return "among those who remain"
+    return f"when the {_unit_of_play(board)[0]} ran out"
+
+
+def _unit_of_play(board: Leaderboard) -> tuple[str, int]:
+    """Gives the word that play is counted in, and how many of those a deal makes."""
+    conditions = board.conditions
+    if conditions.playable and conditions.rules().deck:
+        return "deals", 1
+    return "games", conditions.players
 
 
 def _close_call(board: Leaderboard) -> str | None:
@@ -172,20 +182,21 @@ def _close_call(board: Leaderboard) -> str | None:
     rivals = [bot for bot in top[1:] if group.difference(first, bot).low <= 0]
     if not rivals:
         return None
+    noun, each_deal = _unit_of_play(board)
     if group.difference(first, rivals[0]).vague:
-        return "Too few games to call a winner; play more deals."
+        return f"Too few games to call a winner; play more {noun}."
     opening = f"Too close to call: {first} is not clear of {listed(rivals, 3)}."
     deals = sum(table.sums.deals for table in board.tables) / len(board.tables)
-    return f"{opening} {what_would_settle(group, first, rivals[0], deals)}"
+    return f"{opening} {what_would_settle(group, first, rivals[0], deals * each_deal, noun)}"
 
 
-def what_would_settle(group: Group, first: str, rival: str, deals: float) -> str:
-    """Says how many more deals would part two bots. An early tie is not taken for a small gap."""
+def what_would_settle(group: Group, first: str, rival: str, played: float, noun: str) -> str:
+    """Says how much more play would part two bots. An early tie is not taken for a small gap."""
     gap, small, unit = group.difference(first, rival), group.scale.small_gap, group.scale.unit
     if not small:
-        return "Every game of a table ends alike, so more deals would change nothing."
+        return f"Every game of a table ends alike, so more {noun} would change nothing."
     growth = group.growth_to_show(first, rival, max(gap.value, small))
-    more = f"{_rounded_up(max(1.0, deals * (growth - 1))):,} more deals a table"
+    more = f"{_rounded_up(max(1.0, played * (growth - 1))):,} more {noun} a table"
     if gap.value >= small:
         return f"If the gap holds, about {more} would settle it."
     if growth > 1:

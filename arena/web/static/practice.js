@@ -106,10 +106,14 @@
     showChoices();
   }
 
+  const chosenGame = () => setup.games.find((game) => game.name === byId("game-choice").value);
+  const dealWord = () => (chosenGame().cards ? "deal" : "start");
+
   function showChoices() {
-    const { opponents } = setup.games.find((game) => game.name === byId("game-choice").value);
-    const options = opponents.map(({ name, elo }) => [name, elo === null ? name : `${name} (${elo})`]);
+    const options = chosenGame().opponents.map(({ name, elo }) => [name, elo === null ? name : `${name} (${elo})`]);
     offer("against", options, byId("against").value, recall("against"), "random");
+    for (const option of byId("deals").options) option.text = counted(Number(option.value), dealWord());
+    byId("same-deals").textContent = `Same ${dealWord()}s`;
     byId("open-latest").hidden = !ownVersion();
     byId("open-latest").textContent = `Version ${setup.latest?.version}`;
   }
@@ -203,7 +207,7 @@
     const text = changed.length
       ? `${changed.length} of ${counted(compared.length, "game")} changed: ${gains.filter((gain) => gain > 0).length} ended better, and ${gains.filter((gain) => gain < 0).length} worse.`
       : "no game changed.";
-    return `On the same deals, ${text}`;
+    return `On the same ${dealWord()}s, ${text}`;
   }
 
   function gameButton(game) {
