@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from arena.cli.options import config_option
 from arena.entries.new import (
     FOLDER_STARTERS,
     write_contest,
@@ -22,7 +23,7 @@ from arena.settings.config import Config
 @click.option(
     "--game",
     metavar="GAME",
-    help="The game that the bot plays.  [default: the one in ./arena.toml, or any]",
+    help="The game that the bot plays.  [default: the one in the settings, or any]",
 )
 @click.option(
     "--lang",
@@ -35,7 +36,16 @@ from arena.settings.config import Config
 @click.option("--llm", is_flag=True, help="Write a bot that asks a language model's server.")
 @click.option("--rules", is_flag=True, help="Write a game of your own instead of a bot.")
 @click.option("--contest", is_flag=True, help="Write a contest's settings instead of a bot.")
-def new(name: str, game: str | None, lang: str, llm: bool, rules: bool, contest: bool) -> None:
+@config_option
+def new(
+    name: str,
+    game: str | None,
+    lang: str,
+    llm: bool,
+    rules: bool,
+    contest: bool,
+    config: str | None,
+) -> None:
     """Write a small working bot or game to start from.
 
     A Python bot is the file NAME.py, and any other is the folder NAME. With --rules, the folder
@@ -49,19 +59,19 @@ def new(name: str, game: str | None, lang: str, llm: bool, rules: bool, contest:
             "--llm writes a Python bot; leave out --lang, --rules and --contest."
         )
     if llm:
-        _new_model_bot(name, game or _contest_game())
+        _new_model_bot(name, game or _contest_game(config))
     elif contest:
         _new_contest(name, game)
     elif not rules:
-        _new_bot(name, game or _contest_game(), lang)
+        _new_bot(name, game or _contest_game(config), lang)
     elif game or with_lang:
         raise click.UsageError("--game and --lang are for a bot; leave them out with --rules.")
     else:
         _new_game(name)
 
 
-def _contest_game() -> str | None:
-    games: Sequence[str] = Config.of(None).get("game") or ()
+def _contest_game(config: str | None) -> str | None:
+    games: Sequence[str] = Config.of(None if config is None else Path(config)).get("game") or ()
     return games[0] if len(games) == 1 else None
 
 

@@ -107,6 +107,14 @@ def _if_typed(context: click.Context, parameter: click.Parameter, value: object)
     return None if value == () or value is False else value
 
 
+config_option = click.option(
+    "--config",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Take settings from this TOML file. Flags win.  [default: ./arena.toml]",
+)
+
+
 def with_arena(command: Command) -> Command:
     """Adds --results and --config, and gives the command their `Arena`."""
 
@@ -116,12 +124,7 @@ def with_arena(command: Command) -> Command:
         metavar="DIR",
         help="The results folder.  [default: $ARENA_RESULTS, or ./results]",
     )
-    @click.option(
-        "--config",
-        type=click.Path(readable=False),
-        metavar="FILE",
-        help="Take settings from this TOML file. Flags win.  [default: ./arena.toml]",
-    )
+    @config_option
     @wraps(command)
     def opened(results: str | None, config: str | None, **flags: Any) -> Any:
         context = click.get_current_context()

@@ -39,11 +39,17 @@ def test_csv_is_utf_8_under_any_locale(arena):
     assert "Zoë" in in_ascii("roster", "class.csv", "--csv").stdout
 
 
-def test_every_command_that_opens_the_results_takes_a_config():
+def test_every_command_that_reads_settings_takes_a_config():
     for name in SUMMARIES.keys() - {"rules"}:
         command = group.get_command(click.Context(group), name)
         flags = {flag for each in command.params for flag in each.opts}
-        assert "--config" in flags or "--results" not in flags, name
+        assert "--config" in flags, name
+
+
+def test_a_starter_is_for_the_game_of_the_settings_that_are_named(arena):
+    arena.write("other.toml", 'game = "hovnival"')
+    arena("new", "mine", "--config", "other.toml")
+    assert 'games = ["hovnival"]' in (arena.folder / "mine.py").read_text()
 
 
 def test_a_package_that_is_only_installed_here_gets_a_remark(tmp_path):
