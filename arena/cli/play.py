@@ -14,6 +14,7 @@ from arena.cli.pictures import as_text, with_sides
 from arena.cli.terminal import quoted, show, show_table
 from arena.competitions.play import HumanGame, open_human_game
 from arena.engine.registry import game_entry_points
+from arena.engine.replay import tell_event
 from arena.engine.showing import Picture, picture_of
 from arena.errors import suggest
 from arena.games.contract import State
@@ -118,7 +119,8 @@ class _Person:
             show(f"\nWhy {self._names[forfeit.seat]} forfeited:\n{quoted(forfeit.detail)}")
 
     def _show_news(self, message: bot_pb2.Turn | bot_pb2.Ending) -> None:
-        news = [self._rules.decode_event(event).tell(self._names) for event in message.events]
+        events = map(self._rules.decode_event, message.events)
+        news = [tell_event(event, self._names, bool(self._game.forfeits)) for event in events]
         for forfeit in self._game.forfeits[self._forfeits_told :]:
             news.append(f"{self._names[forfeit.seat]} has forfeited ({forfeit.kind}).")
             self._forfeits_told += 1

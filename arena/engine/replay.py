@@ -10,8 +10,15 @@ from arena.engine.conditions import Conditions
 from arena.engine.driver import Forfeit, envelope_for
 from arena.engine.notes import Counts, Note
 from arena.errors import ArenaError, RulesError
-from arena.games.contract import Action, AdaptedRules, Event, State
+from arena.games.contract import Action, AdaptedRules, Event, PlaceEvent, State
 from arena.games.luck import Luck
+
+
+def tell_event(event: Event, names: Sequence[str], forfeited: bool) -> str:
+    """Words an event, but names no place once someone has `forfeited`: the rules do not know."""
+    if forfeited and isinstance(event, PlaceEvent):
+        return event.tell_without_place(names)
+    return event.tell(names)
 
 
 @dataclass(frozen=True)
@@ -104,7 +111,8 @@ class Replay:
         rules, sentences = self.conditions.rules(), []
         if isinstance(rules, AdaptedRules):
             sentences = rules.tell_openly(step.state, step.events, names)
-        sentences = sentences or [event.tell(names) for event in step.seen_by(viewer)]
+        forfeited = any(forfeit.move <= number for forfeit in self.forfeits)
+        sentences = sentences or [tell_event(e, names, forfeited) for e in step.seen_by(viewer)]
         if not sentences and viewer in (None, step.seat):
             sentences = [f"{names[step.seat]} chooses {step.action}."]
         if number < self.conditions.opening_moves:

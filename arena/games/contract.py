@@ -70,6 +70,14 @@ class Event(ABC):
         """One sentence for a replay, given the players' names by seat."""
 
 
+class PlaceEvent(Event):
+    """An event that announces a place, which a forfeit may overturn. Not public."""
+
+    @abstractmethod
+    def tell_without_place(self, names: Sequence[str]) -> str:
+        """The sentence for a game in which someone has forfeited."""
+
+
 class View(ABC):
     """The table as one seat sees it. Subclasses are frozen dataclasses."""
 

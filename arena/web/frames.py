@@ -147,12 +147,12 @@ def _forfeits(replay: Replay, move: int) -> list[str]:
 
 
 def _penalty(replay: Replay) -> list[str]:
-    """Corrects the places that a game has announced, as its rules know of no forfeit."""
+    """Gives the true places of a game that went on, as its rules know of no forfeit."""
     names = _short_names(replay)
     if not (out := [names[f.seat] for f in replay.forfeits if f.move < len(replay.moves)]):
         return []
     order = ", ".join(f"{n}. {name}" for n, name in sorted(zip(replay.places, names, strict=True)))
-    return [f"But the forfeit puts {' and '.join(out)} last, so the places are: {order}."]
+    return [f"The forfeit puts {' and '.join(out)} last, so the places are: {order}."]
 
 
 def _plain(value: Any) -> Any:

@@ -4,7 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.games.cobweb import events as cobweb
+from arena.store.database import open_store
 from arena.store.games import same_deal
+from tests.support.ladder import enter
+from tests.web.staging import stage
 from tests.web.visiting import games_listed
 
 # Steps through the whole game inside the page, which is far quicker than a call for each move.
@@ -190,6 +193,29 @@ def test_the_controls_cover_no_seat_that_matters(page, server, first_game, name,
     watch(page, server.url, first_game(name))
     assert not page.evaluate(covered)
     assert not any(read_each_move(page, covered))
+
+
+def test_a_phone_shows_every_caption_whole_and_the_controls_stay_put(page, server, first_game):
+    page.set_viewport_size({"width": 360, "height": 740})
+    watch(page, server.url, first_game("cobweb for 4"))
+    reading = "[told.scrollHeight - told.clientHeight, told.clientHeight, scrubber.offsetTop]"
+    hidden, heights, controls = map(set, zip(*read_each_move(page, reading), strict=True))
+    assert hidden == {0} and len(heights) > 1 and len(controls) == 1
+    ada = page.locator(".place .name", has_text="ada")
+    assert ada.evaluate("name => name.scrollWidth == name.clientWidth")
+
+
+def test_after_a_forfeit_no_other_seat_is_drawn_as_the_loser(page, arena):
+    for name in (bots := ["ada", "bo", "cy"]):
+        enter(arena, name)
+    with open_store(arena.folder / "results", write=True) as store:
+        stage(store, "hovnival", bots, players=3)
+        with store.writing():
+            store.sql("INSERT INTO forfeits VALUES (1, 0, 1, 1, 0, 'timeout', '')")
+    arena("report", "public")
+    page.goto(f"{(arena.folder / 'public/game-1.html').as_uri()}#move=9999")
+    expect(page.locator(".bubble.loser")).to_have_count(1)
+    expect(page.locator(".bubble.loser")).to_be_hidden()
 
 
 def test_a_game_of_five_thousand_turns(page, server, first_game):

@@ -119,7 +119,7 @@
     const own = (type) => events.find((each) => each.type === type && each.seat === seat);
     const { place, hand_size, face_down_count } = view.players[seat];
     if (place && !hand_size && !face_down_count) return box("bubble out", "Out!");
-    if (place && view.players.filter((player) => player.place === place).length === 1) return box("bubble bad", "Hovnivál");
+    if (place && view.players.filter((player) => player.place === place).length === 1) return box("bubble bad loser", "Hovnivál");
     if (own("Burnt")) return box("bubble", "Burn!");
     if (own("PickedUp")) return box("bubble bad", `Picks up ${own("PickedUp").count}`);
     if (own("Opens")) return box("bubble", "Opens");

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from arena.games.contract import Event
+from arena.games.contract import Event, PlaceEvent
 from arena.games.hovnival.cards import NAMES, Cards, count_cards, spell
 from arena.games.hovnival.v1 import hovnival_pb2 as pb
 
@@ -139,7 +139,7 @@ class PickedUp(Event):
 
 
 @dataclass(frozen=True)
-class WentOut(Event):
+class WentOut(PlaceEvent):
     """A player has no cards left."""
 
     seat: int
@@ -152,9 +152,12 @@ class WentOut(Event):
     def tell(self, names: Sequence[str]) -> str:
         return f"{names[self.seat]} is out, in {_PLACES[self.place]} place."
 
+    def tell_without_place(self, names: Sequence[str]) -> str:
+        return f"{names[self.seat]} has no cards left."
+
 
 @dataclass(frozen=True)
-class Stuck(Event):
+class Stuck(PlaceEvent):
     """The game ended while the player still held cards: as the last, or `stopped` by max_turns."""
 
     seat: int
@@ -169,6 +172,10 @@ class Stuck(Event):
         if self.stopped:
             return f"{names[self.seat]} shares {_PLACES[self.place]} place at the turn limit."
         return f"{names[self.seat]} is left holding cards, and is the Hovnivál."
+
+    def tell_without_place(self, names: Sequence[str]) -> str:
+        when = " at the turn limit" if self.stopped else ""
+        return f"{names[self.seat]} is left holding cards{when}."
 
 
 def decode_event(data: bytes) -> Event:
