@@ -17,7 +17,7 @@ from arena.games.luck import Luck
 def tell_event(event: Event, names: Sequence[str], forfeited: bool) -> str:
     """Words an event, but names no place once someone has `forfeited`: the rules do not know."""
     if forfeited and isinstance(event, PlaceEvent):
-        return event.tell_without_place(names)
+        return event._tell_without_place(names)
     return event.tell(names)
 
 

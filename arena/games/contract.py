@@ -74,7 +74,7 @@ class PlaceEvent(Event):
     """An event that announces a place, which a forfeit may overturn. Not public."""
 
     @abstractmethod
-    def tell_without_place(self, names: Sequence[str]) -> str:
+    def _tell_without_place(self, names: Sequence[str]) -> str:
         """The sentence for a game in which someone has forfeited."""
 
 

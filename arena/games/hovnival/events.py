@@ -152,7 +152,7 @@ class WentOut(PlaceEvent):
     def tell(self, names: Sequence[str]) -> str:
         return f"{names[self.seat]} is out, in {_PLACES[self.place]} place."
 
-    def tell_without_place(self, names: Sequence[str]) -> str:
+    def _tell_without_place(self, names: Sequence[str]) -> str:
         return f"{names[self.seat]} has no cards left."
 
 
@@ -173,7 +173,7 @@ class Stuck(PlaceEvent):
             return f"{names[self.seat]} shares {_PLACES[self.place]} place at the turn limit."
         return f"{names[self.seat]} is left holding cards, and is the Hovnivál."
 
-    def tell_without_place(self, names: Sequence[str]) -> str:
+    def _tell_without_place(self, names: Sequence[str]) -> str:
         when = " at the turn limit" if self.stopped else ""
         return f"{names[self.seat]} is left holding cards{when}."
 
