@@ -278,6 +278,8 @@ class GameRow:
     places: tuple[int, ...]
     moves: int
     faults: tuple[str, ...] = field(metadata={"separator": ", "})
+    ended_by: str = "rules"
+    """Or "forfeit", "resignation" or "adjudication"."""
 
 
 def rounded(number: float | None, decimals: int) -> float | None:

@@ -46,7 +46,7 @@ def games(contest: Arena, limit: int | None, form: Form | None, **filters: Any) 
     if not (found := contest.games(**filters, limit=limit and limit + 1)):
         tell("No game fits.")
         return
-    headings = [">ID", ">Tournament", "Game", "Bots", "Places", ">Moves", "Faults"]
+    headings = [">ID", ">Tournament", "Game", "Bots", "Places", ">Moves", "Ended by", "Faults"]
     show_table(headings, map(_game_cells, found[: limit or None]))
     if 0 < limit < len(found):
         tell("There are more; raise --limit, or give 0 for all.")
@@ -54,7 +54,15 @@ def games(contest: Arena, limit: int | None, form: Form | None, **filters: Any) 
 
 def _game_cells(row: GameRow) -> list[object]:
     by_seat = " ".join(row.bots), " ".join(map(str, row.places))
-    return [row.id, row.tournament, row.game, *by_seat, row.moves, ", ".join(row.faults)]
+    return [
+        row.id,
+        row.tournament,
+        row.game,
+        *by_seat,
+        row.moves,
+        row.ended_by,
+        ", ".join(row.faults),
+    ]
 
 
 _MARGIN = " " * 6
@@ -102,6 +110,7 @@ def _show_story(played: Replay, seat: int | None) -> None:
         if number == len(played.moves) - 2:
             before = picture_of(played.conditions.rules(), state, seat, played.conditions.options)
     _show_forfeits(played, len(played.moves), seat)
+    _show_move(len(played.moves), played.tell_termination(played.bots))
     for line in notes.get(len(played.moves), ()):
         show(f"{_MARGIN}{line}")
     _show_view(played, state, seat, before)

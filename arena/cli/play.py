@@ -124,6 +124,8 @@ class _Person:
         for forfeit in self._game.forfeits[self._forfeits_told :]:
             news.append(f"{self._names[forfeit.seat]} has forfeited ({forfeit.kind}).")
             self._forfeits_told += 1
+        if self._game.termination == "resignation":
+            news.append(f"{self._names[self._game.outcome().places.index(2)]} resigns.")
         if news:
             show("".join(f"\n  {sentence}" for sentence in news))
         if picture := self._picture(self._game.state):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from time import perf_counter, sleep
 
 from arena.context import Context
-from arena.engine.driver import Fault, Forfeit, Game
+from arena.engine.driver import RESIGN, RESIGNATION, Fault, Forfeit, Game
 from arena.engine.notes import Note
 from arena.engine.replay import Replay
 from arena.entries.lookup import find_versions
@@ -49,7 +49,8 @@ class Rerun:
         """Gives the bot's choice or its fault, and the seconds that it took."""
         asked = perf_counter()
         try:
-            return turn.legal[self._bot.choose(turn.message)], perf_counter() - asked
+            index = self._bot.choose(turn.message)
+            return RESIGNATION if index == RESIGN else turn.legal[index], perf_counter() - asked
         except BotFailure as failure:
             return failure.fault, perf_counter() - asked
 
@@ -93,13 +94,13 @@ def _seen_from(replay: Replay, seat: int) -> tuple[list[RecordedTurn], bot_pb2.E
     actions = [step.action for step in replay.steps()]
     game = Game.under(replay.conditions, replay.deal_key, replay.deal())
     forfeits = {forfeit.move: forfeit for forfeit in replay.forfeits}
-    turns = []
+    turns, last = [], RESIGNATION if replay.resigned == seat else None
     for move, action in list(enumerate([*actions, None]))[len(game.moves) :]:
-        then = forfeits.get(move, action)
+        then = forfeits.get(move, last if action is None else action)
         asked = game.seat == seat and all(each.seat != seat for each in game.forfeits)
         if asked and then is not None:
             message = bot_pb2.Turn.FromString(game.turn())
-            turns.append(RecordedTurn(move, message, game.legal, then))
+            turns.append(RecordedTurn(move, message, tuple(game.legal), then))
         if isinstance(then, Forfeit):
             # Not Game.forfeit, which would make up the moves that are on record.
             game.forfeits.append(then)

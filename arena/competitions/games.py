@@ -47,6 +47,7 @@ def stream_games(context: Context, wanted: GameFilter, limit: int | None) -> Ite
                 places=each.places,
                 moves=len(each.moves),
                 faults=tuple(f"{each.bots[f.seat]} {f.kind}" for f in each.forfeits),
+                ended_by=each.ended_by,
             )
 
 

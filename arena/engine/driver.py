@@ -1,9 +1,9 @@
 """Runs one game: holds its state, writes each seat's messages and applies forfeits. No I/O."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import isfinite
 from random import Random
 from typing import Generic, Literal, Self, TypeVar
@@ -11,7 +11,7 @@ from typing import Generic, Literal, Self, TypeVar
 from arena.engine import deals
 from arena.engine.conditions import Conditions
 from arena.engine.registry import overrides
-from arena.games.contract import Action, Event, Options, Outcome, Rules, State
+from arena.games.contract import Action, AdaptedRules, Event, Options, Outcome, Rules, State
 from arena.games.luck import Luck
 from arena.games.wire import Prefixes, bytes_field
 from arena.v1 import bot_pb2
@@ -78,6 +78,12 @@ def _event_fields(event: Event, players: int) -> EventFields:
 
 
 FaultKind = Literal["illegal", "error", "crash", "timeout", "limit", "walkover"]
+Termination = Literal["resignation", "adjudication"]
+"""What has ended a game early, through nobody's fault."""
+
+RESIGN = -100
+"""The protocol's answer in place of an index. A bot's slip is more likely to give -1."""
+NO_RESIGNING = "only a game for two that is rated by places can be resigned"
 
 _VIEW = Prefixes(bot_pb2.Turn.VIEW_FIELD_NUMBER)
 
@@ -99,6 +105,20 @@ class Forfeit:
     """The index of the move that the bot failed to make."""
     kind: FaultKind
     detail: str
+
+
+class _Resignation(Action):
+    def __str__(self) -> str:
+        return "resign"
+
+
+RESIGNATION: Action = _Resignation()
+"""RESIGN, where an action is due."""
+
+
+def can_resign(rules: Rules, players: int) -> bool:
+    """Whether giving up costs a seat all that it could lose, and decides nothing among others."""
+    return players == 2 and rules.rated_by == "places"
 
 
 class EndlessGameError(Exception):
@@ -150,7 +170,12 @@ class Game:
         self.forfeits: list[Forfeit] = []
         self.seat = self.state.seat
         """The seat to ask next, or None once the game is over."""
-        self.legal = () if self.seat is None else self.state.legal()
+        self.termination: Termination | None = None
+        self._places = (1,) * players
+        """They hold unless the game is played out."""
+        self._list_legal: Callable[[], Sequence[Action]] = self.state.legal
+        self._engines: set[int] = set()
+        self.legal: Sequence[Action] = () if self.seat is None else self._list_legal()
         self._numbers = [deals.seat_numbers(key, seat) for seat in range(players)]
         self._headers = [
             bot_pb2.Turn(game_id=game_id, seat=seat, seed=seed).SerializeToString()
@@ -176,13 +201,24 @@ class Game:
         """Whether cards or dice have had a part in it."""
         return bool(self._luck.deal) or self._luck._asked
 
+    def seat_engine(self, seat: int) -> None:
+        """Leaves the legal actions out of a seat's turns, as its engine knows the rules.
+
+        Spelling them is most of what a ply of chess costs. `legal` then holds only until a move.
+        """
+        if isinstance(self._rules, AdaptedRules):
+            self._engines.add(seat)
+            self._list_legal = partial(self._rules.lazy_legal, self.state)
+
     def turn(self) -> bytes:
         """The serialized Turn for the seat to move. Each event goes into one Turn only."""
         seat = self.seat
         assert seat is not None
         view = self.state.encode_view(seat)
         events, self._unsent_events[seat] = self._unsent_events[seat], b""
-        legal = known_choices.get(id(self.legal)) or legal_fields(self.legal)
+        legal = known_choices.get(id(self.legal)) or (
+            b"" if seat in self._engines else legal_fields(self.legal)
+        )
         return b"".join((self._headers[seat], _VIEW[len(view)], view, events, legal))
 
     def turns_from_the_start(self) -> list[bytes]:
@@ -196,10 +232,19 @@ class Game:
         return [*turns, twin.turn()]
 
     def play(self, index: int) -> None:
-        """Makes the legal move with that index."""
-        self._apply(index)
-        if self._stand_in:
-            self._move_for_forfeited(self._stand_in)
+        """Makes the legal move with that index, or resigns for RESIGN."""
+        if index != RESIGN:
+            self._apply(index)
+            if self._stand_in:
+                self._move_for_forfeited(self._stand_in)
+        elif can_resign(self._rules, self.players):
+            self.stop("resignation", (1, 2) if self.seat else (2, 1))
+        else:
+            self.forfeit("illegal", f"The bot resigned, but {NO_RESIGNING}.")
+
+    def stop(self, termination: Termination, places: tuple[int, ...]) -> None:
+        """Ends the game before its rules do, with those places."""
+        self.termination, self._places, self.seat = termination, places, None
 
     def forfeit(self, kind: FaultKind, detail: str) -> None:
         """Makes the seat to move lose. If others remain, it moves at random from now on."""
@@ -216,7 +261,7 @@ class Game:
     def outcome(self) -> Outcome:
         """The result. Those who forfeited share the last place, and the rest close up."""
         played_out = self.state.seat is None
-        outcome = self.state.outcome() if played_out else Outcome((1,) * self.players)
+        outcome = self.state.outcome() if played_out else Outcome(self._places)
         if played_out and self._rules.rated_by == "scores":
             _require_scores(outcome, self.players)
         if not self.forfeits:
@@ -255,7 +300,7 @@ class Game:
             for seat, field in fields:
                 unsent[seat] += field
         self.seat = seat_to_move = state.seat
-        self.legal = () if seat_to_move is None else state.legal()
+        self.legal = () if seat_to_move is None else self._list_legal()
         if seat_to_move is not None and (not self.legal or len(moves) >= self._max_moves):
             if self.legal:
                 raise EndlessGameError(f"the game has not ended after {len(moves):,} moves")

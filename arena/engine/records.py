@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.engine.driver import Forfeit
+from arena.engine.driver import Forfeit, Termination
 from arena.engine.notes import Counts, Note
 from arena.games.wire import varint
 
@@ -30,6 +30,7 @@ class GameRecord:
     """In the order of the moves."""
     counts: tuple[Counts, ...] = ()
     """Empty if no seat counted anything."""
+    termination: Termination | None = None
 
     def places_by_bot(self) -> list[int]:
         return [place for _, place in sorted(zip(self.bots, self.places, strict=True))]

@@ -7,7 +7,7 @@ from typing import Self
 
 from arena.engine import deals
 from arena.engine.conditions import Conditions
-from arena.engine.driver import Forfeit, envelope_for
+from arena.engine.driver import Forfeit, Termination, envelope_for
 from arena.engine.notes import Counts, Note
 from arena.errors import ArenaError, RulesError
 from arena.games.contract import Action, AdaptedRules, Event, PlaceEvent, State
@@ -67,6 +67,24 @@ class Replay:
     """By seat, or empty if no seat counted anything."""
     public_notes: bool = False
     """Whether everyone may read its notes and counts."""
+    termination: Termination | None = None
+
+    @property
+    def ended_by(self) -> str:
+        """One of "rules", "forfeit" and the terminations."""
+        forfeited = self.forfeits and len(self.bots) == 2
+        return self.termination or ("forfeit" if forfeited else "rules")
+
+    @property
+    def resigned(self) -> int | None:
+        """The seat that did, in place of the move after the last."""
+        return self.places.index(max(self.places)) if self.termination == "resignation" else None
+
+    def tell_termination(self, names: Sequence[str]) -> list[str]:
+        """Words what ended the game early, unless that was a forfeit."""
+        if self.resigned is not None:
+            return [f"{names[self.resigned]} resigns."]
+        return ["The game is adjudicated."] if self.termination else []
 
     def for_authors_of(self, labels: Collection[str]) -> Self:
         """Leaves out what is other bots' own: their notes, counts and the text of their faults."""

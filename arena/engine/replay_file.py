@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 
 from arena.engine.conditions import DEFAULT_MOVE_TIME, Conditions
-from arena.engine.driver import Forfeit
+from arena.engine.driver import Forfeit, Termination
 from arena.engine.notes import Note
 from arena.engine.registry import find_rules
 from arena.engine.replay import Replay
@@ -53,7 +53,9 @@ class ExportRow:
     time_bank: float = 0.0
     counts: tuple[dict[str, float], ...] | None = None
     unmade_move: Move | None = None
-    """What a bot noted in the turn whose forfeit ended the game. Its action is empty."""
+    """What a bot noted as it ended the game by a forfeit or a resignation. It has no action."""
+    termination: Termination | None = None
+    """What ended the game, if neither its rules nor a forfeit did."""
 
 
 def export_row(replay: Replay) -> ExportRow:
@@ -90,6 +92,7 @@ def export_row(replay: Replay) -> ExportRow:
         time_bank=conditions.time_bank,
         counts=tuple(map(dict, replay.counts)) or None,
         unmade_move=_move(last.seat, "", last) if last else None,
+        termination=replay.termination,
         **played_out,
     )
 
@@ -110,6 +113,8 @@ def to_json(row: ExportRow) -> dict[str, Any]:
         fields["unmade_move"] = _without_nulls(unmade)
     if not row.counts:
         del fields["counts"]
+    if not row.termination:
+        del fields["termination"]
     return fields
 
 
@@ -160,6 +165,7 @@ def _replay(row: ExportRow) -> Replay:
         seating=row.seating,
         notes=tuple(_notes([*(row.moves or ()), row.unmade_move])) if row.moves is not None else (),
         counts=row.counts or (),
+        termination=row.termination,
     )
     if row.move_indexes is not None:
         return replay

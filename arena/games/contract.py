@@ -229,5 +229,9 @@ class AdaptedRules(Rules):
         """Begins one, before any move, for a game among `ENGINE_GAMES`."""
 
     @abstractmethod
+    def lazy_legal(self, state: State) -> Sequence[Action]:
+        """Gives `state.legal()`, but may make each action only when it is read, before any move."""
+
+    @abstractmethod
     def tell_openly(self, state: State, events: Sequence[Event], names: Sequence[str]) -> list[str]:
         """Words the move that led here, if all can see it though no event tells them."""

@@ -78,8 +78,8 @@ class Dialogue(ABC):
     @abstractmethod
     def choose(
         self, table: bot_pb2.Table, turn: bot_pb2.Turn, response: bot_pb2.PlayResponse
-    ) -> Talk[int | None]:
-        """Gives the index of the bot's move, or None if it resigns. Adds its note, if any."""
+    ) -> Talk[int]:
+        """Gives the index of the bot's move, or RESIGN. Adds its note, if any."""
 
     def end(self, table: bot_pb2.Table, ending: bot_pb2.Ending) -> None:  # noqa: B027
         """Tells the bot how its game ended, if the protocol can."""
@@ -93,7 +93,7 @@ class Dialogue(ABC):
                 self.end(table, ending)
         for turn in request.turns[:]:
             index = yield from self.choose(table, turn, response)
-            response.actions.append(index or 0)
+            response.actions.append(index)
         return response
 
 

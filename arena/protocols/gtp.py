@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from arena.engine.driver import RESIGN
 from arena.games.notation import Scoresheet
 from arena.protocols.dialogue import (
     STRAY,
@@ -50,7 +51,7 @@ class Gtp(Dialogue):
 
     def choose(
         self, table: bot_pb2.Table, turn: bot_pb2.Turn, response: bot_pb2.PlayResponse
-    ) -> Talk[int | None]:
+    ) -> Talk[int]:
         if turn.game_id != self._game_id:
             yield NewClock.SETUP
             yield from self._begin(table, turn)
@@ -63,7 +64,7 @@ class Gtp(Dialogue):
             yield NewClock.MOVE
             move = yield from self._generate(table, turn)
         if move == "resign":
-            return None
+            return RESIGN
         if (index := self._sheet.find(move)) is None:
             raise MistakeError(f"played {quote(move)}, which is no legal move")
         return index

@@ -2,6 +2,8 @@
 
 import re
 
+from arena.engine.driver import RESIGN, can_resign
+from arena.engine.registry import find_rules
 from arena.protocols.dialogue import STRAY, Dialogue, MistakeError, Talk, quote
 from arena.protocols.writer import HELLO, writer_for
 from arena.sdk.notes import add_count, add_text
@@ -26,7 +28,7 @@ class Lines(Dialogue):
 
     def choose(
         self, table: bot_pb2.Table, turn: bot_pb2.Turn, response: bot_pb2.PlayResponse
-    ) -> Talk[int | None]:
+    ) -> Talk[int]:
         if self._wrong_greeting:
             raise MistakeError(self._wrong_greeting)
         if (stray := next(filter(None, self._wire.unasked()), "")) and not _NOTE.match(stray):
@@ -47,6 +49,8 @@ class Lines(Dialogue):
                 continue
             if answer in (spellings := writer.spellings(turn)):
                 return spellings.index(answer)
+            if answer == "resign" and can_resign(find_rules(table.game), table.players):
+                return RESIGN
             if not (found := _NOTE.match(answer)):
                 raise _no_move(answer, spellings)
             note = note or response.notes.add(turn=len(response.actions))

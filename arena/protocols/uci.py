@@ -89,7 +89,7 @@ class Uci(Dialogue):
 
     def choose(
         self, table: bot_pb2.Table, turn: bot_pb2.Turn, response: bot_pb2.PlayResponse
-    ) -> Talk[int | None]:
+    ) -> Talk[int]:
         for line in self._wire.unasked():
             if line.startswith("bestmove"):
                 raise MistakeError(f"printed {quote(line)} when no move was due")

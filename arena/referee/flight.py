@@ -30,6 +30,9 @@ class Flight:
         self.place = place
         key, self.bots = _dealt(match, place)
         self.game = Game.under(match.conditions, key)
+        for seat, bot in enumerate(self.bots):
+            if match.entrants[bot].program.manifest.is_engine:
+                self.game.seat_engine(seat)
         players = match.conditions.players
         self.turns = [0] * players
         self.seconds = [0.0] * players
@@ -51,6 +54,8 @@ class Flight:
                 game.forfeit(forfeit.kind, forfeit.detail)
             else:
                 game.play(moves[len(game.moves)])
+        if record.termination:
+            game.stop(record.termination, record.places)
         self.turns, self.seconds = list(record.turns), list(record.seconds)
         self.notebook = Notebook(game.players, record.notes, record.counts)
         self.banks = list(map(Bank, saved.banks))
@@ -101,6 +106,7 @@ class Flight:
             self.game.lucky,
             tuple(book.notes) if book else (),
             book.counts if book and any(book.counts) else (),
+            self.game.termination,
         )
 
 

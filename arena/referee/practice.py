@@ -79,6 +79,7 @@ def _games(match: Match, pool: "_ListeningPool") -> Iterator[PracticeGame]:
             seating=seating,
             notes=record.notes,
             counts=record.counts,
+            termination=record.termination,
         )
         own = replay.for_authors_of([entrants[0].label])
         yield _with_output(own, record.bots.index(0), pool.take_game())
@@ -150,6 +151,7 @@ def _capped(texts: Sequence[str]) -> Iterator[str]:
 def _with_output(replay: Replay, seat: int, printed: Sequence[str]) -> PracticeGame:
     """Adds the output to the notes of the seat's turns. The last gets all that came after it."""
     lost_at = [each.move for each in replay.forfeits if each.seat == seat]
+    lost_at += [len(replay.moves)] if replay.resigned == seat else []
     asked = range(replay.conditions.opening_moves, min([*lost_at, len(replay.moves)]))
     turns = [n for n, step in enumerate(replay.steps()) if step.seat == seat and n in asked]
     turns += lost_at

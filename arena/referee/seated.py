@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from arena.engine.conditions import Conditions
-from arena.engine.driver import table_message
+from arena.engine.driver import RESIGN, table_message
 from arena.engine.notes import Note, Notebook
 from arena.errors import ArenaError
 from arena.runtime.child import Pipes
@@ -33,7 +33,7 @@ class SeatedBot:
         """What it noted in its last turn. Its `move` counts the seat's own turns."""
 
     def choose(self, turn: bot_pb2.Turn) -> int:
-        """Asks for a move, and gives the index of a legal action."""
+        """Asks for a move, and gives the index of a legal action, or RESIGN."""
         turn.bank_ms = int(self._bank.seconds * 1000) if self._bank else 0
         self.note = None
         response = self._ask(bot_pb2.PlayRequest(table=self._table, turns=[turn]))
@@ -42,7 +42,7 @@ class SeatedBot:
         self._turns += 1
         for problem in response.problems:
             raise BotFailure(fault_kind(problem), problem.text)
-        if (index := response.actions[0]) not in range(len(turn.legal)):
+        if (index := response.actions[0]) not in (*range(len(turn.legal)), RESIGN):
             legal = f"its legal actions go from 0 to {len(turn.legal) - 1}"
             raise BotFailure("illegal", f"The bot chose action {index}, but {legal}.")
         return index

@@ -7,7 +7,7 @@ from itertools import product
 from time import perf_counter, sleep
 
 from arena.engine import deals
-from arena.engine.driver import FaultKind, table_message
+from arena.engine.driver import RESIGN, FaultKind, table_message
 from arena.engine.records import GameRecord, SavedGame
 from arena.errors import HostError
 from arena.games.wire import Prefixes, bytes_field
@@ -360,7 +360,7 @@ class Session:
             if flight in problems:
                 problem = problems[flight]
                 self._forfeit(flight, fault_kind(problem), problem.text)
-            elif 0 <= index < len(game.legal):
+            elif 0 <= index < len(game.legal) or index == RESIGN:
                 try:
                     game.play(index)
                 except Exception as error:

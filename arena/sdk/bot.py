@@ -7,9 +7,11 @@ from time import perf_counter
 from typing import Any, ClassVar, Self, cast
 
 from arena.engine.conditions import spell_option
+from arena.engine.driver import NO_RESIGNING, RESIGNATION, can_resign
 from arena.engine.params import Param, Values, is_whole
 from arena.games.contract import Action, Options, State
 from arena.sdk.memory import SeatMemory
+from arena.sdk.mistakes import BadAnswerError
 from arena.sdk.notes import add_count, add_text
 from arena.shipped import game_file
 from arena.v1 import bot_pb2
@@ -164,6 +166,12 @@ class Turn(_Moment):
         self._note = self._note or bot_pb2.Note()
         for name, number in numbers.items():
             add_count(self._note, name, float(number))
+
+    def resign(self) -> Action:
+        """Gives what to return in order to lose now, in a game for two that is rated by places."""
+        if not can_resign(self._memory.table.rules, self.players):
+            raise BadAnswerError(f"The bot resigned, but {NO_RESIGNING}.", illegal=True)
+        return RESIGNATION
 
     def sample_state(self) -> State:
         """Makes up a whole game that fits all that this seat has seen, with luck of its own."""

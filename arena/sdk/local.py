@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from arena.engine import deals
 from arena.engine.conditions import Conditions
-from arena.engine.driver import Game, table_message
+from arena.engine.driver import RESIGN, RESIGNATION, Game, table_message
 from arena.engine.registry import find_rules
 from arena.games.contract import Action
 from arena.sdk.bot import Bot
@@ -50,7 +50,7 @@ def play_game(
     moves = []
     while (seat := played.seat) is not None:
         index = players[seat].choose(table, bot_pb2.Turn.FromString(played.turn()))
-        moves.append((seat, played.legal[index]))
+        moves.append((seat, RESIGNATION if index == RESIGN else played.legal[index]))
         played.play(index)
     outcome = played.outcome()
     for seat, player in enumerate(players):

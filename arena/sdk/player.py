@@ -7,6 +7,7 @@ from inspect import iscoroutine, iscoroutinefunction, isfunction, signature
 from operator import indexOf
 from typing import cast
 
+from arena.engine.driver import RESIGN, RESIGNATION
 from arena.games.contract import Action
 from arena.sdk import waiting
 from arena.sdk.bot import Bot, Ending, Turn, with_values
@@ -233,7 +234,8 @@ def _find(answer: object, legal: Sequence[Action], method: Callable[..., object]
     try:
         return indexOf(map(id, legal), id(answer))  # far quicker than comparing dataclasses
     except ValueError:
-        pass
+        if answer is RESIGNATION:
+            return RESIGN
     for index, action in enumerate(legal):
         if answer == (str(action) if isinstance(answer, str) else action):
             return index

@@ -235,6 +235,7 @@ def _replay(store: Store, row: sqlite3.Row) -> Replay:
         seating=row["seating"],
         notes=notes,
         counts=counts,
+        termination=row["termination"],
         public_notes=bool(row["public_notes"]),
     )
 

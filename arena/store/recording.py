@@ -52,7 +52,8 @@ def _insert_games(store: Store, table: Table, ids: list[int], deals: Sequence[De
     for deal in deals:
         for seating, game in enumerate(deal.games):
             game_id += 1
-            games.append((game_id, table.id, deal.number, seating, game.key, game.moves))
+            played = game.key, game.moves, game.termination
+            games.append((game_id, table.id, deal.number, seating, *played))
             for seat, bot in enumerate(game.bots):
                 score = game.scores[seat] if game.scores else None
                 result = game.places[seat], score, game.turns[seat], game.seconds[seat]
@@ -62,7 +63,7 @@ def _insert_games(store: Store, table: Table, ids: list[int], deals: Sequence[De
             for forfeit in game.forfeits:
                 seat, *fault = astuple(forfeit)
                 forfeits.append((game_id, seat, table.tournament, ids[game.bots[seat]], *fault))
-    store.connection.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?)", games)
+    store.connection.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", games)
     store.connection.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", seats)
     store.connection.executemany("INSERT INTO forfeits VALUES (?, ?, ?, ?, ?, ?, ?)", forfeits)
     if noted:

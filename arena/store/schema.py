@@ -294,6 +294,9 @@ ALTER TABLE people ADD COLUMN merged_into TEXT;
 -- Whether it was retired, until a new entry brought it back.
 ALTER TABLE bots ADD COLUMN came_back INTEGER NOT NULL DEFAULT 0;
 
+-- 'resignation' or 'adjudication'. NULL if the rules or a forfeit ended the game.
+ALTER TABLE games ADD COLUMN termination TEXT;
+
 ALTER TABLE tournaments ADD COLUMN public_notes INTEGER NOT NULL DEFAULT 0;
 
 -- JSON: the names of its variables, if it has been granted the network. Their values are not kept.

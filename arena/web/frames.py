@@ -47,7 +47,8 @@ def setting_of(replay: Replay, forfeits: Sequence[Forfeit]) -> dict[str, Any]:
 def verdict(replay: Replay) -> str:
     names = _short_names(replay)
     winners = [name for name, place in zip(names, replay.places, strict=True) if place == 1]
-    return f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'share first place'}."
+    result = f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'share first place'}."
+    return " ".join([*replay.tell_termination(names), result])
 
 
 def _short_names(replay: Replay) -> Sequence[str]:

@@ -92,10 +92,10 @@ class _Loan:
             self._idle.append(launch)
 
 
-def _launch(program, folders, confinement, pipes=None):
+def _launch(program, folders, confinement, pipes=None, console=None):
     # One that already runs would not find a plug-in that a test has installed.
     if pipes or os.environ.get("PYTHONPATH") != _PYTHON_PATH or not _is_house_bot(program, folders):
-        return Launch(program, folders, confinement, pipes)
+        return Launch(program, folders, confinement, pipes, console)
     idle = _idle[program.files, program.manifest.script, confinement.sandboxed, confinement.memory]
     with suppress(IndexError):
         while (launch := idle.pop()).child.wait(0):

@@ -24,7 +24,7 @@ from arena.games.openspiel.hands import HANDS, tell_bet
 from arena.games.openspiel.messages import Drawn, Move, Moved, Observation
 from arena.games.openspiel.page import summary_of, write_page
 from arena.games.openspiel.scoresheets import SCORESHEETS
-from arena.games.openspiel.state import OpenSpielState
+from arena.games.openspiel.state import LazyMoves, OpenSpielState
 
 
 class OpenSpielRules(AdaptedRules):
@@ -69,6 +69,10 @@ class OpenSpielRules(AdaptedRules):
         start = self.sample_state(view, (), options, Random(0))
         assert isinstance(start, OpenSpielState)
         return SCORESHEETS[self._member](start.native, options, self.decode_event)
+
+    def lazy_legal(self, state: State) -> Sequence[Action]:
+        assert isinstance(state, OpenSpielState)
+        return LazyMoves(state) if self._member in SCORESHEETS else state.legal()
 
     def tell_openly(self, state: State, events: Sequence[Event], names: Sequence[str]) -> list[str]:
         hands = self.draw_hands(state, None)

@@ -1,7 +1,7 @@
 """One of OpenSpiel's games in progress."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -133,6 +133,26 @@ class OpenSpielState(State):
             _move(action, text if text and counts[text] == 1 else f"{text} #{action}".lstrip())
             for action, text in zip(actions, texts, strict=True)
         )
+
+
+class LazyMoves(Sequence[Move]):
+    """The legal moves, each spelled when it is read. No two may have the same spelling."""
+
+    def __init__(self, state: OpenSpielState) -> None:
+        self._state = state
+        self._actions: list[int] = state.native.legal_actions()
+
+    def __len__(self) -> int:
+        return len(self._actions)
+
+    def __iter__(self) -> Iterator[Move]:
+        return iter(self._state.legal())
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return self._state.legal()[index]
+        action, state = self._actions[index], self._state
+        return _move(action, state.native.action_to_string(state.seat, action))
 
 
 def _one_line(text: str) -> str:
