@@ -13,7 +13,7 @@ import trio
 from arena.context import Context, silent
 from arena.entries.bots import go_back, sound_version
 from arena.entries.entering import Entry, enter
-from arena.errors import ArenaError, HostError, call
+from arena.errors import ArenaError, HostError, call, text_of
 from arena.execution.workers import in_thread
 from arena.hosting.uploads import require_quota
 from arena.rows import SubmitRow
@@ -92,7 +92,8 @@ class UploadQueue:
                 log.warning(
                     f"Upload {upload.id} of {upload.name} is tried again in {pause:g} s, unless "
                     + call("cancel", upload.name, upload=upload.id)
-                    + f" gives it up: {error}"
+                    + " gives it up: "
+                    + text_of(error)
                 )
             finally:
                 self._checks -= 1
