@@ -1,7 +1,7 @@
 """Times bots that read text, beside their yardsticks, on one core and on two.
 
-`python -m benchmarks.engines cpp COMMIT` lets the C++ starter play Cobweb against a copy of itself,
-here and at an earlier commit.
+`python -m benchmarks.engines cpp COMMIT` lets that commit's C++ starter play Cobweb against a copy
+of itself, there and here.
 
 `python -m benchmarks.engines stockfish FASTCHESS` plays Stockfish at 100 against 50 nodes, here and
 in that program. arena opens each deal with random moves, and fastchess gets those as its book. The
@@ -25,7 +25,6 @@ from collections.abc import Callable
 from math import log10
 from pathlib import Path
 
-from arena.entries.new import write_starter
 from arena.runtime.toolchains import search_path
 from benchmarks.compare import ROOT
 from benchmarks.runs import ARENA, CORES, Timing, describe_machine, held_to, run_arena
@@ -70,7 +69,7 @@ def cpp(folder: Path, commit: str, deals: int, rounds: int) -> None:
     archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
     subprocess.run(["tar", "-x"], input=archive, cwd=earlier, check=True)
     compileall.compile_dir(earlier / "arena", quiet=1)
-    starter = write_starter(str(folder / "starter"), "cobweb", "cpp")
+    starter = earlier / "bots/starters/cpp"  # as a later one may print lines that it does not know
     subprocess.run(["g++", "-std=c++17", "-O2", "-o", "bot", "bot.cpp"], cwd=starter, check=True)
     bots = [folder / "ann", folder / "bob"]
     for bot in bots:  # built once, as a compiler's time varies by more than a short run takes
