@@ -16,7 +16,7 @@ from arena.store.bots import Version, came_back, disqualifications, latest_versi
 from arena.store.database import Store
 from arena.store.people import HandInRecord, Person, all_people, invited, last_hand_ins
 from arena.store.tallies import games_and_forfeits, saved_elos
-from arena.store.tournaments import all_tournaments
+from arena.store.tournaments import Tournament, all_tournaments
 from arena.store.uploads import Upload
 from arena.text import counted
 
@@ -102,9 +102,10 @@ def status(context: Context) -> ClassStatus:
         people, waiting = all_people(store), uploads.waiting_uploads(store)
         latest, reasons, back = latest_versions(store), disqualifications(store), came_back(store)
         last_uploads, hand_ins = uploads.last_uploads(store), last_hand_ins(store)
-        tournaments = [each for each in all_tournaments(store) if each.status != "void"]
-        tallies = games_and_forfeits(store, [t for t in tournaments if not t.traits.trial])
-        elos, queued = _elos(context, store), {upload.name for upload in waiting}
+        tournaments = all_tournaments(store)
+        counting = [t for t in tournaments if t.status != "void" and not t.traits.trial]
+        tallies = games_and_forfeits(store, counting)
+        elos, queued = _elos(context, store, tournaments), {upload.name for upload in waiting}
         linked, rows = invited(store), []
         for person in people:
             version = latest.get(bot := person.bot)
@@ -146,9 +147,9 @@ def _row(person: Person, own: _Contestant, uninvited: bool) -> StatusRow:
     )
 
 
-def _elos(context: Context, store: Store) -> dict[str, float]:
+def _elos(context: Context, store: Store, tournaments: list[Tournament]) -> dict[str, float]:
     """Reads the ratings as last saved, under the latest conditions and around the anchor."""
-    rated = [each for each in all_tournaments(store) if each.rated and each.games_played]
+    rated = [each for each in tournaments if each.rated and each.games_played]
     saved = saved_elos(store, rated[-1].conditions) if rated else {}
     shifts = {}
     if anchor := context.config.get("anchor"):

@@ -63,7 +63,10 @@ def all_versions(store: Store) -> list[Version]:
 
 
 def latest_versions(store: Store) -> dict[str, Version]:
-    return {version.name: version for version in all_versions(store) if version.number}
+    """Gives each bot's newest version, in the order of their names. A draft is none."""
+    newest = "(name, number) IN (SELECT name, max(number) FROM versions GROUP BY name)"
+    rows = store.sql(f"{_SELECT} WHERE {newest} ORDER BY name")
+    return {row["name"]: _version(row) for row in rows}
 
 
 def versions_named(store: Store, text: str, others: Iterable[str] = ()) -> list[Version]:
