@@ -72,6 +72,7 @@ def test_a_board_fits_a_phone_and_fills_the_screen(page, staged):
 
     assert page.locator(".board").bounding_box()["width"] > 320
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator("#full").bounding_box()["y"] == page.locator("#play").bounding_box()["y"]
 
 
 def test_a_poker_seat_sees_the_bets_but_not_the_other_card(page, staged):
