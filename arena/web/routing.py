@@ -33,7 +33,8 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
 }
-_PRIVATE = _HEADERS | {"Cache-Control": "no-store", "X-Frame-Options": "DENY"}
+# Not DENY: a tie's page frames replays, which on a host may hold the visitor's own notes.
+_PRIVATE = _HEADERS | {"Cache-Control": "no-store", "X-Frame-Options": "SAMEORIGIN"}
 _STATUSES = {BadParameterError: 400, ClosedError: 403, NotFoundError: 404, TooLargeError: 413}
 _LONGEST_PATH = 1000
 _SECONDS_A_WRONG_TOKEN = 0.005

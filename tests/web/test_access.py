@@ -59,6 +59,14 @@ async def test_a_contestant_gets_nothing_of_another(hosted):
     assert seen >= {ANN.id, "hush-file.py", "amber@1 was staged"}
 
 
+@pytest.mark.parametrize("person", [None, ANN])
+async def test_a_host_lets_only_its_own_pages_frame_a_replay(hosted, person):
+    async with hosted.client(hosted.routes(), person) as client:
+        answer = await client.get("/game-1.html")
+
+    assert (answer.status_code, answer.headers["X-Frame-Options"]) == (200, "SAMEORIGIN")
+
+
 async def test_the_organiser_sees_the_class_and_acts_for_nobody(hosted):
     routes = hosted.routes()
     answers = await walk(hosted, routes, ORGANISER)  # first, so that these pages are in the cache
