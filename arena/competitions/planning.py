@@ -244,7 +244,7 @@ def plan_more_rounds(store: Store, tournament: Tournament, deals: int | None) ->
         )
     # Each look at the results is a chance of a false verdict, so they must stay as far apart.
     least = next_level(max(table.planned for table in board.tables), sys.maxsize)
-    if (deals := deals or 2 * tournament.plan.deals) < least:
+    if (deals := deals or max(2 * tournament.plan.deals, least)) < least:
         raise ArenaError(
             f"{name} keeps its error rate only if it goes on by whole rounds",
             hint="give " + keyword("deals") + f" a total of {least} or more.",

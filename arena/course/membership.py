@@ -91,7 +91,13 @@ def _remove(store: Store, person_id: str) -> list[str]:
 
 def _restore(store: Store, person_id: str) -> list[str]:
     """Undoes a removal, but for the link."""
-    gone = {p.id: p for p in all_people(store, removed=True) if p.removed and not p.merged_into}
+    gone = {p.id: p for p in all_people(store, removed=True) if p.removed}
+    if person_id in gone and (kept := gone[person_id].merged_into):
+        raise ArenaError(
+            f"{spell_people([gone[person_id]])} was merged into {kept}",
+            hint="a merge cannot be undone.",
+        )
+    gone = {id_: person for id_, person in gone.items() if not person.merged_into}
     if person_id not in gone:
         raise NotFoundError(
             f"Nobody with the id '{person_id}' was removed", hint=suggest(person_id, gone)

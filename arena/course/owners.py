@@ -74,7 +74,7 @@ def find_owners(store: Store, sent: Sequence[HandIn]) -> Owners:
                 each.id: each for each in _as_team([people[id_] for id_ in dict.fromkeys(together)])
             }
     if known and (new := list(people)[len(known) :]):
-        log.warning("Not on the roster, and now added to it: %s.", listed(new))
+        log.warning("Not on the roster, so collecting adds them: %s.", listed(new))
     present = [person for person in people.values() if not person.removed]
     saved = {person.id: person for person in enrol(store, present, wishes={})}
     hand_ins: dict[str, list[HandIn]] = {}

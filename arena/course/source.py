@@ -29,6 +29,9 @@ _COMPILED = (".o", ".obj", ".a", ".so", ".dll", ".exe", ".class", ".pyc")
 def source(context: Context, folder: PathLike) -> list[SourceRow]:
     """Writes a folder for each contestant's bot with its latest files as they were handed in."""
     top, rows = Path(folder), []
+    # A bot's folder could take the name of one of the store's, and the next run would remove it.
+    if top.resolve().is_relative_to(context.folder.resolve()):
+        raise ArenaError(f"{top} is in the results folder", hint="choose a folder elsewhere.")
     with context.store() as store, store.reading():
         latest = latest_versions(store)
         owners = [(each.id, each.name, each.bot) for each in all_people(store)]

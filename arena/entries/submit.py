@@ -82,7 +82,7 @@ def submit(
     with context.store(write=no_reference) as store:
         if no_reference:
             save_ratings(store)
-        return _with_organisers_remarks(rows, store)
+        return _with_organisers_remarks(rows, store, no_reference)
 
 
 def entries_in(folder: Path) -> list[Entry]:
@@ -147,14 +147,18 @@ def _without_mistaken_kind(
     return checked
 
 
-def _with_organisers_remarks(rows: Sequence[SubmitRow], store: Store) -> list[SubmitRow]:
+def _with_organisers_remarks(
+    rows: Sequence[SubmitRow], store: Store, no_reference: bool
+) -> list[SubmitRow]:
     latest = latest_versions(store)
+    ordinary = "It is an ordinary bot, and takes a rank." if no_reference else None
     identical = identical_remarks(store, [row.name for row in rows if row.name and row.version])
 
     def remarked(row: SubmitRow) -> SubmitRow:
         if not (row.name and row.version):
             return row
-        kind = "It is a reference bot, and takes no rank." if latest[row.name].reference else None
+        reference = latest[row.name].reference
+        kind = "It is a reference bot, and takes no rank." if reference else ordinary
         return replace(row, remark=joined([row.remark, kind, identical.get(row.name)]) or None)
 
     return list(map(remarked, rows))

@@ -20,7 +20,7 @@ from arena.settings.declared import Terms
 from arena.store import uploads
 from arena.store.bots import all_versions, disqualifications
 from arena.store.database import Store, open_store
-from arena.store.people import Person, all_people
+from arena.store.people import Person, all_people, find_person
 from arena.store.uploads import Upload, UploadStatus
 from arena.submissions.file_store import FileStore, Overlay
 from arena.submissions.listing import Listing
@@ -206,7 +206,10 @@ def cancel(context: Context, bot: str, upload: int | None) -> list[UploadRow]:
     """Takes a bot's waiting uploads, or one of them, out of the queue."""
     with context.store() as store:  # a wrong name should create no results folder
         waiting = uploads.waiting_uploads(store)
-        names = [bot.casefold(), *(each.bot for each in all_people(store) if each.id == bot)]
+        people = all_people(store)
+        names = [bot.casefold(), *(each.bot for each in people if each.id == bot)]
+        if people and names[0] not in {*(p.bot for p in people), *(u.name for u in waiting)}:
+            names = [find_person(store, bot).bot]
     meant = [each for each in waiting if each.name in names and upload in (None, each.id)]
     if not meant:
         raise NotFoundError(

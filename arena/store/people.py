@@ -96,6 +96,8 @@ def find_person(store: Store, person_id: str) -> Person:
         raise ArenaError(f"'{person_id}' may be {spell_people(found)}", hint="give one's own id.")
     for person in all_people(store):
         known.setdefault((person.name or person.id).casefold(), []).append(person)
+        if person.bot == wanted:
+            known.setdefault(wanted, []).append(person)
     near = {p.id: p for key in get_close_matches(wanted, known) for p in known[key]}.values()
     cure = (
         f"did you mean {spell_people(near)}?" if near else "list them with " + call("roster") + "."

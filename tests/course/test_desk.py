@@ -145,6 +145,8 @@ def test_two_rows_become_one_person(course, enrol, tmp_path, keep, other, bot, g
 
     assert other not in people and people[keep].bot == bot
     assert by_id(course.grades())[keep].bot == graded
+    with pytest.raises(ArenaError, match=f"merged into {keep}; a merge cannot be undone"):
+        course.roster(remove=other, undo=True)
     with open_store(course.folder) as store:
         assert [holder_of(store, tokens[id_].token) for id_ in (keep, other)] == [keep, None]
     assert enrol(f"id,name\n{other},{name}") == people
@@ -160,7 +162,14 @@ def test_an_id_that_fits_nobody_or_two_is_refused(course, enrol):
         store.sql("UPDATE people SET email = 'ed@example.org' WHERE id = 'x1'")
     with pytest.raises(ArenaError, match=r"may be 5 \(Ed Ember\), x1 \(Una\)"):
         course.roster(merge=("1", "ed@example.org"))
+    with pytest.raises(ArenaError, match=r"may be 5 \(Ed Ember\), x1 \(Una\)"):
+        course.cancel("ed@example.org")
+    with pytest.raises(ArenaError, match=r"did you mean 9 \(Ivy Isle\)"):
+        course.cancel("Ivy Isles")
+    with pytest.raises(ArenaError, match=r"did you mean 6 \(Flo Fenn\)"):
+        course.roster(remove="flo")
     assert len(course.roster()) == 10
+    assert [row.name for row in course.cancel("Ivy")] == ["ivy"]
 
 
 def test_a_dry_run_changes_nothing(course, tmp_path, monkeypatch):
@@ -198,6 +207,8 @@ def test_the_source_has_the_latest_files_and_the_starters(course, tmp_path):
     assert (out / "cy/b.py").read_text() == FIRST and "+starters/bot.py" in written
     with pytest.raises(ArenaError, match="ann exists already"):
         course.source(lay_out(tmp_path / "mine", {"ann/thesis.txt": ""}))
+    with pytest.raises(ArenaError, match="is in the results folder"):
+        course.source(course.folder)
 
 
 def test_feedback_for_an_appeal(course, tmp_path):
@@ -216,5 +227,6 @@ def test_feedback_for_an_appeal(course, tmp_path):
 def test_a_reference_bot_becomes_an_ordinary_one_again(contest, tmp_path):
     bot = lay_out(tmp_path / "bar", {"a.py": RANDOM})
     contest.submit(bot, reference=True, game="cobweb", players=2)
-    contest.submit(bot, no_reference=True)
+    (entered,) = contest.submit(bot, no_reference=True)
+    assert "an ordinary bot" in entered.remark
     assert [(row.version, row.reference) for row in contest.bots() if not row.house] == [(1, False)]
