@@ -177,7 +177,10 @@ class Fit:
 
     def _board(self, listed: Set[str]) -> Leaderboard:
         groups = self._groups_of(listed)
-        standings = [row for n, each in enumerate(groups, 1) for row in self._rank(n, *each)]
+        fewest = min(len(groups), 2)  # one that is ranked apart from the rest is first of nothing
+        standings = [
+            row for n, each in enumerate(groups, 1) for row in self._rank(n, *each, fewest)
+        ]
         unplayed = [each for each in self._entrants if each.label not in self._played]
         board = Leaderboard(
             *(self._tournaments, standings, unplayed, self._faults),
@@ -196,9 +199,16 @@ class Fit:
             found += [(g, [each for each in g.ratings if each.bot in rest]) for g in self.groups]
         return [(group, ratings) for group, ratings in found if ratings]
 
-    def _rank(self, number: int, group: Group, ratings: Sequence[Rating]) -> Iterator[Standing]:
+    def _rank(
+        self, number: int, group: Group, ratings: Sequence[Rating], fewest: int
+    ) -> Iterator[Standing]:
+        """Ranks a group, whose bots get chances only if it has the `fewest` that take a rank."""
         ranked = {r.bot: r.value for r in ratings if not self._played[r.bot].reference}
-        ranks = dict(zip(ranked, group.ranks(list(ranked)), strict=True)) if len(ranked) > 1 else {}
+        ranks = (
+            dict(zip(ranked, group.ranks(list(ranked)), strict=True))
+            if len(ranked) >= fewest
+            else {}
+        )
         for rating, below in zip_longest(ratings, ratings[1:]):
             version, possible = self._played[rating.bot], ranks.get(rating.bot)
             tally = self._tallies[version.id]

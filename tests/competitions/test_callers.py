@@ -87,10 +87,13 @@ def test_an_interrupt_in_jupyter_leaves_a_resumable_tournament_and_no_process(ar
     hold = write_stalling_bot(arena)
     kernel, client = start_new_kernel(cwd=str(arena.folder))
     try:
-        client.execute(f"from arena import Arena\n{PLAY}")
+        request = client.execute(f"from arena import Arena\n{PLAY}")
         tree = tree_in_play(kernel.provisioner.pid)
         kernel.interrupt_kernel()
-        assert client.get_shell_msg(timeout=60)["content"]["ename"] == "KeyboardInterrupt"
+        # A kernel that was slow to start still answers the greetings that came before.
+        while (reply := client.get_shell_msg(timeout=60))["parent_header"]["msg_id"] != request:
+            pass
+        assert reply["content"]["ename"] == "KeyboardInterrupt"
         assert not still_running(tree)
         assert Arena(arena.folder / "results").results(show="tournaments")[0].status == "unfinished"
 

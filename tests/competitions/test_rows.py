@@ -46,7 +46,10 @@ def test_rows_are_the_json_of_the_command(contest, played, command, keywords):
 
 def test_an_export_has_the_keys_of_the_file(contest, played):
     (row,) = json.loads(json.dumps(list(map(dataclasses.asdict, contest.export(3)))))
-    assert row == played.export(3)[0] | {"move_indexes": None, "unplayable": None}
+    unset = dict.fromkeys(["move_indexes", "unplayable", "counts", "unmade_move", "termination"])
+    unnoted = dict.fromkeys(["note", "value", "seconds", "output"])
+    (written,) = played.export(3)
+    assert row == written | unset | {"moves": [move | unnoted for move in written["moves"]]}
 
 
 @pytest.mark.parametrize("name", [name for name in vars(Arena) if name[0] != "_"])

@@ -16,7 +16,9 @@ def test_games_that_are_cut_short_are_forfeited_by_the_bot_that_took_the_time(re
     monkeypatch.setattr(
         "arena.referee.session.Window.reset", lambda self: vars(self).update(size=8)
     )
-    exits = referee.bot("exits", "if len(held) > 2: os._exit(0)", top=COUNTS_ITS_GAMES)
+    exits = referee.bot(
+        "exits", "if len(held) > 2: time.sleep(1); os._exit(0)", top=COUNTS_ITS_GAMES
+    )
     bots = exits, referee.random_bot()
     referee.pool.get(bots[1], 0, 2)  # so that its start is no part of the match
 

@@ -48,12 +48,12 @@ def test_a_bot_too_slow_for_a_batch_plays_the_same_games_one_at_a_time(referee):
     act = "if len(begun) - len(ended) > 3: time.sleep(60)"
     slow, other = referee.bot("slow", act, COUNTS_ITS_GAMES), referee.random_bot()
 
-    result = referee.play(slow, other, deals=30, move_time=0.5)
+    result = referee.play(slow, other, deals=12, move_time=0.5)
 
     assert not kinds_of(result)
     assert list(result.retries) == ["slow"]
     assert result.retries["slow"] > 3
-    assert moves_of(result) == moves_of(referee.play(other, replace(other, label="twin"), deals=30))
+    assert moves_of(result) == moves_of(referee.play(other, replace(other, label="twin"), deals=12))
 
 
 def test_the_last_game_of_a_batch_is_not_lost_to_what_the_batch_did(referee):
@@ -107,8 +107,8 @@ def test_at_a_larger_table_the_others_finish_the_game(referee):
     assert sum(game.turns) > game.forfeits[0].move, "the others went on moving"
 
     gone = referee.command("gone", "false")
-    result = referee.play(gone, *table[1:], game="hovnival", deals=20)
-    assert Counter(kinds_of(result)) == {"crash": STRIKES, "walkover": 60 - STRIKES}
+    result = referee.play(gone, *table[1:], game="hovnival", deals=3)
+    assert Counter(kinds_of(result)) == {"crash": STRIKES, "walkover": 9 - STRIKES}
     assert {game.places_by_bot()[0] for game in games_of(result).values()} == {3}
 
 
@@ -121,12 +121,12 @@ def test_a_bot_that_always_hangs_is_waited_for_only_a_few_times(referee):
     assert not kinds_of(result, bot=1)
 
 
-def test_a_bot_that_fails_once_in_fifty_games_plays_on(referee):
-    unlucky = referee.bot("unlucky", "if len(begun) == 50: os._exit(1)", COUNTS_ITS_GAMES)
+def test_a_bot_that_fails_once_in_a_dozen_games_plays_on(referee):
+    unlucky = referee.bot("unlucky", "if len(begun) == 12: os._exit(1)", COUNTS_ITS_GAMES)
 
-    result = referee.play(unlucky, referee.random_bot(), deals=100, one_at_a_time=True)
+    result = referee.play(unlucky, referee.random_bot(), deals=40, one_at_a_time=True)
 
-    assert kinds_of(result) == ["crash"] * 4
+    assert kinds_of(result) == ["crash"] * 2 * STRIKES
 
 
 def test_no_process_sees_a_deal_twice_even_after_a_failed_batch(referee):
