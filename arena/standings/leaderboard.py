@@ -202,7 +202,7 @@ class Fit:
     def _rank(
         self, number: int, group: Group, ratings: Sequence[Rating], fewest: int
     ) -> Iterator[Standing]:
-        """Ranks a group, whose bots get chances only if it has the `fewest` that take a rank."""
+        """Ranks a group, whose bots get chances only if there are at least the `fewest`."""
         ranked = {r.bot: r.value for r in ratings if not self._played[r.bot].reference}
         ranks = (
             dict(zip(ranked, group.ranks(list(ranked)), strict=True))

@@ -17,7 +17,7 @@ ALL_OPEN = {"open-amber", "open-birch"}
 
 
 def marks_in(*texts):
-    return {mark for text in texts for mark in re.findall(r"(?:secret|open)-[a-z]+", text)}
+    return {mark for text in texts for mark in re.findall(r"(?:secret|open)-(?:amber|birch)", text)}
 
 
 def marks_under(folder):

@@ -79,7 +79,7 @@ def test_rules_show_the_images_in_their_games_folder_and_no_others(page, site):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(f"{site}rules-sketched.html")
     expect(page.locator("main img")).to_have_js_property("naturalWidth", 900)
-    expect(page.locator("main p").first).to_have_text("far out gone")
+    expect(page.locator("main p:not(.try-it)").first).to_have_text("far out gone")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
