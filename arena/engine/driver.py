@@ -30,6 +30,10 @@ class IdentityCache(dict[int, T], Generic[T]):
     def __init__(self) -> None:
         self._objects: list[object] = []  # or their ids could be used again
 
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        """Makes a pickled copy empty, as its ids would be of other objects there."""
+        return type(self), ()
+
     def add(self, key: object, value: T) -> T:
         # In this order, no entry outlives its object, even if threads interrupt each other.
         if len(self._objects) >= 1 << 13:

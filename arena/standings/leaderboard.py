@@ -204,11 +204,8 @@ class Fit:
     ) -> Iterator[Standing]:
         """Ranks a group, whose bots get chances only if there are at least the `fewest`."""
         ranked = {r.bot: r.value for r in ratings if not self._played[r.bot].reference}
-        ranks = (
-            dict(zip(ranked, group.ranks(list(ranked)), strict=True))
-            if len(ranked) >= fewest
-            else {}
-        )
+        compared = ranked and len(ratings) >= fewest
+        ranks = dict(zip(ranked, group.ranks(list(ranked)), strict=True)) if compared else {}
         for rating, below in zip_longest(ratings, ratings[1:]):
             version, possible = self._played[rating.bot], ranks.get(rating.bot)
             tally = self._tallies[version.id]

@@ -155,14 +155,14 @@ def test_without_a_named_game_each_has_a_ladder_at_any_table_size(bench):
 def test_it_outlasts_lost_workers_and_a_troubled_machine(bench, caplog, monkeypatch):
     bench.enter("ann")
     bench.troubles += [WorkerLostError("it died"), HostError("No memory.")] * 10
-    full, record = [HostError("The disk is full.")], ladder_run.record_deals
+    full, record = [HostError("The disk is full.")], ladder_run.record_match
 
     def record_unless_full(*arguments):
         if full:
             raise full.pop()
         record(*arguments)
 
-    monkeypatch.setattr(ladder_run, "record_deals", record_unless_full)
+    monkeypatch.setattr(ladder_run, "record_match", record_unless_full)
     with bench.playing():
         wait_until(lambda: "ann@1" in bench.seated())
 

@@ -81,7 +81,7 @@ def test_its_bots_play_the_games_that_they_played(arena):
 
 
 def test_its_plug_in_passes_its_tests_and_plays(arena):
-    kuhn = FIRST / "kuhn"
+    kuhn, arena = FIRST / "kuhn", arena.as_process()  # this one may hold today's kuhn_poker
     environment = arena.install_games({"kuhn": "kuhn_poker:Kuhn"}, kuhn)
     tests = [sys.executable, "-B", "-m", "pytest", "-p", "no:cacheprovider", kuhn / "tests"]
 
