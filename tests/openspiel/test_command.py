@@ -23,11 +23,11 @@ def test_leduc_is_played_replayed_debugged_and_reported(arena):
     games = arena.export()
     assert len(games) == 10 and not any(each["forfeits"] for each in games)
     assert [round_trip(each) for each in games] == games
-    assert "a@1 plays Raise." in arena("replay", 1).stdout
+    assert "a@1 raises." in arena("replay", 1).stdout
     arena("debug", 1, "--seat", games[0]["bots"].index("a@1"))
     arena("report", "pages")
     assert any("Leduc" in page.read_text() for page in (arena.folder / "pages").rglob("*.html"))
-    assert "[Private: " in arena("play", "a.py", *game, input="Call\n" * 8).stdout
+    assert "Shared card: " in arena("play", "a.py", *game, input="Call\n" * 8).stdout
 
 
 def test_options_and_players_reach_a_simultaneous_game(arena):

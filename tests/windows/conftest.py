@@ -71,6 +71,7 @@ def kit(tmp_path_factory):
     Command(top)("kit", kit, "--game", "pig", "--move-time", "5s")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WINEPREFIX", str(top / "wine"))
+        patch.delenv("PYTHONIOENCODING", raising=False)  # tox sets it, but no student does
         patch.setenv("WINEDEBUG", "-all")
         patch.setenv("LC_ALL", "C.UTF-8")
         (top / "wine").mkdir()
