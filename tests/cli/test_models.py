@@ -147,6 +147,9 @@ def test_a_parameter_may_be_text():
         ("Move: play 9.", "play 9"),
         ("Move: bxc4", "bxc4"),
         ("Move: Bxc4", "Bxc4"),
+        ("Move: accept. A good move: it is safe", "accept"),
+        ("Move: play 9.5", None),
+        ("Move: non-accept", None),
         ("The objective is unacceptable; play 99", None),
     ],
 )

@@ -72,11 +72,13 @@ class LanguageModel(Bot):
 
 
 def find_move(answer: str, legal: tuple[Action, ...]) -> Action | None:
-    """Finds the first move after the last 'Move:', or without that the last move in the answer."""
-    *thoughts, choice = re.split(r"(?i)\bmove\W{0,2}:", answer)
+    """Finds the move after the last 'Move:' that has one, or else the last move in the answer."""
+    first, *choices = re.split(r"(?i)\bmove\W{0,2}:", answer)
     spellings = "|".join(map(re.escape, sorted(map(str, legal), key=len, reverse=True)))
-    if not (found := re.findall(rf"(?i)(?<!\w)(?:{spellings})(?!\w)", choice)):
+    whole = re.compile(rf"(?i)(?<![\w-])(?<!\w\.)(?:{spellings})(?![.-]?\w)")  # no 1 of -1 or 1.5
+    chosen = [moves[0] for moves in map(whole.findall, choices) if moves]
+    if not (found := chosen if choices else whole.findall(first)):
         return None
-    named = found[0 if thoughts else -1]
+    named = found[-1]
     alike = [move for move in legal if str(move).lower() == named.lower()]
     return max(alike, key=lambda move: str(move) == named, default=None)  # Bxc4 is not bxc4
