@@ -52,10 +52,14 @@ def match(people: Sequence[Person], arrivals: Sequence[Identity]) -> list[Person
     """Finds each arrival's person, by the surest sign first. None is someone new."""
     found: dict[int, Person] = {}
     refuted: dict[int, Doubt] = {}
-    names = {name for person in people for name in spellings(person)}
-    all_names = names | {squashed(person.team) for person in people} - {""}
+    teams = {squashed(person.team) for person in people} - {""}
+    all_names = teams.union(*map(spellings, people))
 
-    def refute(keys: _Keys, fits: Callable[[Person, Identity], bool]) -> None:
+    def unmatched() -> list[Person]:
+        taken = {person.id for person in found.values()}
+        return [each for each in people if each.id not in taken]
+
+    def refute(keys: _Keys, fits: Callable[[Person, Identity], bool], names: set[str]) -> None:
         """Doubts each hand-in whose number leads only to people with other names."""
         by_key = defaultdict(list)
         for person in people:
@@ -65,13 +69,13 @@ def match(people: Sequence[Person], arrivals: Sequence[Identity]) -> list[Person
             if arrival.line is None and at not in found:
                 led_to = [p for key in filter(None, keys(arrival)) for p in by_key[key.casefold()]]
                 led_to = [person for person in led_to if fits(person, arrival)]
-                if led_to and all(_contradicts(all_names, person, arrival) for person in led_to):
+                if led_to and all(_contradicts(names, person, arrival) for person in led_to):
                     refuted[at] = Doubt(led_to, "contradiction")
 
     def link(keys: _Keys, fits: Callable[[Person, Identity], bool]) -> dict[int, list[Person]]:
         """Pairs off those who share a key with nobody else. Returns the others' candidates."""
-        taken, by_key = {person.id for person in found.values()}, defaultdict(list)
-        for person in (each for each in people if each.id not in taken):
+        by_key = defaultdict(list)
+        for person in unmatched():
             for key in filter(None, keys(person)):
                 by_key[key.casefold()].append(person)
         options = {}
@@ -93,14 +97,21 @@ def match(people: Sequence[Person], arrivals: Sequence[Identity]) -> list[Person
         return kind != MOODLE or not _contradicts(all_names, person, arrival)
 
     for kind in ACCOUNTS:
-        refute(partial(_account, kind), lambda *_: True)
+        refute(partial(_account, kind), lambda *_: True, all_names)
         link(partial(_account, kind), partial(fits_account, kind))
     link(lambda each: [each.email], lambda *_: True)
     before = len(found)
-    refute(lambda each: [each.id], partial(_fits_id, names))
-    link(lambda each: [each.id], partial(_fits_id, names))
+    # Twice, as a name speaks against an id only until the person of that name is matched.
+    for _ in range(2):
+        names = {name for person in unmatched() for name in spellings(person)}
+        refute(lambda each: [each.id], partial(_fits_id, names), names | teams)
+        link(lambda each: [each.id], partial(_fits_id, names))
     # Where typed ids prove to be the course system's, a namesake with another id is another person.
-    same_ids = len(found) > before
+    same_ids = len(found) > before or (
+        any(CANVAS in each.accounts for each in arrivals)
+        and any(p.id == p.accounts.get(STUDENT) == p.accounts.get(CANVAS) for p in people)
+    )
+    by_name = [at for at in range(len(arrivals)) if at not in found]
     doubts = link(
         spellings,
         lambda person, arrival: (
@@ -110,6 +121,12 @@ def match(people: Sequence[Person], arrivals: Sequence[Identity]) -> list[Person
     for at, namesakes in doubts.items():
         if len({person.merged_into or person.id for person in namesakes}) == 1 < len(namesakes):
             found[at] = namesakes[0]
+    # A typed id may be Canvas's, unless its person has proved to have another there.
+    typed = {each.id: each for each in unmatched() if CANVAS not in each.accounts}
+    for at in (at for at in by_name if arrivals[at].line is None):
+        if holder := typed.get(arrivals[at].accounts.get(CANVAS, "")):
+            found.pop(at, None)
+            refuted[at] = Doubt([holder], "contradiction")
     return [
         found.get(at) or refuted.get(at) or (Doubt(doubts[at]) if at in doubts else None)
         for at in range(len(arrivals))

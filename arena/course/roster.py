@@ -35,6 +35,13 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+_ADJECTIVES = """agile bold brave breezy brisk calm clever cosmic daring eager fancy gentle glad
+    jolly keen lively lunar mellow mighty nimble plucky polar quiet rapid snowy solar steady tidy
+    vivid witty zesty"""
+_ANIMALS = """alpaca badger beaver bison condor dolphin egret ferret gazelle gecko gibbon ibex
+    jaguar koala lemur lynx magpie marmot meerkat narwhal ocelot osprey otter panda pelican penguin
+    puffin quokka tapir toucan walrus wombat zebra"""
+
 
 def people_rows(store: Store) -> list[PersonRow]:
     return list(map(_row, all_people(store)))
@@ -93,14 +100,6 @@ def _row(person: Person) -> PersonRow:
         student_id=person.accounts.get(STUDENT),
         deadline=person.deadline.isoformat() if person.deadline else None,
     )
-
-
-_ADJECTIVES = """agile bold brave breezy brisk calm clever cosmic daring eager fancy gentle glad
-    jolly keen lively lunar mellow mighty nimble plucky polar quiet rapid snowy solar steady tidy
-    vivid witty zesty"""
-_ANIMALS = """alpaca badger beaver bison condor dolphin egret ferret gazelle gecko gibbon ibex
-    jaguar koala lemur lynx magpie marmot meerkat narwhal ocelot osprey otter panda pelican penguin
-    puffin quokka tapir toucan walrus wombat zebra"""
 
 
 def enrol(store: Store, people: Sequence[Person], wishes: Mapping[str, str]) -> list[Person]:

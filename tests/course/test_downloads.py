@@ -98,6 +98,24 @@ def test_a_stroke_counts_as_an_accent(read, enrol):
 def test_where_typed_ids_are_canvass_a_namesake_is_someone_else(read, enrol):
     enrol("id,name\n11,Eva Malá\n12,Jan Malý")
     assert list(read({"malaeva_11_1_a.py": "", "malyjan_13_2_a.py": ""})) == ["11", "13"]
+    assert list(read({"malyjan_14_3_a.py": ""})) == ["14"]
+
+
+@pytest.mark.parametrize("cure", ["class list", "hand-in"])
+def test_a_name_never_overrules_a_number(read, enrol, cure):
+    enrol("id,name\n4105,Eve\n4106,Eve B")
+    files = {"eve_4106_1_a.py": "b"}
+
+    assert read(files) == {}
+    ((_, doubt),) = read.owners.doubts
+    assert (doubt.kind, [each.id for each in doubt.candidates]) == ("contradiction", ["4106"])
+
+    if cure == "class list":
+        enrol("Student,ID,SIS User ID\nEve,4105,\nEve,4106,")
+    else:
+        files["eve_4105_2_a.py"] = "a"
+    assert read(files)["4106"] == {"a.py": "b"}
+    assert len(read.owners.people) == 2
 
 
 def test_moodle(read):
@@ -264,6 +282,14 @@ def test_gradescope_makes_and_parts_teams(read):
 
     assert week((1, 9, ann, bo), (2, 1, ann), (3, 1, cy)) == ({"007": "1", "010": "1", "7": "3"}, 2)
     assert week((1, 9, ann), (2, 9, bo), (3, 9, cy)) == ({"007": "1", "010": "2", "7": "3"}, 3)
+
+
+@pytest.mark.parametrize("nobody", ["", "[]"])
+def test_gradescope_lists_work_that_it_has_matched_with_nobody(read, nobody):
+    metadata = gradescope_metadata((1, 1, ("Ann A", "'007'"))).replace(" -07:00", " Z")
+    metadata = metadata.replace("s'007'@", "ann@") + f"submission_2:\n  :submitters: {nobody}\n"
+    files = {"submission_1/a.py": "a", "submission_2/a.py": "b"}
+    assert read(files | {"submission_metadata.yml": metadata}) == {"007": {"a.py": "a"}}
 
 
 def test_a_numbered_team_stays_when_the_member_of_that_number_hands_in(read, enrol):

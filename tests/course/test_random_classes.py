@@ -71,17 +71,15 @@ def class_list(students, columns):
     return text.getvalue()
 
 
-@pytest.mark.parametrize("system", LISTS)
-@pytest.mark.parametrize("seed", range(6))
-def test_nobody_gets_anothers_bot(contest, enrol, tmp_path, system, seed):
-    rng, typed = random.Random(seed), seed % 2 and system is not classroom
-    students = [
-        Student(rng.choice(FIRST), rng.choice(LAST), number, rng.choice([*TEAMS, *[""] * 9]))
+def random_class(rng, teams):
+    return [
+        Student(rng.choice(FIRST), rng.choice(LAST), number, rng.choice(teams))
         for number in rng.sample(range(100, 130), 20)
     ]
-    roster = enrol(class_list(students, {"id": "sid", "name": "name"} if typed else LISTS[system]))
-    bots = {row.student_id: row.bot for row in roster.values()}
-    senders = list(enumerate(rng.choices(students, k=25)))
+
+
+def hand_in(contest, path, rng, system, senders):
+    """Gives the owners of a download, and for each file the bot that gets it and its author."""
     files = {system(rng, each, sending): each.sid for sending, each in senders}
     if system is gradescope:
         sent = [(n, n + 1, (each.name, each.sid)) for n, each in senders]
@@ -89,7 +87,7 @@ def test_nobody_gets_anothers_bot(contest, enrol, tmp_path, system, seed):
 
     with (
         open_store(contest.folder, write=True) as store,
-        open_download(lay_out(tmp_path / "w.zip", files), known_accounts(all_people(store))) as got,
+        open_download(lay_out(path, files), known_accounts(all_people(store))) as got,
     ):
         owners = find_owners(store, got.hand_ins)
         given = [
@@ -98,12 +96,47 @@ def test_nobody_gets_anothers_bot(contest, enrol, tmp_path, system, seed):
             for each in hand_ins
             for file in gather(got.folder, each.parts, "It").files.values()
         ]
+    return owners, given
+
+
+@pytest.mark.parametrize("system", LISTS)
+@pytest.mark.parametrize("seed", range(6))
+def test_nobody_gets_anothers_bot(contest, enrol, tmp_path, system, seed):
+    rng, typed = random.Random(seed), seed % 2 and system is not classroom
+    students = random_class(rng, [*TEAMS, *[""] * 9])
+    roster = enrol(class_list(students, {"id": "sid", "name": "name"} if typed else LISTS[system]))
+    bots = {row.student_id: row.bot for row in roster.values()}
+    senders = list(enumerate(rng.choices(students, k=25)))
+
+    owners, given = hand_in(contest, tmp_path / "w.zip", rng, system, senders)
 
     assert given and all(bots[author] == bot for bot, author in given)
     assert len(owners.people) == len(students)
     unserved = {bots[each.sid] for _, each in senders} - owners.hand_ins.keys()
     assert unserved <= {person.bot for _, doubt in owners.doubts for person in doubt.candidates}
     assert typed or system is moodle or not unserved
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nor_where_a_list_has_canvass_ids_and_other_names(contest, enrol, tmp_path, seed):
+    """The organiser has told namesakes apart by a letter, and knows some by a nickname."""
+    rng = random.Random(seed)
+    students, seen = random_class(rng, [""]), set()
+    for each in students:
+        each.typed = rng.choice([f"{each.name} B", "Bobby"]) if each.name in seen else each.name
+        seen.add(each.name)
+    roster = enrol(class_list(students, {"id": "number", "name": "typed"}))
+    bots = {each.sid: roster[str(each.number)].bot for each in students}
+    renamed = [each for each in students if each.typed != each.name]
+
+    for week, senders in enumerate([renamed, rng.sample(students, 5), students]):
+        path = tmp_path / f"{week}.zip"
+        if senders:
+            owners, given = hand_in(contest, path, rng, canvas, list(enumerate(senders)))
+            assert all(bots[author] == bot for bot, author in given)
+            assert len(owners.people) == len(students)
+            assert len(given) + len(owners.doubts) == len(senders)
+    assert {bots[each.sid] for each in students if each.typed != "Bobby"} <= owners.hand_ins.keys()
 
 
 PIECES = [
