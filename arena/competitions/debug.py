@@ -13,6 +13,7 @@ from arena.entries.lookup import find_versions
 from arena.entries.staging import Staging, open_staging
 from arena.errors import ArenaError, NotFoundError
 from arena.games.contract import Action, Outcome
+from arena.games.notation import Opening
 from arena.referee.seated import SeatedBot, seat_bot
 from arena.runtime.child import Pipes
 from arena.runtime.entrant import Candidate
@@ -92,7 +93,8 @@ def rerun(
 def _seen_from(replay: Replay, seat: int) -> tuple[list[RecordedTurn], bot_pb2.Ending]:
     """Rebuilds every turn that the seat was asked, even one that it forfeited, and the ending."""
     actions = [step.action for step in replay.steps()]
-    game = Game.under(replay.conditions, replay.deal_key, replay.deal())
+    opening = Opening(replay.position, tuple(map(str, actions[: replay.book_moves])))
+    game = Game.under(replay.conditions, replay.deal_key, replay.deal(), opening)
     forfeits = {forfeit.move: forfeit for forfeit in replay.forfeits}
     turns, last = [], RESIGNATION if replay.resigned == seat else None
     for move, action in list(enumerate([*actions, None]))[len(game.moves) :]:

@@ -1,8 +1,8 @@
 """The conditions of play, checked against a game's rules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 from arena.engine.registry import find_rules, rules_of_version
 from arena.errors import ArenaError, suggest
@@ -11,6 +11,33 @@ from arena.games.contract import Option, Options, OptionValue, RatedBy, Rules
 DEFAULT_MOVE_TIME = 1.0
 FLAGS = {"true": True, "yes": True, "on": True, "1": True}
 FLAGS |= {"false": False, "no": False, "off": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Book:
+    """Stands for a book of openings, which the results folder holds."""
+
+    name: str = field(compare=False)
+    """Of the file that it was read from."""
+    digest: str
+    """A hash of its openings."""
+    size: int
+
+
+class ResignRule(NamedTuple):
+    """A game is lost once both bots have valued it so for `moves` moves each, by `score`."""
+
+    score: int
+    moves: int
+
+
+class DrawRule(NamedTuple):
+    """A game is drawn once both have valued it within `score` of 0 for `moves` moves each."""
+
+    score: int
+    moves: int
+    after: int
+    """The full moves that are played in any case."""
 
 
 @dataclass(frozen=True)
@@ -25,10 +52,13 @@ class Conditions:
     move_time: float
     """In seconds."""
     opening_moves: int = 0
-    """How many first moves the referee makes at random."""
+    """How many first moves the referee makes at random, after those of any book."""
     rated_by: RatedBy = "places"
     time_bank: float = 0.0
     """The seconds over the move time that a seat may use in one game."""
+    openings: Book | None = None
+    resign: ResignRule | None = None
+    draw: DrawRule | None = None
 
     @classmethod
     def of(
@@ -77,6 +107,11 @@ class Conditions:
             return bool(self.rules())
         except ArenaError:
             return False
+
+    @property
+    def different_starts(self) -> int | None:
+        """How many deals a table can play before a start comes again, if a book limits that."""
+        return self.openings.size if self.openings and not self.opening_moves else None
 
     def require_current(self) -> None:
         """Raises unless new games may be played under them. Bots know only the installed rules."""

@@ -65,6 +65,21 @@ def opening_luck(deal: bytes) -> Luck:
     return Luck(_derive(deal, "opening"))
 
 
+def book_entry(table: bytes, number: int, size: int) -> int:
+    """Which of a book's openings a deal takes. Any `size` deals in a row take each one once.
+
+    A Feistel network shuffles them without a list. A result beyond the book goes through it again.
+    """
+    half, entry = (size.bit_length() + 1) // 2, number % size
+    while True:
+        left, right = divmod(entry, 1 << half)
+        for step in range(4):
+            lot = int.from_bytes(_derive(table, f"book {step} {right}"))
+            left, right = right, left ^ lot % (1 << half)
+        if (entry := left << half | right) < size:
+            return entry
+
+
 def stand_in_seed(deal: bytes) -> int:
     """Seeds the moves that the referee makes for a seat that has forfeited."""
     return int.from_bytes(_derive(deal, "stand-in"))

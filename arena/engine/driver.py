@@ -13,6 +13,7 @@ from arena.engine.conditions import Conditions
 from arena.engine.registry import overrides
 from arena.games.contract import Action, AdaptedRules, Event, Options, Outcome, Rules, State
 from arena.games.luck import Luck
+from arena.games.notation import NO_OPENING, Opening
 from arena.games.wire import Prefixes, bytes_field
 from arena.v1 import bot_pb2
 
@@ -150,6 +151,15 @@ def envelope_for(state: State) -> Envelope | None:
     return Envelope(state) if overrides(state, State, "sealed") else None
 
 
+def begin(rules: Rules, luck: Luck, players: int, options: Options, position: str) -> State:
+    """Makes the state before the first move: the usual one, or an `Opening`'s position."""
+    if not position:
+        return rules.begin(luck, players, options)
+    if not isinstance(rules, AdaptedRules):
+        raise ValueError(f"{rules.name} cannot begin at a position")
+    return rules.begin_at(position, luck, players, options)
+
+
 class Game:
     """One deal at one seating."""
 
@@ -161,14 +171,16 @@ class Game:
         key: bytes,
         deal: Sequence[str] | None = None,
         opening_moves: int = 0,
+        opening: Opening = NO_OPENING,
     ) -> None:
         """Begins a game. The key decides all luck and seeds, but `deal` may give the cards."""
         self.players = players
         self.key = key
         self._rules = rules
-        self._setup = rules, players, options, key, deal, opening_moves
+        self._setup = rules, players, options, key, deal, opening_moves, opening
         self._luck = Luck(key, deal or deals.shuffled(key, rules.deck))
-        self.state = rules.begin(self._luck, players, options)
+        self.state = begin(rules, self._luck, players, options, opening.position)
+        self.position = opening.position
         self.moves: list[int] = []
         """Each move as an index into the actions that were legal."""
         self.forfeits: list[Forfeit] = []
@@ -191,14 +203,25 @@ class Game:
         self._stand_in: Random | None = None
         self._envelope = envelope_for(self.state)
         self._forfeit_scores: dict[int, Sequence[float]] = {}
-        while len(self.moves) < opening_moves and self.seat is not None:
+        for move in opening.moves:
+            if move not in (spellings := list(map(str, self.legal))):
+                break  # this deal's luck rules it out
+            self._apply(spellings.index(move))
+        self.book_moves = len(self.moves)
+        while len(self.moves) < self.book_moves + opening_moves and self.seat is not None:
             self._apply(deals.opening_luck(key).roll(len(self.legal), len(self.moves)) - 1)
 
     @classmethod
-    def under(cls, conditions: Conditions, key: bytes, deal: Sequence[str] | None = None) -> Self:
+    def under(
+        cls,
+        conditions: Conditions,
+        key: bytes,
+        deal: Sequence[str] | None = None,
+        opening: Opening = NO_OPENING,
+    ) -> Self:
         """Begins a game under those conditions."""
         table = conditions.players, conditions.options
-        return cls(conditions.rules(), *table, key, deal, conditions.opening_moves)
+        return cls(conditions.rules(), *table, key, deal, conditions.opening_moves, opening)
 
     @property
     def lucky(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 
 from arena.engine.driver import Forfeit, Termination
 from arena.engine.notes import Counts, Note
@@ -31,6 +32,15 @@ class GameRecord:
     counts: tuple[Counts, ...] = ()
     """Empty if no seat counted anything."""
     termination: Termination | None = None
+    position: str = ""
+    """Where a book had it begin, if not at the usual start."""
+    book_moves: int = 0
+    """How many of its first moves came from a book."""
+
+    def fingerprint(self) -> bytes:
+        """A hash that is the same for the same game at the same table. It is stored."""
+        luck = self.key if self.lucky else b""
+        return sha256(bytes(self.bots) + self.position.encode() + self.moves + luck).digest()[:16]
 
     def places_by_bot(self) -> list[int]:
         return [place for _, place in sorted(zip(self.bots, self.places, strict=True))]

@@ -7,7 +7,7 @@ from typing import Self
 
 from arena.engine import deals
 from arena.engine.conditions import Conditions
-from arena.engine.driver import Forfeit, Termination, envelope_for
+from arena.engine.driver import Forfeit, Termination, begin, envelope_for
 from arena.engine.notes import Counts, Note
 from arena.errors import ArenaError, RulesError
 from arena.games.contract import Action, AdaptedRules, Event, PlaceEvent, State
@@ -68,6 +68,10 @@ class Replay:
     public_notes: bool = False
     """Whether everyone may read its notes and counts."""
     termination: Termination | None = None
+    position: str = ""
+    """Where a book had it begin, if not at the usual start."""
+    book_moves: int = 0
+    """How many of its first moves came from a book."""
 
     @property
     def ended_by(self) -> str:
@@ -84,7 +88,12 @@ class Replay:
         """Words what ended the game early, unless that was a forfeit."""
         if self.resigned is not None:
             return [f"{names[self.resigned]} resigns."]
-        return ["The game is adjudicated."] if self.termination else []
+        if not self.termination:
+            return []
+        if len(set(self.places)) == 1:
+            return ["It is adjudicated a draw, as both bots value it as level."]
+        loser = names[self.places.index(max(self.places))]
+        return [f"It is adjudicated, as both bots value it as lost for {loser}."]
 
     def for_authors_of(self, labels: Collection[str]) -> Self:
         """Leaves out what is other bots' own: their notes, counts and the text of their faults."""
@@ -107,7 +116,9 @@ class Replay:
     def start(self) -> State:
         conditions, luck = self.conditions, Luck(self.deal_key, self.deal())
         with self._blaming_the_rules("as it begins"):
-            return conditions.rules().begin(luck, conditions.players, conditions.options)
+            return begin(
+                conditions.rules(), luck, conditions.players, conditions.options, self.position
+            )
 
     def steps(self) -> Iterator[Step]:
         state = self.start()
@@ -133,7 +144,9 @@ class Replay:
         sentences = sentences or [tell_event(e, names, forfeited) for e in step.seen_by(viewer)]
         if not sentences and viewer in (None, step.seat):
             sentences = [f"{names[step.seat]} chooses {step.action}."]
-        if number < self.conditions.opening_moves:
+        if number < self.book_moves:
+            return ["This move is from the book.", *sentences]
+        if number < self.book_moves + self.conditions.opening_moves:
             return ["The referee makes this move at random.", *sentences]
         return sentences
 

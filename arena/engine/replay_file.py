@@ -6,13 +6,14 @@ from typing import Annotated, Any
 
 import msgspec
 
-from arena.engine.conditions import DEFAULT_MOVE_TIME, Conditions
-from arena.engine.driver import Forfeit, Termination
+from arena.engine.conditions import DEFAULT_MOVE_TIME, Book, Conditions, DrawRule, ResignRule
+from arena.engine.driver import Forfeit, Termination, begin
 from arena.engine.notes import Note
 from arena.engine.registry import find_rules
 from arena.engine.replay import Replay
 from arena.errors import ArenaError, call
 from arena.games.contract import OptionValue, State
+from arena.games.luck import Luck
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,15 @@ class ExportRow:
     """What a bot noted as it ended the game by a forfeit or a resignation. It has no action."""
     termination: Termination | None = None
     """What ended the game, if neither its rules nor a forfeit did."""
+    position: str | None = None
+    """Where a book had it begin, if not at the usual start."""
+    book_moves: int = 0
+    openings: Book | None = None
+    resign: ResignRule | None = None
+    draw: DrawRule | None = None
+
+
+_ONLY_IF_SET = "counts", "termination", "position", "book_moves", "openings", "resign", "draw"
 
 
 def export_row(replay: Replay) -> ExportRow:
@@ -93,6 +103,11 @@ def export_row(replay: Replay) -> ExportRow:
         counts=tuple(map(dict, replay.counts)) or None,
         unmade_move=_move(last.seat, "", last) if last else None,
         termination=replay.termination,
+        position=replay.position or None,
+        book_moves=replay.book_moves,
+        openings=conditions.openings,
+        resign=conditions.resign,
+        draw=conditions.draw,
         **played_out,
     )
 
@@ -111,11 +126,7 @@ def to_json(row: ExportRow) -> dict[str, Any]:
         fields["moves"] = tuple(map(_without_nulls, fields["moves"]))
     if unmade := fields.pop("unmade_move"):
         fields["unmade_move"] = _without_nulls(unmade)
-    if not row.counts:
-        del fields["counts"]
-    if not row.termination:
-        del fields["termination"]
-    return fields
+    return {key: value for key, value in fields.items() if value or key not in _ONLY_IF_SET}
 
 
 def _without_nulls(move: dict[str, Any]) -> dict[str, Any]:
@@ -147,12 +158,15 @@ def _replay(row: ExportRow) -> Replay:
     for forfeit in row.forfeits:
         if forfeit.seat not in range(players):
             raise ValueError(f"no forfeit has the seat {forfeit.seat}")
+    conditions = Conditions.of(
+        rules, players, row.options, row.move_time, row.opening_moves, row.time_bank
+    )
+    if row.position:  # a wrong one is the file's fault, and not the rules'
+        begin(rules, Luck(b""), players, conditions.options, row.position)
     replay = Replay(
         id=row.id,
         tournament=row.tournament,
-        conditions=Conditions.of(
-            rules, players, row.options, row.move_time, row.opening_moves, row.time_bank
-        ),
+        conditions=replace(conditions, openings=row.openings, resign=row.resign, draw=row.draw),
         bots=row.bots,
         places=row.places,
         moves=row.move_indexes or (),
@@ -166,6 +180,8 @@ def _replay(row: ExportRow) -> Replay:
         notes=tuple(_notes([*(row.moves or ()), row.unmade_move])) if row.moves is not None else (),
         counts=row.counts or (),
         termination=row.termination,
+        position=row.position or "",
+        book_moves=row.book_moves,
     )
     if row.move_indexes is not None:
         return replay

@@ -20,6 +20,7 @@ from arena.referee.match import BrokenGame, Match, MatchResult
 from arena.runtime.entrant import Entrant
 from arena.standings.leaderboard import save_ratings
 from arena.store import tournaments
+from arena.store.books import openings_of
 from arena.store.bots import verify_stored
 from arena.store.database import Store
 from arena.store.recording import record_deals
@@ -93,7 +94,10 @@ def match_at(
     confinement = store.confinement(plan.sandboxed, plan.memory)
     match = plan.conditions, tuple(bots), table.key, deals, confinement
     begun = saved_games(store, table.id, deals)
-    return Match(*match, fresh_deals=plan.fresh_deals, begun=begun, table=table.id)
+    openings = openings_of(store, plan.conditions.openings, table.key, deals)
+    return Match(
+        *match, fresh_deals=plan.fresh_deals, openings=openings, begun=begun, table=table.id
+    )
 
 
 def record_match(

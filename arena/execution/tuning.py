@@ -18,6 +18,7 @@ from arena.games.luck import Luck
 from arena.referee.match import Match, MatchResult
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Entrant
+from arena.store.books import openings_of
 from arena.store.bots import versions_named
 from arena.store.database import Store
 from arena.store.tunings import StoredTuning, load_checkpoint, save_checkpoint
@@ -81,6 +82,7 @@ class _Run:
             Match(
                 *(plan.conditions, self._entrants(trial), self._key, block, self.confinement),
                 fresh_deals=plan.fresh_deals,
+                openings=openings_of(self.store, plan.conditions.openings, self._key, block),
             )
             for trial in trials
             for block in cut(trial.deals, ceil(self.workers / len(trials)))

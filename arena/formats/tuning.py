@@ -133,7 +133,10 @@ class Tuning(Format):
         self._tables = 2 if against else 1
         self._samples = samples = deals // self._tables
         self._spsa = Spsa(params, samples, luck)
-        self._rounds = _rounds(samples)
+        tests = max(samples // 4, _FEWEST_TEST_SAMPLES)
+        if starts := conditions.different_starts:  # repeated games would narrow the interval
+            tests = min(tests, max(1, starts // self._tables))
+        self._rounds = _rounds(samples, tests)
         self.deals = self._tables * samples
         self.test_deals = self._tables * self._rounds[-1].stop - self.deals
         self._asked: list[Trial] = []
@@ -248,11 +251,11 @@ class Tuning(Format):
         return replace(self.checkpoint, test=tuple(sums))
 
 
-def _rounds(samples: int) -> list[range]:
+def _rounds(samples: int, tests: int) -> list[range]:
     """Gives the samples of each round, the test's included. An interruption loses one round."""
     # The learning rate falls as fast as such rounds grow, so that no round's step overshoots.
     rounds = ceil(sqrt(samples) / 2)
-    test = range(samples, samples + max(samples // 4, _FEWEST_TEST_SAMPLES))
+    test = range(samples, samples + tests)
     return cut(range(samples), rounds) + cut(test, ceil(rounds / 10))
 
 

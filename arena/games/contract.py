@@ -229,6 +229,14 @@ class AdaptedRules(Rules):
         """Begins one, before any move, for a game among `ENGINE_GAMES`."""
 
     @abstractmethod
+    def begin_at(self, position: str, luck: Luck, players: int, options: Options) -> State:
+        """As `begin`, from the position of an `Opening`. Raises ValueError for a wrong one."""
+
+    @abstractmethod
+    def move_counters(self, state: State) -> tuple[int, int] | None:
+        """In chess, the full moves so far and the plies since a capture or a pawn's move."""
+
+    @abstractmethod
     def lazy_legal(self, state: State) -> Sequence[Action]:
         """Gives `state.legal()`, but may make each action only when it is read, before any move."""
 

@@ -1,10 +1,23 @@
-"""How a game is told to an engine that speaks UCI or GTP. Not public."""
+"""How a game is written down: for an engine that speaks UCI or GTP, and in a book. Not public."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 ENGINE_GAMES = {"uci": "openspiel:chess", "gtp": "openspiel:go"}
 """What the engines of each protocol play."""
+
+
+class Opening(NamedTuple):
+    """How a book has a game begin."""
+
+    position: str = ""
+    """In the game's own notation, or empty for its usual start."""
+    moves: tuple[str, ...] = ()
+    """From there, as replays spell them."""
+
+
+NO_OPENING = Opening()
 
 
 class Scoresheet(ABC):

@@ -7,7 +7,7 @@ from itertools import combinations, combinations_with_replacement, product
 from math import fsum
 from operator import add
 from statistics import fmean
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from arena.engine.records import DealRecord
 
@@ -97,6 +97,17 @@ class TableSums:
             tuple(map(add, self.products, other.products)),
             self.scores and other.scores and self.scores.plus(other.scores),
         )
+
+    def weighing(self, deals: int) -> Self:
+        """Gives sums for the fit alone, with the same means, as if over at most so many deals."""
+        if deals >= self.deals:
+            return self
+
+        def scaled(sums: Sequence[float]) -> tuple[Any, ...]:
+            return tuple(each * deals / self.deals for each in sums)
+
+        scores = self.scores and ScoreSums(*map(scaled, self.scores))
+        return type(self)(self.bots, deals, scaled(self.totals), scaled(self.products), scores)
 
     def points(self, first: int, second: int) -> float:
         """What `bots[first]` scored against `bots[second]` in their `deals * len(bots)` games."""

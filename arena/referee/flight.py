@@ -4,11 +4,13 @@ import traceback
 from collections.abc import Sequence
 
 from arena.engine import deals
+from arena.engine.adjudication import AdjudicatedGame
 from arena.engine.driver import EndlessGameError, FaultKind, Game
-from arena.engine.notes import Notebook
+from arena.engine.notes import Note, Notebook
 from arena.engine.records import GameRecord, SavedGame, pack_moves, unpack_moves
 from arena.engine.replay import Replay
 from arena.games.contract import Outcome
+from arena.games.notation import NO_OPENING
 from arena.games.wire import number_field
 from arena.referee.match import BrokenGame, Match
 from arena.runtime.clock import Bank
@@ -29,7 +31,9 @@ class Flight:
     def __init__(self, match: Match, place: Place) -> None:
         self.place = place
         key, self.bots = _dealt(match, place)
-        self.game = Game.under(match.conditions, key)
+        judged = match.conditions.resign or match.conditions.draw
+        begin = AdjudicatedGame.judged_by if judged else Game.under
+        self.game = begin(match.conditions, key, opening=match.openings.get(place[0], NO_OPENING))
         for seat, bot in enumerate(self.bots):
             if match.entrants[bot].program.manifest.is_engine:
                 self.game.seat_engine(seat)
@@ -49,6 +53,8 @@ class Flight:
         """Makes the saved moves again, without asking any bot."""
         game, record, moves = self.game, saved.record, unpack_moves(saved.record.moves)
         forfeits = {forfeit.move: forfeit for forfeit in record.forfeits}
+        for note in record.notes:
+            self._heed(note)
         while (forfeit := forfeits.pop(len(game.moves), None)) or len(game.moves) < len(moves):
             if forfeit:
                 game.forfeit(forfeit.kind, forfeit.detail)
@@ -85,7 +91,12 @@ class Flight:
         """Keeps a note on the move that is about to be made."""
         assert self.game.seat is not None
         self.notebook = self.notebook or Notebook(self.game.players)
-        self.notebook.add(self.game.seat, len(self.game.moves), message, seconds)
+        if note := self.notebook.add(self.game.seat, len(self.game.moves), message, seconds):
+            self._heed(note)
+
+    def _heed(self, note: Note) -> None:
+        if note.value is not None and isinstance(self.game, AdjudicatedGame):
+            self.game.values[note.move] = note.value
 
     def forfeit(self, kind: FaultKind, detail: str) -> None:
         if len(detail) > _LONGEST_DETAIL:
@@ -107,6 +118,8 @@ class Flight:
             tuple(book.notes) if book else (),
             book.counts if book and any(book.counts) else (),
             self.game.termination,
+            self.game.position,
+            self.game.book_moves,
         )
 
 
@@ -124,6 +137,7 @@ def broken_game(match: Match, place: Place, moves: Sequence[int], error: Excepti
         deal_key=key,
         deal_number=place[0],
         seating=place[1],
+        position=match.openings.get(place[0], NO_OPENING).position,
     )
     if endless := isinstance(error, EndlessGameError):
         return BrokenGame(replay, f"It was stopped, as {error}, its `max_moves`.", endless)

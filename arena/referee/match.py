@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from arena.engine.conditions import Conditions
 from arena.engine.records import DealRecord, SavedGame
 from arena.engine.replay import Replay
+from arena.games.notation import Opening
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Entrant
 
@@ -22,6 +23,8 @@ class Match:
     confinement: Confinement
     one_at_a_time: bool = False
     fresh_deals: bool = False
+    openings: Mapping[int, Opening] = field(default_factory=dict)
+    """By the number of the deal, where there is a book."""
     begun: tuple[SavedGame, ...] = ()
     """Games of these deals that an outage has interrupted. Their moves stand."""
     table: int = 0

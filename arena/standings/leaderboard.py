@@ -4,8 +4,10 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import permutations, zip_longest
+from math import ceil
+from operator import add
 
 from arena.engine.conditions import Conditions
 from arena.ratings.anchoring import PROVISIONAL_GAMES
@@ -17,8 +19,15 @@ from arena.ratings.sums import TableSums, merge_repeats
 from arena.store.bots import Version, all_versions
 from arena.store.database import Store
 from arena.store.running import taking_turns
-from arena.store.tallies import FaultCount, Tally, faults_in, replace_ratings, tallies_of
-from arena.store.tournaments import Table, Tournament, all_tournaments, tables_of
+from arena.store.tallies import (
+    FaultCount,
+    Tally,
+    distinct_games,
+    faults_in,
+    replace_ratings,
+    tallies_of,
+)
+from arena.store.tournaments import Table, Tournament, all_tournaments, json_columns, tables_of
 
 
 @dataclass(frozen=True)
@@ -61,6 +70,8 @@ class Leaderboard:
     tables: Sequence[Table] = field(repr=False)
     disqualified: Sequence[Version] = ()
     """Entrants that have no standing. Outside a knockout, their tables are left out too."""
+    repeats: int = 0
+    """Under a book, how many games were the same as another. They narrow no interval."""
 
     @property
     def conditions(self) -> Conditions:
@@ -115,7 +126,9 @@ def pools(tournaments: Sequence[Tournament]) -> list[list[Tournament]]:
         c = tournament.conditions
         options = json.dumps(c.options, sort_keys=True)
         rules = c.game, c.players, -c.rules_version, options
-        found[*rules, c.move_time, c.time_bank, c.opening_moves, c.rated_by].append(tournament)
+        book = c.openings.digest if c.openings else ""
+        course = c.opening_moves, book, str(c.resign or ""), str(c.draw or "")
+        found[*rules, c.move_time, c.time_bank, *course, c.rated_by].append(tournament)
     return [found[key] for key in sorted(found)]
 
 
@@ -154,10 +167,13 @@ class Fit:
                 (self._tables if counts else struck).append(table)
             self._tallies = tallies_of(store, tournaments, without=struck)
             self._faults = faults_in(store, tournaments, without=struck)
+            self._sums = _without_repeats(self._tables)
+            self._repeats = 0
+            if plan.conditions.openings:
+                self._sums, self._repeats = _discounted(store, self._tables)
         self._entrants = [v for v in versions if v.id in self._tallies and v.label not in out]
         self._disqualified = [v for v in versions if v.id in self._tallies and v.label in out]
         self._played = {v.label: v for v in self._entrants if self._tallies[v.id].games}
-        self._sums = _without_repeats(self._tables)
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -184,7 +200,7 @@ class Fit:
         unplayed = [each for each in self._entrants if each.label not in self._played]
         board = Leaderboard(
             *(self._tournaments, standings, unplayed, self._faults),
-            *([group for group, _ in groups], self._tables, self._disqualified),
+            *([group for group, _ in groups], self._tables, self._disqualified, self._repeats),
         )
         return _by_round(board) if board.bracket else board
 
@@ -248,6 +264,7 @@ def _stored(conditions: Conditions, row: Standing) -> tuple[object, ...]:
         *(conditions.rules_version, json.dumps(conditions.options), conditions.move_time),
         *(conditions.opening_moves, conditions.time_bank),
         *(round(score, 6) if scored else None for score in figures),
+        *json_columns(conditions).values(),
     )
 
 
@@ -257,3 +274,18 @@ def _without_repeats(tables: Sequence[Table]) -> list[TableSums]:
     for table in tables:
         by_key[table.key].append(table.sums)
     return [merge_repeats(repeats) for repeats in by_key.values()]
+
+
+def _discounted(store: Store, tables: Sequence[Table]) -> tuple[list[TableSums], int]:
+    """Lets each set of bots weigh only as much as its different games, and counts the others.
+
+    A book's games come again when it runs out, and also under another seed.
+    """
+    by_bots, found, repeats = defaultdict(list), [], 0
+    for table in tables:
+        by_bots[table.sums.bots].append(table)
+    for bots, alike in by_bots.items():
+        sums, distinct = reduce(add, _without_repeats(alike)), distinct_games(store, alike)
+        repeats += sum(table.sums.deals for table in alike) * len(bots) - distinct
+        found.append(sums.weighing(ceil(distinct / len(bots))))
+    return found, repeats

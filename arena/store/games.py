@@ -19,7 +19,7 @@ from arena.store.tournaments import all_tournaments, conditions_from, find_tourn
 GameOutcome = Literal["win", "draw", "loss"]
 
 _SELECT = """SELECT games.*, tables.key AS table_key, tournament_id, game, rules_version, players,
-    options, move_time, opening_moves, rated_by, time_bank, public_notes
+    options, move_time, opening_moves, rated_by, time_bank, openings, resign, draw, public_notes
 FROM games JOIN tables ON tables.id = table_id JOIN tournaments ON tournaments.id = tournament_id"""
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 _SHARED = """EXISTS (SELECT 1 FROM seats AS other
@@ -236,6 +236,8 @@ def _replay(store: Store, row: sqlite3.Row) -> Replay:
         notes=notes,
         counts=counts,
         termination=row["termination"],
+        position=row["position"],
+        book_moves=row["book_moves"],
         public_notes=bool(row["public_notes"]),
     )
 

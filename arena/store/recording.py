@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
-from hashlib import sha256
 
 from arena.engine.notes import CUT_NOTICE
 from arena.engine.records import DealRecord
@@ -52,7 +51,7 @@ def _insert_games(store: Store, table: Table, ids: list[int], deals: Sequence[De
     for deal in deals:
         for seating, game in enumerate(deal.games):
             game_id += 1
-            played = game.key, game.moves, game.termination
+            played = game.key, game.moves, game.termination, game.position, game.book_moves
             games.append((game_id, table.id, deal.number, seating, *played))
             for seat, bot in enumerate(game.bots):
                 score = game.scores[seat] if game.scores else None
@@ -63,7 +62,7 @@ def _insert_games(store: Store, table: Table, ids: list[int], deals: Sequence[De
             for forfeit in game.forfeits:
                 seat, *fault = astuple(forfeit)
                 forfeits.append((game_id, seat, table.tournament, ids[game.bots[seat]], *fault))
-    store.connection.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", games)
+    store.connection.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", games)
     store.connection.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", seats)
     store.connection.executemany("INSERT INTO forfeits VALUES (?, ?, ?, ?, ?, ?, ?)", forfeits)
     if noted:
@@ -116,8 +115,10 @@ def _add_to_sums(store: Store, table: Table, deals: Sequence[DealRecord]) -> Non
 
 def _count_repeats(store: Store, table: Table, deals: Sequence[DealRecord]) -> None:
     """Counts the games that were played before. Where luck has a part, each is a new one."""
-    luckless = [game for deal in deals for game in deal.games if not game.lucky]
-    hashes = [(table.id, sha256(bytes(g.bots) + g.moves).digest()[:16]) for g in luckless]
+    query = "SELECT openings FROM tournaments WHERE id = ?"
+    (book,) = store.sql(query, table.tournament).fetchone()  # `distinct_games` then needs them all
+    games = [game for deal in deals for game in deal.games if book or not game.lucky]
+    hashes = [(table.id, game.fingerprint()) for game in games]
     if hashes:
         new = store.connection.executemany(
             "INSERT OR IGNORE INTO luckless_games VALUES (?, ?)", hashes

@@ -297,6 +297,30 @@ ALTER TABLE bots ADD COLUMN came_back INTEGER NOT NULL DEFAULT 0;
 -- 'resignation' or 'adjudication'. NULL if the rules or a forfeit ended the game.
 ALTER TABLE games ADD COLUMN termination TEXT;
 
+CREATE TABLE books (
+    id INTEGER PRIMARY KEY,
+    digest TEXT NOT NULL UNIQUE, -- of its openings
+    size INTEGER NOT NULL,
+    source BLOB NOT NULL         -- a hash of the file and the game that it was last read for
+);
+CREATE TABLE openings (
+    book_id INTEGER NOT NULL REFERENCES books (id),
+    number INTEGER NOT NULL,
+    position TEXT NOT NULL,      -- empty for the game's usual start
+    moves TEXT NOT NULL,         -- JSON: as replays spell them
+    PRIMARY KEY (book_id, number)
+) WITHOUT ROWID;
+-- Where a book had the game begin, and how many of its moves came from there.
+ALTER TABLE games ADD COLUMN position TEXT NOT NULL DEFAULT '';
+ALTER TABLE games ADD COLUMN book_moves INTEGER NOT NULL DEFAULT 0;
+-- JSON, or NULL: a book's name, digest and size; [score, moves]; and [score, moves, after].
+ALTER TABLE tournaments ADD COLUMN openings TEXT;
+ALTER TABLE tournaments ADD COLUMN resign TEXT;
+ALTER TABLE tournaments ADD COLUMN draw TEXT;
+ALTER TABLE ratings ADD COLUMN openings TEXT;
+ALTER TABLE ratings ADD COLUMN resign TEXT;
+ALTER TABLE ratings ADD COLUMN draw TEXT;
+
 ALTER TABLE tournaments ADD COLUMN public_notes INTEGER NOT NULL DEFAULT 0;
 
 -- JSON: the names of its variables, if it has been granted the network. Their values are not kept.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from arena.engine.conditions import Conditions
 from arena.engine.driver import FaultKind
 from arena.store.database import Store
-from arena.store.tournaments import Table, Tournament
+from arena.store.tournaments import Table, Tournament, json_columns
 
 _IN_TOURNAMENTS = "tournament_id IN (SELECT value FROM json_each(?))"
 _AT_TABLES = "table_id IN (SELECT value FROM json_each(?))"
@@ -125,10 +125,18 @@ def saved_elos(store: Store, conditions: Conditions) -> dict[str, tuple[int, flo
     c = conditions
     rows = store.sql(
         """SELECT bot || '@' || version, "group", elo, options FROM ratings WHERE elo NOT NULL
-        AND (game, players, rules_version, move_time, opening_moves, time_bank) = (?,?,?,?,?,?)""",
+        AND (game, players, rules_version, move_time, opening_moves, time_bank) = (?,?,?,?,?,?)
+        AND (openings, resign, draw) IS (?, ?, ?)""",
         *(c.game, c.players, c.rules_version, c.move_time, c.opening_moves, c.time_bank),
+        *json_columns(c).values(),
     )
     return {label: (n, elo) for label, n, elo, options in rows if json.loads(options) == c.options}
+
+
+def distinct_games(store: Store, tables: Sequence[Table]) -> int:
+    """Counts the different games at tables of the same bots, under conditions with a book."""
+    query = f"SELECT count(DISTINCT hash) FROM luckless_games WHERE {_AT_TABLES}"
+    return int(store.sql(query, _ids(tables)).fetchone()[0])
 
 
 def games_and_forfeits(

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
+import msgspec
+
 from arena import __version__
 from arena.engine import deals
-from arena.engine.conditions import Conditions
+from arena.engine.conditions import Book, Conditions, DrawRule, ResignRule
 from arena.errors import NotFoundError
 from arena.formats.traits import TRAITS, Kind, Traits
 from arena.ratings.sums import ScoreSums, TableSums
@@ -21,6 +23,7 @@ Status = Literal["void", "finished", "running", "unfinished", "stopped"]
 
 _VARIED_TABLE = 20
 """With so many distinct games a table, repeats are only the luck of a small game."""
+_AS_JSON = {"openings": Book, "resign": ResignRule, "draw": DrawRule}
 _SELECT = """SELECT *,
     (SELECT count(*) FROM tables WHERE tournament_id = tournaments.id) AS tables,
     (SELECT total(deals) FROM tables WHERE tournament_id = tournaments.id) AS deals_played,
@@ -111,7 +114,9 @@ def create_tournament(store: Store, plan: Plan) -> int:
     conditions = plan.conditions
     return store.insert(
         "tournaments",
-        **vars(conditions) | {"options": json.dumps(dict(conditions.options))},
+        **vars(conditions)
+        | {"options": json.dumps(dict(conditions.options))}
+        | json_columns(conditions),
         **{name: value for name, value in vars(plan).items() if name != "conditions"}
         | {"seeding": json.dumps(plan.seeding)},
         all_tables=True,
@@ -227,7 +232,16 @@ def bot_outputs(store: Store, version_id: int) -> dict[int, str]:
 
 
 def conditions_from(row: sqlite3.Row) -> Conditions:
-    return Conditions(**_columns(Conditions, row) | {"options": json.loads(row["options"])})
+    columns = _columns(Conditions, row) | {"options": json.loads(row["options"])}
+    for name, kind in _AS_JSON.items():
+        columns[name] = row[name] and msgspec.json.decode(row[name], type=kind)
+    return Conditions(**columns)
+
+
+def json_columns(conditions: Conditions) -> dict[str, str | None]:
+    """Spells the book and the rules of adjudication as they are stored."""
+    values = {name: getattr(conditions, name) for name in _AS_JSON}
+    return {name: value and msgspec.json.encode(value).decode() for name, value in values.items()}
 
 
 def _columns(kind: Any, row: sqlite3.Row) -> dict[str, Any]:

@@ -65,3 +65,11 @@ class Observation(View):
     def describe(self, names: Sequence[str]) -> str:
         seats = ", ".join(f"{seat} is {name}" for seat, name in enumerate(names))
         return f"Player {seats}.\n{self.text}".rstrip()
+
+
+@dataclass(frozen=True)
+class SetUpObservation(Observation):
+    """The same, in a game that began at a position from a book."""
+
+    position: str = ""
+    """Before the first move, as a FEN."""

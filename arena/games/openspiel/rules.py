@@ -12,6 +12,7 @@ from arena.games.contract import Action, AdaptedRules, Event, Options, RatedBy, 
 from arena.games.luck import Luck
 from arena.games.notation import Scoresheet
 from arena.games.openspiel.boards import BOARDS, cells_of
+from arena.games.openspiel.fen import read_fen
 from arena.games.openspiel.game import (
     LoadedGame,
     is_open,
@@ -21,7 +22,7 @@ from arena.games.openspiel.game import (
     table_sizes,
 )
 from arena.games.openspiel.hands import HANDS, tell_bet
-from arena.games.openspiel.messages import Drawn, Move, Moved, Observation
+from arena.games.openspiel.messages import Drawn, Move, Moved, Observation, SetUpObservation
 from arena.games.openspiel.page import summary_of, write_page
 from arena.games.openspiel.scoresheets import SCORESHEETS
 from arena.games.openspiel.state import LazyMoves, OpenSpielState
@@ -34,6 +35,19 @@ class OpenSpielRules(AdaptedRules):
 
     def begin(self, luck: Luck, players: int, options: Options) -> OpenSpielState:
         return OpenSpielState(self._game(players, options), luck)
+
+    def begin_at(self, position: str, luck: Luck, players: int, options: Options) -> State:
+        if self._member != "chess":
+            raise ValueError(f"{self.name} cannot begin at a position")
+        fen = read_fen(position, bool(options["chess960"]))
+        return OpenSpielState(self._game(players, options), luck, position=fen)
+
+    def move_counters(self, state: State) -> tuple[int, int] | None:
+        assert isinstance(state, OpenSpielState)
+        if self._member != "chess":
+            return None
+        *_, plies, number = str(state.native).split()
+        return int(number) - 1, int(plies)
 
     def forfeit_scores(self, state: State, seat: int) -> Sequence[float]:
         """Gives that seat the game's lowest score.
@@ -95,7 +109,8 @@ class OpenRules(OpenSpielRules):
         assert isinstance(view, Observation)
         actions = [event.id for event in events if isinstance(event, Moved | Drawn)]
         game = self._game(view.players, options)
-        return OpenSpielState(game, Luck(rng.randbytes(16)), view.first_draws, actions)
+        position = view.position if isinstance(view, SetUpObservation) else ""
+        return OpenSpielState(game, Luck(rng.randbytes(16)), view.first_draws, actions, position)
 
 
 # Their ranges mislead: Skat scales its points to 1, and a win of Maedn pays 1 for each loser.

@@ -10,7 +10,7 @@ from typing import Any, Self
 from arena.games.contract import Action, Event, Outcome, State
 from arena.games.luck import Luck
 from arena.games.openspiel.game import LoadedGame
-from arena.games.openspiel.messages import Drawn, Move, Moved, Observation
+from arena.games.openspiel.messages import Drawn, Move, Moved, Observation, SetUpObservation
 
 
 @dataclass
@@ -57,9 +57,12 @@ class OpenSpielState(State):
         luck: Luck,
         first_draws: Sequence[int] = (),
         rest: Sequence[int] = (),
+        position: str = "",
     ) -> None:
         """Begins a game, or takes one up after those of OpenSpiel's actions."""
-        self.native = game.native.new_initial_state()
+        begin = game.native.new_initial_state
+        self.native = begin(position) if position else begin()
+        self._position = position
         self._game = game
         self._chance = Chance(luck, by_turn=game.open)
         self._sealed = False
@@ -95,6 +98,8 @@ class OpenSpielState(State):
             text = self.native.information_state_string(seat)
         else:
             text = self.native.observation_string(seat)
+        if self._position:
+            return SetUpObservation(text, self.native.num_players(), (), self._position).encode()
         return Observation(text, self.native.num_players(), self._first_draws).encode()
 
     def outcome(self) -> Outcome:
