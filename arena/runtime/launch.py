@@ -120,7 +120,7 @@ class Launch:
 def bot_command(program: Program) -> list[str]:
     """What runs in the bot's folder."""
     if script := program.manifest.script:
-        return [sys.executable, "-P", "-m", "arena.sdk", script]
+        return [sys.executable, "-P", "-m", "arena.quick_start", "arena.sdk.__main__", script]
     return list(program.manifest.command or ())
 
 

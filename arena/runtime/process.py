@@ -76,6 +76,7 @@ class BotProcess:
         self._interactive = pipes is not None
         self._pauser: Pauser | None = None
         self.capabilities = Capabilities()
+        self._began = time.monotonic()
         self._sequence = 0
         self._games: set[str] = set()
         self._connection: Connection | None = None
@@ -239,7 +240,9 @@ class BotProcess:
                 self._connection = Connection(address, self._carriers)
                 self._connection.greet(patiently=not self.remote)
             else:
-                time.sleep(_POLL_SECONDS)
+                # Ever less often, as on a busy machine the looks would cost a fifth of the start.
+                waited = time.monotonic() - self._began
+                time.sleep(min(max(_POLL_SECONDS, waited / 10), 10 * _POLL_SECONDS))
         return None
 
     def _parse(self, reply: Reply | PipeReply, expected: type[Response]) -> Response:

@@ -57,11 +57,11 @@ def sandboxed(
     for name in ["passwd", "group", *([] if network else ["hosts"])]:
         command += ["--ro-bind", str(Path(__file__).with_name("etc") / name), f"/etc/{name}"]
     command += _bound(visible)
-    covers = []
+    covers, resolved = [], {path: path.resolve() for path in visible}
     for secret in sorted(path.resolve() for path in [*_SOURCES, *hidden] if path.is_dir()):
-        for path in visible:
-            if secret.is_relative_to(path.resolve()):
-                cover = path / secret.relative_to(path.resolve())
+        for path, real in resolved.items():
+            if _is_within(secret, real):
+                cover = path / secret.relative_to(real)
                 needed = _outermost(each for each in shown if cover in each.parents)
                 command += ["--tmpfs", str(cover), *_bound(needed)]
                 covers.append(cover)
@@ -133,6 +133,11 @@ def _bound(paths: Iterable[Path]) -> list[str]:
 def _outermost(paths: Iterable[Path]) -> list[Path]:
     kept: list[Path] = []
     for path in sorted(set(paths)):
-        if not (kept and path.is_relative_to(kept[-1])):
+        if not (kept and _is_within(path, kept[-1])):
             kept.append(path)
     return kept
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    """`is_relative_to` for absolute paths, in a tenth of the time."""
+    return path.parts[: len(folder.parts)] == folder.parts

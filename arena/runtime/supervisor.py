@@ -8,9 +8,14 @@ It runs once per bot process, so it imports as little as it can.
 
 import os
 import select
-import signal
 import sys
 import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+else:
+    import _signal as signal  # the same without enum, which would add a third to the start
 
 assert sys.platform != "win32"
 
@@ -223,7 +228,4 @@ def main(scratch: str, pipes: str, limits: str, *command: str) -> None:
             shutil.rmtree(scratch, ignore_errors=True)
         if not LINUX:
             os.killpg(0, signal.SIGKILL)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    os._exit(0)  # the referee waits, and there is nothing to tear down

@@ -8,17 +8,14 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.sdk.loading import add_import_folder, load_as_program
+from arena.sdk.player import waits
+from arena.sdk.server import serve
 
 
 def main() -> None:
     address = os.environ.get("ARENA_ADDRESS")
     if len(sys.argv) != 2 or not address:
         sys.exit("Usage: ARENA_ADDRESS=127.0.0.1:50051 python -m arena.sdk BOT.py")
-    gc.disable()  # imports make next to no garbage, and looking for it slows them by a tenth
-    from arena.sdk.server import serve
-
-    gc.freeze()
-    gc.enable()
     if requirements := os.environ.get("ARENA_PACKAGES"):
         add_import_folder(Path(requirements))
     if sys.version_info >= (3, 14):
@@ -29,6 +26,8 @@ def main() -> None:
         os.cpu_count = lambda: int(cores)  # as later Pythons do by themselves
     try:
         bot_class = load_as_program(sys.argv[1])
+        if waits(bot_class):
+            import asyncio  # noqa: F401  (or the first move would pay for it)
         gc.freeze()  # or the collector would walk all that was imported, on the bot's clock
         serve(bot_class, address)
     except ArenaError as error:
@@ -37,4 +36,5 @@ def main() -> None:
         os._exit(130)  # a normal exit would wait for the streams' threads
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -53,7 +53,7 @@ async def gather(
     return [_outcome(task) for task in tasks]
 
 
-def _outcome(task: asyncio.Task[T]) -> T | Exception:
+def _outcome(task: "asyncio.Task[T]") -> T | Exception:
     if task.cancel():
         return LateError()
     try:

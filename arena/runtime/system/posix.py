@@ -38,6 +38,9 @@ LONGEST_WAIT = 86_400.0
 """The seconds for which the main thread may wait on a lock or a queue, and still notice Ctrl-C."""
 
 _SANDBOX_PROCESSES = 2
+# Imported, as a script would be compiled anew each time; but without its package's imports.
+_SUPERVISE = "import sys; sys.path += sys.argv[1:2]; import supervisor as s; s.main(*sys.argv[2:])"
+_SUPERVISOR = [sys.executable, "-I", "-S", "-c", _SUPERVISE, str(Path(supervisor.__file__).parent)]
 # poll takes no descriptor of its own, but on macOS it cannot watch a terminal.
 _Selector = selectors.PollSelector if sys.platform == "linux" else selectors.DefaultSelector
 
@@ -55,9 +58,8 @@ class ProcessTree:
         errors = command.errors or (2 if command.record_errors else 1)
         streams = command.pipes and (*command.pipes, errors)
         arguments = [" ".join(map(str, numbers)) for numbers in (streams or (), limits)]
-        program = [sys.executable, "-I", "-S", supervisor.__file__, str(command.scratch or "")]
         self._supervisor = subprocess.Popen(
-            [*program, *arguments, *command.argv],
+            [*_SUPERVISOR, str(command.scratch or ""), *arguments, *command.argv],
             cwd=command.folder,
             env=command.environment,
             stdin=subprocess.PIPE,
