@@ -248,6 +248,10 @@ class Game:
         )
         return b"".join((self._headers[seat], _VIEW[len(view)], view, events, legal))
 
+    def add_to_next_turn(self, seat: int, fields: bytes) -> None:
+        """Lets a seat's next Turn carry further serialized fields."""
+        self._unsent_events[seat] += fields
+
     def turns_from_the_start(self) -> list[bytes]:
         """Serializes every Turn of the seat to move so far, the due one last."""
         twin, turns = Game(*self._setup), []

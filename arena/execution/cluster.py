@@ -19,7 +19,7 @@ import arena
 from arena.errors import ArenaError, HostError, prefixed
 from arena.execution import cluster_side
 from arena.execution.workers import Worker, WorkerGoneError, WorkerLostError, in_thread
-from arena.referee.match import Match, MatchResult
+from arena.referee.match import Block, Match, MatchResult
 from arena.runtime.confinement import MB
 from arena.runtime.toolchains import search_path
 from arena.submissions.file_store import FileStore
@@ -83,11 +83,11 @@ class _Thread:
     run: str
     number: int
 
-    async def play(self, match: Match) -> MatchResult:
+    async def play(self, block: Block) -> list[MatchResult]:
         name = self.machine.name
         try:
             for _ in range(_MOST_SENDINGS):
-                if not isinstance(answer := await self._submit(match), list):
+                if isinstance(answer := await self._submit(block), list):
                     return answer
                 async with self.machine.sending:
                     for digest in answer:
@@ -105,12 +105,12 @@ class _Thread:
         with suppress(Exception):  # then the machine has gone, and `play` says so
             await in_thread(self.machine.call, cluster_side.dismiss, self.run, self.number)
 
-    async def _submit(self, match: Match) -> MatchResult | list[str]:
+    async def _submit(self, block: Block) -> cluster_side.Answer:
         machine = self.machine
         future = machine.client.submit(
-            cluster_side.play, match, self.run, self.number, workers=[machine.address], pure=False
+            cluster_side.play, block, self.run, self.number, workers=[machine.address], pure=False
         )
-        answers: list[MatchResult | list[str] | Exception] = []
+        answers: list[cluster_side.Answer | Exception] = []
 
         async def wait_for_answer() -> None:
             try:

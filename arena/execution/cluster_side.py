@@ -14,13 +14,16 @@ import distributed
 from arena.engine.conditions import Conditions
 from arena.errors import ArenaError
 from arena.execution.workers import WorkerProcess
-from arena.referee.match import Match, MatchResult
+from arena.referee.match import Block, MatchResult
 from arena.runtime.sandbox import sandbox_problem
 from arena.runtime.toolchains import search_path
 from arena.submissions.file_store import FileStore
 
 # An organiser that was killed cannot dismiss its workers.
 _IDLE_SECONDS = 20
+
+Answer = list[MatchResult] | set[str]
+"""A block's results, or else the digests of the folders that must be sent first."""
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,9 @@ def platform() -> str:
     return f"{sys.implementation.cache_tag} on {sysconfig.get_platform()}"
 
 
-def digests_of(match: Match) -> list[str]:
-    programs = [entrant.program for entrant in match.entrants]
-    return sorted({each for p in programs for each in (p.files, p.packages) if each})
+def digests_of(block: Block) -> set[str]:
+    programs = [entrant.program for match in block for entrant in match.entrants]
+    return {each for p in programs for each in (p.files, p.packages) if each}
 
 
 def shortcoming(needs: Needs) -> str | None:
@@ -85,42 +88,39 @@ async def assemble(listing: bytes, dask_worker: distributed.Worker) -> None:
     await asyncio.to_thread(_file_store(dask_worker).assemble, listing)
 
 
-def play(match: Match, run: str, number: int) -> MatchResult | list[str]:
-    """Plays a match, or else gives the digests of the folders that must be sent first.
-
-    A match with a fault counts only if the files are still whole, as a cleaner may remove some.
-    """
+def play(block: Block, run: str, number: int) -> Answer:
+    """Plays it. After a fault, it counts only if no cleaner has removed any of the files."""
     file_store = _file_store(distributed.get_worker())
-    digests = digests_of(match)
-    if missing := [digest for digest in digests if not file_store.has(digest)]:
+    digests = digests_of(block)
+    if missing := {digest for digest in digests if not file_store.has(digest)}:
         return missing
     with _slots_lock:
         slot = _slots.setdefault((run, number), _Slot(WorkerProcess(file_store)))
         if slot.idle:
             slot.idle.cancel()
     try:
-        if damaged := _damaged(file_store, set(digests) - slot.verified):
+        if damaged := _damaged(file_store, digests - slot.verified):
             return damaged
         slot.verified.update(digests)
-        confinement = replace(match.confinement, hidden=(file_store.root,))
-        result = slot.process.play_and_wait(replace(match, confinement=confinement))
-        faulty = any(game.forfeits for deal in result.deals for game in deal.games)
+        hiding = replace(confinement := block[0].confinement, hidden=(file_store.root,))
+        results = slot.process.play_and_wait([replace(m, confinement=hiding) for m in block])
+        faulty = any(g.forfeits for each in results for deal in each.deals for g in deal.games)
         if faulty and (damaged := _damaged(file_store, digests)):
             return damaged
     finally:
         slot.idle = threading.Timer(_IDLE_SECONDS, dismiss, [run, number])
         slot.idle.daemon = True
         slot.idle.start()
-    return replace(result, rest=result.rest and replace(result.rest, confinement=match.confinement))
+    return [replace(r, rest=r.rest and replace(r.rest, confinement=confinement)) for r in results]
 
 
-def _damaged(file_store: FileStore, digests: Iterable[str]) -> list[str]:
-    damaged = []
+def _damaged(file_store: FileStore, digests: Iterable[str]) -> set[str]:
+    damaged = set()
     for digest in digests:
         try:
             file_store.verify(digest)
         except ArenaError:
-            damaged.append(digest)
+            damaged.add(digest)
     return damaged
 
 

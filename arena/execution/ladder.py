@@ -279,7 +279,7 @@ class _Loop:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._watch, worker, job)
             try:
-                result = await worker.play(job.match)
+                (result,) = await worker.play([job.match])
             except (WorkerLostError, ArenaError) as loss:
                 await trio.lowlevel.checkpoint()  # if the ladder is ending, this is no loss
                 if not job.interrupted:

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from math import ceil
 from typing import Protocol
 
 import trio
@@ -17,7 +18,9 @@ from arena.errors import HostError
 from arena.execution.workers import Worker, WorkerGoneError, WorkerLostError, Workers
 from arena.formats.contract import cut
 from arena.formats.tables import reorder
-from arena.referee.match import Match, MatchResult, Outage
+from arena.referee.block import first_block
+from arena.referee.match import Block, Match, MatchResult, Outage
+from arena.runtime.pool import USUAL_SIZE
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +38,7 @@ class Backlog:
     def __init__(self, in_order: bool = False) -> None:
         self._in_order = in_order
         self._runs: defaultdict[object, list[Match]] = defaultdict(list, {None: []})
-        self._playing: dict[object, Match] = {}
+        self._playing: dict[object, Block] = {}
         self._rooms: dict[object, int] = {}
         """The number of running bots for which each worker's run is ordered."""
 
@@ -55,8 +58,8 @@ class Backlog:
     def add(self, matches: Sequence[Match]) -> None:
         self._runs[None] += matches
 
-    def take(self, worker: object) -> Match | None:
-        """Gives a worker its next match, or None if nothing can be played until another reports."""
+    def take(self, worker: object, workers: int) -> Block:
+        """Gives a worker its next matches, or none if it must wait for another's report."""
         own = self._run_of(worker)
         if not own:
             longest = max(self._runs.values(), key=len)
@@ -64,13 +67,17 @@ class Backlog:
             own[:], longest[kept:] = longest[kept:], []
             self._reorder(worker)
         # A remote bot is one process, and plays one game at a time.
-        engaged = {address for match in self._playing.values() for address in _addresses(match)}
+        playing = (match for block in self._playing.values() for match in block)
+        engaged = {address for match in playing for address in _addresses(match)}
+        share = ceil(sum(map(len, self._runs.values())) / max(1, workers - len(self._playing)))
         for run in [own, *self._runs.values()]:
-            for position, match in enumerate(run):
+            for start, match in enumerate(run):
                 if engaged.isdisjoint(_addresses(match)):
-                    self._playing[worker] = run.pop(position)
-                    return match
-        return None
+                    room = self._rooms.get(worker) or USUAL_SIZE // len(match.sessions)
+                    self._playing[worker] = block = first_block(run[start : start + share], room)
+                    del run[start : start + len(block)]
+                    return block
+        return []
 
     def note_room(self, worker: object, room: int) -> None:
         """Takes in how many bots a worker can keep running, and orders its run to suit."""
@@ -79,14 +86,14 @@ class Backlog:
             self._rooms[worker] = room - room // 16
             self._reorder(worker)
 
-    def report(self, worker: object, rest: Match | None, workers: int) -> None:
+    def report(self, worker: object, rests: Block, workers: int) -> None:
         """Frees a worker, and cuts up what it left so that idle workers get a share."""
         del self._playing[worker]
-        if rest:
-            run = self._run_of(worker)
-            run[:0] = _cut(rest, workers if self._in_order else workers - len(self._playing))
-            if self._in_order:
-                run.sort(key=lambda match: match.deals.start)
+        pieces = workers if self._in_order else workers - len(self._playing)
+        run = self._run_of(worker)
+        run[:0] = [piece for rest in rests for piece in _cut(rest, ceil(pieces / len(rests)))]
+        if self._in_order:
+            run.sort(key=lambda match: match.deals.start)
 
     def _reorder(self, worker: object) -> None:
         if self._in_order or not (room := self._rooms.get(worker)):
@@ -180,6 +187,7 @@ class _Loop:
 
     async def _work(self, worker: Worker) -> None:
         self._workers += 1
+        await trio.lowlevel.checkpoint()  # so that the first does not take the others' share
         while not self._end.cancel_called:
             if self.outage:  # the matches under way are awaited, as their moves may be paid for
                 if not self._backlog.playing:
@@ -190,26 +198,27 @@ class _Loop:
             if self._backlog.idle:
                 self._end.cancel()
                 break
-            if (match := self._backlog.take(worker)) is None:
+            if not (block := self._backlog.take(worker, self._workers)):
                 await self._reported.wait()
                 continue
             try:
-                result = await worker.play(match)
+                results = await worker.play(block)
             except WorkerLostError as loss:
-                self._note(match, loss)
-                self._report(worker, match)
+                self._note(block[0], loss)
+                self._report(worker, block)
                 if isinstance(loss, WorkerGoneError):
                     break
             else:
-                if not self._end.cancel_called:
-                    self._source.record(match, result)
-                self.outage = self.outage or result.outage
-                self._backlog.note_room(worker, result.room)
-                self._report(worker, result.rest)
+                for match, result in zip(block, results, strict=True):
+                    if not self._end.cancel_called:
+                        self._source.record(match, result)
+                    self.outage = self.outage or result.outage
+                self._report(worker, [result.rest for result in results if result.rest])
+                self._backlog.note_room(worker, results[0].room)
         self._workers -= 1
 
-    def _report(self, worker: Worker, rest: Match | None) -> None:
-        self._backlog.report(worker, rest, self._workers)
+    def _report(self, worker: Worker, rests: Block) -> None:
+        self._backlog.report(worker, rests, self._workers)
         self._reported.set()
         self._reported = trio.Event()
         if self._source.done:

@@ -1,4 +1,4 @@
-"""The worker process: reads pickled matches or calls, and writes their results and its log."""
+"""The worker process: reads pickled blocks or calls, and writes their results and its log."""
 
 import gc
 import logging
@@ -18,17 +18,17 @@ from typing import BinaryIO
 
 import arena.sdk.server  # noqa: F401  (caches its bytecode, which a sandboxed bot cannot do)
 from arena.errors import ArenaError, HostError, Phrase, keyword
-from arena.referee.match import Match, MatchResult
-from arena.referee.play import play_match
-from arena.referee.session import Windows
+from arena.referee.match import Block, Match, MatchResult
+from arena.referee.play import play_block
+from arena.referee.windows import Windows
 from arena.runtime import system
 from arena.runtime.pool import Pool
 from arena.submissions.file_store import FileStore
 
 _SECONDS_TO_TIDY_UP = 1.0
-_MATCHES_A_POOL = 2000  # a ladder never ends, so what is remembered of its matches must
+_MATCHES_A_POOL = 20_000  # a ladder never ends, so what is remembered of its matches must
 
-Job = Match | Callable[[], object]
+Job = Block | Callable[[], object]
 
 
 class _Outbox(logging.Handler):
@@ -57,19 +57,24 @@ class _Referee:
         self._windows = Windows()
         self._dealt: defaultdict[bytes, list[range]] = defaultdict(list)
 
-    def play(self, match: Match) -> MatchResult:
-        if self._pool is None or self._pool.confinement != match.confinement or self._saw(match):
+    def play(self, block: Block) -> list[MatchResult]:
+        first = block[0]
+        if (
+            not self._pool
+            or self._pool.confinement != first.confinement
+            or any(map(self._saw, block))
+        ):
             self.close()
-            self._pool = Pool(self._file_store, match.confinement)
-        if match.field is not None:
-            self._pool.keep_only(match.field)
-        result = play_match(match, self._pool, windows=self._windows)
-        self._dealt[match.table_key].append(
-            match.deals[: len(match.deals) - (len(result.rest.deals) if result.rest else 0)]
-        )
+            self._pool = Pool(self._file_store, first.confinement)
+        if first.field is not None:
+            self._pool.keep_only(first.field)
+        results = play_block(block, self._pool, windows=self._windows)
+        for match, result in zip(block, results, strict=True):
+            if played := len(match.deals) - (len(result.rest.deals) if result.rest else 0):
+                self._dealt[match.table_key].append(match.deals[:played])
         if sum(map(len, self._dealt.values())) >= _MATCHES_A_POOL:
             self.close()
-        return result
+        return results
 
     def close(self) -> None:
         self._dealt.clear()
@@ -98,7 +103,7 @@ def _listen(pipe: BinaryIO, jobs: SimpleQueue[Job]) -> None:
 
 def _answer(referee: _Referee, job: Job) -> object:
     try:
-        return referee.play(job) if isinstance(job, Match) else job()
+        return job() if callable(job) else referee.play(job)
     except ArenaError as error:
         return error
     except (OSError, MemoryError) as error:

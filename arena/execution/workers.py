@@ -17,7 +17,7 @@ from typing import Protocol, TypeVar, cast
 import trio
 
 from arena.errors import ArenaError, HostError, keyword
-from arena.referee.match import Match, MatchResult
+from arena.referee.match import Block, Match, MatchResult
 from arena.runtime import machine, system
 from arena.submissions.file_store import FileStore
 
@@ -27,18 +27,18 @@ _SECONDS_TO_EXIT = 1.5
 
 
 class WorkerLostError(Exception):
-    """The match was not played. The worker can be given another."""
+    """The block was not played. The worker can be given another."""
 
 
 class WorkerGoneError(WorkerLostError):
-    """The match was not played, and the worker will not come back."""
+    """The block was not played, and the worker will not come back."""
 
 
 class Worker(Protocol):
-    async def play(self, match: Match) -> MatchResult: ...
+    async def play(self, block: Block) -> list[MatchResult]: ...
 
     async def interrupt(self) -> None:
-        """Ends the match under way and its bots, so that `play` raises WorkerLostError."""
+        """Ends the block under way and its bots, so that `play` raises WorkerLostError."""
 
 
 class Workers(Protocol):
@@ -80,14 +80,14 @@ class WorkerProcess:
     def _has_gone(self) -> bool:
         return self._dismissed and (self._process is None or self._process.poll() is not None)
 
-    async def play(self, match: Match) -> MatchResult:
-        return await in_thread(self.play_and_wait, match)
+    async def play(self, block: Block) -> list[MatchResult]:
+        return await in_thread(self.play_and_wait, block)
 
     async def interrupt(self) -> None:
         self._hang_up()
 
-    def play_and_wait(self, match: Match) -> MatchResult:
-        return cast("MatchResult", self._exchange(match))
+    def play_and_wait(self, block: Block) -> list[MatchResult]:
+        return cast("list[MatchResult]", self._exchange(block))
 
     def call(self, function: Callable[[], T]) -> T:
         """Calls a picklable function in the process, and logs here what it logs there."""

@@ -120,7 +120,7 @@ def _distances(pattern: _Table, field: int) -> list[int]:
 
 def _in_bands(pairs: list[_Table], room: int) -> list[_Table]:
     """Keep a band of bots running while each later bot comes by to play them all."""
-    band = max(1, room - 2)  # leaves room for the visitor and the one before it
+    band = max(1, room - max(2, room // 5))  # the rest is for the visitors of one block
 
     def position(pair: _Table) -> tuple[int, int, int]:
         host, visitor = pair

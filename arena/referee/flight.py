@@ -26,7 +26,7 @@ Place = tuple[int, int]
 class Flight:
     """A game in flight. Its lists go by seat."""
 
-    __slots__ = ("banks", "behind", "bots", "game", "notebook", "place", "seconds", "turns")
+    __slots__ = ("banks", "bots", "game", "notebook", "place", "seconds", "turns")
 
     def __init__(self, match: Match, place: Place) -> None:
         self.place = place
@@ -41,8 +41,6 @@ class Flight:
         self.turns = [0] * players
         self.seconds = [0.0] * players
         self.notebook: Notebook | None = None
-        self.behind: set[int] = set()
-        """The bots whose present process has not been shown this game."""
         seconds = match.conditions.time_bank
         self.banks = [Bank(seconds) for _ in range(players)] if seconds else []
 
@@ -65,7 +63,6 @@ class Flight:
         self.turns, self.seconds = list(record.turns), list(record.seconds)
         self.notebook = Notebook(game.players, record.notes, record.counts)
         self.banks = list(map(Bank, saved.banks))
-        self.behind = set(self.bots)
 
     def turns_from_the_start(self, as_one: bool) -> list[bytes]:
         """Serializes the Turns of the seat to move so far, or only the due one with all events."""

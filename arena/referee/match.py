@@ -1,6 +1,6 @@
 """The unit of work: plain values in and out, so that it can be played anywhere."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from arena.engine.conditions import Conditions
@@ -26,13 +26,30 @@ class Match:
     openings: Mapping[int, Opening] = field(default_factory=dict)
     """By the number of the deal, where there is a book."""
     begun: tuple[SavedGame, ...] = ()
-    """Games of these deals that an outage has interrupted. Their moves stand."""
+    """Games of these deals that an outage or a block has interrupted. Their moves stand."""
+    alone: bool = False
+    """Whether it must have a worker to itself, as a block has handed it back."""
     table: int = 0
     """Its sender's name for the table. The referee does not read it."""
     field: frozenset[str] | None = None
     """The labels of all who still play, where that changes. The others' processes are stopped."""
     budget: float | None = None
     """The seconds that one bot may take before it forfeits the games that a failed batch left."""
+
+    def slots(self, first: int) -> list[int]:
+        """Gives each bot's slot. Those that differ only in their values share no process here."""
+        kin = [entrant.identity for entrant in self.entrants]
+        return [first + len(kin) * kin[:bot].count(own) for bot, own in enumerate(kin)]
+
+    @property
+    def sessions(self) -> list[Sequence[int]]:
+        """The seatings that the same processes may play: one each, or all with fresh deals."""
+        seatings = range(self.conditions.players)
+        return [seatings] if self.fresh_deals else [[seating] for seating in seatings]
+
+
+Block = Sequence[Match]
+"""The matches that a worker plays at once."""
 
 
 @dataclass(frozen=True)
@@ -64,11 +81,11 @@ class MatchResult:
     """What a slow table left unplayed, so that results come often and idle workers can help."""
     retries: Mapping[str, int]
     """By label, the games that were under way when that bot's process failed in a batch."""
-    output: Mapping[str, str]
+    output: Mapping[str, str] = field(default_factory=dict)
     """By label, the end of what the bot printed."""
-    starts: int
-    """How many processes were started."""
-    seconds_starting: float
+    starts: int = 0
+    """How many processes were started. The first match of a block counts them all."""
+    seconds_starting: float = 0.0
     broken: BrokenGame | None = None
     """The first, or one that did not end."""
     outage: Outage | None = None

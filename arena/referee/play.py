@@ -1,15 +1,18 @@
-"""Plays a match: each seating with processes of its own, or with fresh deals all together."""
+"""Plays matches: each seating with processes of its own, or with fresh deals all together."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
-from arena.engine.records import DealRecord, GameRecord, SavedGame
-from arena.referee.flight import Place
-from arena.referee.match import Match, MatchResult
-from arena.referee.session import FaultLog, Session, Windows
+from arena.engine.records import DealRecord, SavedGame
+from arena.referee.block import BlockSession, Progress
+from arena.referee.faults import FaultLog
+from arena.referee.match import Block, Match, MatchResult
+from arena.referee.session import Session
+from arena.referee.windows import Windows
 from arena.runtime.pool import Pool
 
 FIRST_SESSION_SECONDS = 1.5
+_LONGER_FOR_A_BLOCK = 4
 
 
 def play_match(
@@ -19,46 +22,97 @@ def play_match(
     windows: Windows | None = None,
 ) -> MatchResult:
     """Plays the deals that the first session begins in that time, or with None all of them."""
+    return play_block([match], pool, seconds, windows)[0]
+
+
+def play_block(
+    block: Block,
+    pool: Pool,
+    seconds: float | None = FIRST_SESSION_SECONDS,
+    windows: Windows | None = None,
+) -> list[MatchResult]:
+    """Plays matches at once, as `first_block` has chosen them, and gives a result for each."""
+    first = block[0]
+    pool.trim(len(first.entrants))
+    starts_before, starting_before = pool.starts, pool.seconds_starting
+    if len(block) == 1:
+        results = [_play_alone(first, pool, seconds, windows)]
+    else:
+        longer = seconds and seconds * _LONGER_FOR_A_BLOCK
+        results = _play_together(block, pool, longer, windows or Windows())
+    output, room = pool.take_output(), pool.capacity // len(first.sessions)
+    for number, match in enumerate(block):
+        labels = {bot.label for bot in match.entrants} if len(block) > 1 else set(output)
+        own = {label: output.pop(label) for label in labels & output.keys()}
+        results[number] = replace(results[number], output=own, room=room)
+    results[0] = replace(
+        results[0],
+        starts=pool.starts - starts_before,
+        seconds_starting=pool.seconds_starting - starting_before,
+    )
+    return results
+
+
+def _play_alone(
+    match: Match, pool: Pool, seconds: float | None, windows: Windows | None
+) -> MatchResult:
     remote = [entrant for entrant in match.entrants if entrant.remote]
     faults = FaultLog(match.one_at_a_time or bool(remote))
-    pool.trim(len(match.entrants))
-    starts_before, starting_before = pool.starts, pool.seconds_starting
-    seatings, numbers = range(match.conditions.players), match.deals
-    games: dict[Place, GameRecord | None] = {}
-    for slot, together in enumerate([seatings] if match.fresh_deals else [[n] for n in seatings]):
+    progress = Progress(match, faults, match.deals)
+    for slot, seatings in enumerate(match.sessions):
         session = Session(match, slot, pool, faults, windows)
-        played = session.play(numbers, together, None if slot else seconds)
-        games |= played
+        played = session.play(progress.numbers, seatings, None if slot else seconds)
+        progress.games |= played
         if faults.outage:
             pool.clear()  # its processes hold games that they would later be shown again
+            progress.unfinished = session.unfinished()
             break
-        numbers = numbers[: len(played) // len(together)]
+        progress.numbers = progress.numbers[: len(played) // len(seatings)]
         for entrant in remote:  # it may be able to serve only one stream
             pool.discard(entrant, slot)
-    rest = replace(match, deals=match.deals[len(numbers) :], one_at_a_time=faults.one_at_a_time)
-    deals, outage = tuple(_whole_deals(games, numbers, seatings)), faults.outage
-    if outage:
+    return _result(progress)
+
+
+def _play_together(
+    block: Block, pool: Pool, seconds: float | None, windows: Windows
+) -> list[MatchResult]:
+    progresses = [Progress(match, FaultLog(one_at_a_time=False), match.deals) for match in block]
+    for slot, seatings in enumerate(block[0].sessions):
+        playing = [each for each in progresses if each.unfinished is None and each.numbers]
+        BlockSession(playing, slot, pool, windows).play(seatings, None if slot else seconds)
+    for progress in progresses:
+        for game in filter(None, progress.games.values()):
+            for bot, taken in zip(game.bots, game.seconds, strict=True):
+                progress.faults.seconds[bot] += taken
+    return list(map(_result, progresses))
+
+
+def _result(progress: Progress) -> MatchResult:
+    match, faults = progress.match, progress.faults
+    deals, outage = tuple(_whole_deals(progress)), faults.outage
+    left = match.deals[len(progress.numbers) :]
+    rest = replace(match, deals=left, one_at_a_time=faults.one_at_a_time)
+    if progress.unfinished is not None:
+        # A `rest` can have no gaps, so a table that leaves a block takes its whole deals along.
+        deals = deals if outage else ()
         whole = {deal.number for deal in deals}
-        ended = [SavedGame(at, game) for at, game in games.items() if game and at[0] not in whole]
-        outage = replace(outage, games=(*ended, *session.unfinished()))
+        ended = [SavedGame(at, g) for at, g in progress.games.items() if g and at[0] not in whole]
+        begun = (*ended, *progress.unfinished)
+        outage = outage and replace(outage, games=begun)
+        rest = replace(match, begun=begun, alone=True)
     return MatchResult(
         deals=deals,
         rest=rest if rest.deals and not faults.stopped else None,
         outage=outage,
         retries={match.entrants[bot].label: games for bot, games in faults.retries.items()},
-        output=pool.take_output(),
-        starts=pool.starts - starts_before,
-        seconds_starting=pool.seconds_starting - starting_before,
         broken=max(faults.broken, key=lambda game: game.endless, default=None),
-        room=pool.capacity // (1 if match.fresh_deals else len(seatings)),
         seconds={match.entrants[bot].label: taken for bot, taken in faults.seconds.items()},
     )
 
 
-def _whole_deals(
-    games: Mapping[Place, GameRecord | None], numbers: range, seatings: range
-) -> Iterator[DealRecord]:
-    for number in numbers:
-        played = tuple(filter(None, (games.get((number, seating)) for seating in seatings)))
+def _whole_deals(progress: Progress) -> Iterator[DealRecord]:
+    seatings = range(progress.match.conditions.players)
+    for number in progress.numbers:
+        played = tuple(filter(None, (progress.games.get((number, n)) for n in seatings)))
         if len(played) == len(seatings):
             yield DealRecord(number, played)

@@ -12,8 +12,9 @@ from arena.engine.notes import Note
 from arena.engine.records import unpack_moves
 from arena.engine.replay import Replay
 from arena.errors import ArenaError, HostError
+from arena.referee.faults import FaultLog
 from arena.referee.match import Match
-from arena.referee.session import FaultLog, Session
+from arena.referee.session import Session
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Candidate, Entrant
 from arena.runtime.pool import Pool

@@ -8,8 +8,9 @@ from arena.engine import deals
 from arena.engine.conditions import Conditions
 from arena.engine.driver import Fault
 from arena.errors import HostError
+from arena.referee.faults import FaultLog
 from arena.referee.match import Match
-from arena.referee.session import FaultLog, Session
+from arena.referee.session import Session
 from arena.runtime.clock import Bank
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Candidate, Capabilities, Entrant

@@ -38,6 +38,8 @@ class Capabilities:
     """Like `games_at_once`, it is known only of a bot that has just been started."""
     concurrent: bool = False
     """Whether it works on all turns of a request at once, as one that waits for a server does."""
+    many_tables: bool = False
+    """Whether a request may hold its turns from several tables."""
 
     @classmethod
     def of(cls, hello: bot_pb2.HelloResponse, manifest: Manifest) -> Self:
@@ -45,7 +47,9 @@ class Capabilities:
         params = dict(manifest.params) or {each.name: _declared(each) for each in hello.params}
         games = manifest.games or tuple(hello.games)
         players = manifest.players or tuple(hello.players)
-        return cls(games, players, hello.games_at_once or None, params, hello.concurrent)
+        many_tables = hello.many_tables and not (hello.games_at_once or hello.concurrent)
+        at_once = hello.games_at_once or None
+        return cls(games, players, at_once, params, hello.concurrent, many_tables)
 
     def settings(self, values: Values) -> dict[str, float | str]:
         """Gives every parameter's value, which is its default unless it is among these."""

@@ -75,6 +75,9 @@ class Pool:
         finally:
             self.seconds_starting += perf_counter() - began
 
+    def holds(self, entrant: Entrant, slot: int) -> bool:
+        return (entrant.identity, slot) in self._processes
+
     def discard(self, entrant: Entrant, slot: int) -> None:
         self._stop((entrant.identity, slot))
 

@@ -95,10 +95,14 @@ class Player:
         failures: dict[int, Exception],
         noted: dict[int, Turn],
     ) -> list[int]:
-        """Asks `act_many`. If that fails, it is asked about each turn, to find those at fault."""
+        """Asks `act_many` for each table, and if that fails, for each turn, to find the fault."""
         taken = self._take_all(table, messages, failures)
         actions = dict.fromkeys(range(len(messages)), 0)
-        batches = [list(taken)] if taken else []
+        by_table: dict[object, list[int]] = {}
+        for position, (_, turn) in taken.items():
+            own = turn._memory.table
+            by_table.setdefault((own.id, own.params), []).append(position)
+        batches = list(by_table.values())
         for batch in batches:
             bots, turns = [taken[n][0] for n in batch], [taken[n][1] for n in batch]
             try:
@@ -154,7 +158,9 @@ class Player:
     def _take(self, table: TableMemory, message: bot_pb2.Turn) -> tuple[Bot, Turn]:
         """Finds or makes the game's bot, and adds the turn's events to its memory."""
         game = self._games.get(message.game_id)
-        if game is None:
+        if has_table := message.HasField("table"):
+            table = _table_of(message.table.SerializeToString(deterministic=True))
+        if game is None or has_table:
             make = self._make_bot
             if table.params and isinstance(make, type):
                 make = _class_with(make, table.params)
@@ -165,7 +171,7 @@ class Player:
         return bot, Turn(message, memory, tuple(map(table.decode_action, message.legal[:])))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)
 def _table_of(message: bytes) -> TableMemory:
     return TableMemory(bot_pb2.Table.FromString(message))
 

@@ -58,6 +58,7 @@ def serve(bot_class: type[Bot], address: str) -> None:
         players=sizes,
         games_at_once=games_at_once(bot_class) or (GAMES_AT_ONCE if waits(bot_class) else 0),
         concurrent=waits(bot_class),
+        many_tables=True,
         params=param_messages(params_of(bot_class)),
     )
     listen(address, hello, lambda: Player(bot_class).answer)

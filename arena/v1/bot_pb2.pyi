@@ -20,20 +20,22 @@ class HelloRequest(_message.Message):
     def __init__(self, protocol_version: _Optional[int] = ...) -> None: ...
 
 class HelloResponse(_message.Message):
-    __slots__ = ("protocol_version", "games", "players", "games_at_once", "params", "concurrent")
+    __slots__ = ("protocol_version", "games", "players", "games_at_once", "params", "concurrent", "many_tables")
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
     GAMES_FIELD_NUMBER: _ClassVar[int]
     PLAYERS_FIELD_NUMBER: _ClassVar[int]
     GAMES_AT_ONCE_FIELD_NUMBER: _ClassVar[int]
     PARAMS_FIELD_NUMBER: _ClassVar[int]
     CONCURRENT_FIELD_NUMBER: _ClassVar[int]
+    MANY_TABLES_FIELD_NUMBER: _ClassVar[int]
     protocol_version: int
     games: _containers.RepeatedScalarFieldContainer[str]
     players: _containers.RepeatedScalarFieldContainer[int]
     games_at_once: int
     params: _containers.RepeatedCompositeFieldContainer[Param]
     concurrent: bool
-    def __init__(self, protocol_version: _Optional[int] = ..., games: _Optional[_Iterable[str]] = ..., players: _Optional[_Iterable[int]] = ..., games_at_once: _Optional[int] = ..., params: _Optional[_Iterable[_Union[Param, _Mapping]]] = ..., concurrent: bool = ...) -> None: ...
+    many_tables: bool
+    def __init__(self, protocol_version: _Optional[int] = ..., games: _Optional[_Iterable[str]] = ..., players: _Optional[_Iterable[int]] = ..., games_at_once: _Optional[int] = ..., params: _Optional[_Iterable[_Union[Param, _Mapping]]] = ..., concurrent: bool = ..., many_tables: bool = ...) -> None: ...
 
 class Param(_message.Message):
     __slots__ = ("name", "value", "low", "high", "whole", "text", "hidden")
@@ -131,7 +133,7 @@ class OptionValue(_message.Message):
     def __init__(self, flag: bool = ..., number: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
 
 class Turn(_message.Message):
-    __slots__ = ("game_id", "seat", "seed", "view", "events", "legal", "bank_ms")
+    __slots__ = ("game_id", "seat", "seed", "view", "events", "legal", "bank_ms", "table")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
@@ -139,6 +141,7 @@ class Turn(_message.Message):
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     LEGAL_FIELD_NUMBER: _ClassVar[int]
     BANK_MS_FIELD_NUMBER: _ClassVar[int]
+    TABLE_FIELD_NUMBER: _ClassVar[int]
     game_id: int
     seat: int
     seed: int
@@ -146,7 +149,8 @@ class Turn(_message.Message):
     events: _containers.RepeatedScalarFieldContainer[bytes]
     legal: _containers.RepeatedScalarFieldContainer[bytes]
     bank_ms: int
-    def __init__(self, game_id: _Optional[int] = ..., seat: _Optional[int] = ..., seed: _Optional[int] = ..., view: _Optional[bytes] = ..., events: _Optional[_Iterable[bytes]] = ..., legal: _Optional[_Iterable[bytes]] = ..., bank_ms: _Optional[int] = ...) -> None: ...
+    table: Table
+    def __init__(self, game_id: _Optional[int] = ..., seat: _Optional[int] = ..., seed: _Optional[int] = ..., view: _Optional[bytes] = ..., events: _Optional[_Iterable[bytes]] = ..., legal: _Optional[_Iterable[bytes]] = ..., bank_ms: _Optional[int] = ..., table: _Optional[_Union[Table, _Mapping]] = ...) -> None: ...
 
 class Ending(_message.Message):
     __slots__ = ("game_id", "seat", "view", "events", "places", "scores", "forfeited")

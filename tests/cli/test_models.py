@@ -6,7 +6,7 @@ import pytest
 
 from arena.engine.params import HiddenText, Param, read_values, spell_values, split_values
 from arena.execution.workers import WorkerProcess
-from arena.referee import session
+from arena.referee import faults
 from arena.referee.play import play_match
 from arena.runtime.grants import Grant
 from arena.runtime.pool import Pool
@@ -68,7 +68,7 @@ def test_after_an_outage_a_tournament_goes_on_without_asking_again(arena, server
             return play_match(match, pool)
 
     monkeypatch.setattr(WorkerProcess, "play", play_here)
-    monkeypatch.setattr(session, "PAUSES", [0, 0])
+    monkeypatch.setattr(faults, "PAUSES", [0, 0])
     playing = "tournament", server.bot, "honest", *PLAYING, *GRANT, "--deals", 3
     arena(*playing)
     needed = len(server.answered)

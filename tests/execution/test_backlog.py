@@ -1,13 +1,13 @@
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+
 from arena.execution.loop import Backlog
-from arena.referee.match import Match
-from arena.runtime.entrant import Entrant
-from arena.runtime.program import Manifest, Program
+from tests.execution.matches import COBWEB, bot, match
 
-REMOTE = Entrant("far@1", Program(Manifest(address="localhost:1"), "", "", None))
-
-
-def match(table, deals=range(10), entrants=()):
-    return Match(None, entrants, b"", deals, None, table=table)
+REMOTE = bot("far@1", address="localhost:1")
+A, B, C, D = map(bot, "abcd")
 
 
 def backlog_of(matches, in_order=False):
@@ -16,34 +16,78 @@ def backlog_of(matches, in_order=False):
     return backlog
 
 
+def one(backlog, worker):
+    (taken,) = backlog.take(worker, workers=2)
+    return taken
+
+
+def tables(block):
+    return [each.table for each in block]
+
+
 def test_each_worker_keeps_to_a_run_of_neighbouring_tables():
     backlog = backlog_of([match(table) for table in range(9)])
     played = {"a": [], "b": []}
     for worker in "ab" * 4 + "a":
-        played[worker].append(backlog.take(worker).table)
-        backlog.report(worker, None, workers=2)
+        played[worker].append(one(backlog, worker).table)
+        backlog.report(worker, [], workers=2)
     assert played == {"a": [0, 1, 2, 3, 4], "b": [5, 6, 7, 8]}
     assert backlog.idle
 
 
 def test_what_a_slow_table_left_is_shared_with_idle_workers():
     backlog = backlog_of([match(0)])
-    backlog.take("a")
-    assert backlog.take("b") is None and not backlog.idle
-    backlog.report("a", match(0, range(2, 10)), workers=2)
-    assert [backlog.take(worker).deals for worker in "ab"] == [range(2, 6), range(6, 10)]
+    one(backlog, "a")
+    assert not backlog.take("b", workers=2) and not backlog.idle
+    backlog.report("a", [match(0, range(2, 10))], workers=2)
+    assert [one(backlog, worker).deals for worker in "ab"] == [range(2, 6), range(6, 10)]
 
 
 def test_in_order_the_lowest_deals_come_first():
     backlog = backlog_of([match(0, range(n, n + 10)) for n in (0, 10, 20)], in_order=True)
-    backlog.take("a"), backlog.take("b")
-    backlog.report("a", match(0, range(2, 10)), workers=2)
-    backlog.report("b", match(0, range(12, 20)), workers=2)
-    assert [backlog.take(worker).deals for worker in "ab"] == [range(2, 6), range(6, 10)]
+    one(backlog, "a"), one(backlog, "b")
+    backlog.report("a", [match(0, range(2, 10))], workers=2)
+    backlog.report("b", [match(0, range(12, 20))], workers=2)
+    assert [one(backlog, worker).deals for worker in "ab"] == [range(2, 6), range(6, 10)]
 
 
 def test_a_remote_bot_plays_at_one_table_at_a_time():
     backlog = backlog_of([match(0, entrants=(REMOTE,)), match(1), match(2, entrants=(REMOTE,))])
-    assert [backlog.take("a").table, backlog.take("b").table, backlog.take("c")] == [0, 1, None]
-    backlog.report("a", None, workers=3)
-    assert backlog.take("c").table == 2
+    assert [tables(backlog.take(worker, workers=3)) for worker in "abc"] == [[0], [1], []]
+    backlog.report("a", [], workers=3)
+    assert one(backlog, "c").table == 2
+
+
+def test_short_tables_are_shared_out_in_blocks():
+    pairs = combinations([A, B, C, D], 2)
+    backlog = backlog_of([match(table, entrants=pair) for table, pair in enumerate(pairs)])
+    assert [tables(backlog.take(worker, workers=2)) for worker in "ab"] == [[0, 1, 2], [4, 5]]
+
+
+def test_a_block_has_no_more_bots_than_its_worker_has_room_for():
+    backlog = backlog_of([match(n, entrants=(A, bot(f"v{n}"))) for n in range(30)])
+    assert len(backlog.take("a", workers=1)) == 11
+    backlog.report("a", [], workers=1)
+    backlog.note_room("a", 5)
+    assert len(backlog.take("a", workers=1)) == 4
+
+
+VARIANT = replace(A, label="a:x=1", values=(("x", 1),))
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        match(1, range(300), (A, C)),
+        match(1, entrants=(A, REMOTE)),
+        match(1, entrants=(A, bot("c++", command=("./bot",), protocol="lines"))),
+        match(1, entrants=(A, C), alone=True),
+        match(1, entrants=(A, C), fresh_deals=True),
+        match(1, entrants=(A, C), conditions=replace(COBWEB, time_bank=5)),
+        match(1, entrants=(replace(VARIANT, label="a:x=2", values=(("x", 2),)), C)),
+        match(0, range(10, 20), (VARIANT, B)),
+    ],
+)
+def test_a_block_ends_before_a_match_that_does_not_suit_it(second):
+    backlog = backlog_of([match(0, entrants=(VARIANT, B)), second])
+    assert tables(backlog.take("a", workers=1)) == [0]

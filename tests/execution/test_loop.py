@@ -8,7 +8,8 @@ import trio
 from arena.errors import HostError
 from arena.execution.loop import run_matches
 from arena.execution.workers import WorkerGoneError, WorkerLostError
-from arena.referee.match import Match, MatchResult
+from arena.referee.match import MatchResult
+from tests.execution.matches import match
 
 
 class Endless:
@@ -24,7 +25,7 @@ class Endless:
         return len(self.recorded) >= self.enough
 
     def next_matches(self):
-        return [Match(None, (), b"", range(1), None, table=next(self.tables))]
+        return [match(next(self.tables), range(1))]
 
     def record(self, match, result):
         self.recorded.append(match.table)
@@ -34,11 +35,11 @@ class Worker:
     def __init__(self, *losses):
         self.losses = list(losses)
 
-    async def play(self, match):
+    async def play(self, block):
         await trio.lowlevel.checkpoint()
         if self.losses:
             raise self.losses.pop()
-        return MatchResult((), None, {}, {}, 0, 0)
+        return [MatchResult((), None, {}) for _ in block]
 
 
 class Workers:

@@ -42,14 +42,15 @@ class Bench:
         employ(self)
         await trio.sleep_forever()
 
-    async def play(self, match):
+    async def play(self, block):
+        (match,) = block
         await trio.sleep(0.005)
         if self.troubles:
             raise self.troubles.pop()
         self.tables.append(table := tuple(entrant.label for entrant in match.entrants))
         decide = by_strength(dict.fromkeys(table, 0))
         deals = tuple(decide(table, number) for number in match.deals[:3])
-        return MatchResult(deals, None, {}, {}, 0, 0)
+        return [MatchResult(deals, None, {})]
 
     def enter(self, name, comment=""):
         return enter(self.arena, name, top=f"# {name} {comment}")

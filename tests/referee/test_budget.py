@@ -12,9 +12,8 @@ COUNTS_ITS_GAMES = """
 
 
 def test_games_that_are_cut_short_are_forfeited_by_the_bot_that_took_the_time(referee, monkeypatch):
-    monkeypatch.setattr("arena.referee.session.Window.observe", lambda *_: None)
     monkeypatch.setattr(
-        "arena.referee.session.Window.reset", lambda self: vars(self).update(size=8)
+        "arena.referee.session.Session._room", lambda self: 1 if self._faults.one_at_a_time else 8
     )
     exits = referee.bot(
         "exits", "if len(held) > 2: time.sleep(1); os._exit(0)", top=COUNTS_ITS_GAMES

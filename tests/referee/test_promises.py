@@ -8,7 +8,8 @@ import pytest
 
 from arena.engine.deals import deal_key, seat_numbers
 from arena.execution.workers import WorkerProcess
-from arena.referee.session import MOST_GAMES, STRIKES, Window
+from arena.referee.faults import STRIKES
+from arena.referee.windows import MOST_GAMES, Window
 from arena.runtime.process import BotFailure
 from tests.bad_bots.catalogue import BAD_BOTS
 from tests.support.referee import forfeits_of, games_of, key_that_spoils, kinds_of
@@ -209,7 +210,7 @@ def test_a_worker_given_the_same_deals_again_starts_new_processes(referee):
     worker = WorkerProcess(referee.file_store)
     try:
         starts = [
-            worker.play_and_wait(replace(match, deals=deals)).starts
+            worker.play_and_wait([replace(match, deals=deals)])[0].starts
             for deals in (range(1), range(1, 2), range(1))
         ]
     finally:

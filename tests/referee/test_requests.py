@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from arena.referee.play import play_match
-from arena.referee.session import Windows
+from arena.referee.windows import Windows
 from tests.support.command import Command
 from tests.support.referee import forfeits_of, games_of, kinds_of
 

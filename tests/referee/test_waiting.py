@@ -11,7 +11,7 @@ from arena.engine.conditions import Conditions
 from arena.engine.driver import Game, table_message
 from arena.engine.registry import find_rules, installed_games
 from arena.execution import ladder
-from arena.referee import session
+from arena.referee import faults
 from arena.referee.flight import Flight
 from arena.referee.play import play_match
 from arena.runtime.entrant import Capabilities
@@ -103,7 +103,7 @@ def test_play_game_takes_it_even_within_a_running_loop():
 
 
 def test_unavailable_is_no_forfeit_only_for_a_bot_with_the_network(referee, monkeypatch):
-    monkeypatch.setattr(session, "PAUSES", [0])
+    monkeypatch.setattr(faults, "PAUSES", [0])
     once = "if not vars(self): self.tried = True; raise Unavailable('busy')"
 
     granted = referee.play(waiter(referee, once, Grant()), referee.random_bot(), deals=2)
@@ -162,7 +162,7 @@ def test_a_description_changes_with_seen_cards_and_not_with_unseen_ones(game):
 
 
 def test_a_ladder_rests_the_bot_and_then_goes_on_with_its_games(arena, monkeypatch):
-    monkeypatch.setattr(session, "PAUSES", [])
+    monkeypatch.setattr(faults, "PAUSES", [])
     clock = SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr(ladder, "time", clock)
     down = "if turn.move_time == 1000 and len(turn.history) > 5: raise Unavailable('down')"

@@ -150,7 +150,7 @@ def test_a_referee_stopped_for_twice_the_limit_blames_nobody(make_referee, tmp_p
     match = referee.match(steady, referee.random_bot(), move_time=1)
     worker = WorkerProcess(referee.file_store)
     with ThreadPoolExecutor() as threads:
-        playing = threads.submit(worker.play_and_wait, match)
+        playing = threads.submit(worker.play_and_wait, [match])
         try:
             wait_until(asked.exists)
             children = psutil.Process().children()
@@ -161,7 +161,7 @@ def test_a_referee_stopped_for_twice_the_limit_blames_nobody(make_referee, tmp_p
             with pytest.raises(TimeoutError):
                 playing.result(2)
             process.resume()
-            result = playing.result()
+            (result,) = playing.result()
         finally:
             worker.dismiss()
             worker.wait()

@@ -1,0 +1,188 @@
+"""Many tables in a request give the games that each table gives alone."""
+
+from dataclasses import replace
+from itertools import combinations
+from math import inf
+from pathlib import Path
+
+import pytest
+
+from arena.engine import deals
+from arena.referee import windows
+from arena.referee.play import play_block, play_match
+from arena.runtime.process import BotProcess
+from arena.v1 import bot_pb2
+from tests.support.command import Command
+from tests.support.referee import games_of
+
+# Its moves would differ if it missed an event, heard one twice or got another table's id.
+ATTENTIVE = """
+    number = len(turn.history) + turn.table_id + turn.rng.randrange(9)
+    return turn.legal[number % len(turn.legal)]
+"""
+
+
+@pytest.fixture(autouse=True)
+def nobody_is_slow(monkeypatch):
+    monkeypatch.setattr(windows, "_QUICK_REQUEST", inf)
+
+
+@pytest.fixture
+def requests(monkeypatch):
+    sent, ask = [], BotProcess.ask
+
+    def listen(process, request, *rest):
+        sent.append(bot_pb2.PlayRequest.FromString(request))
+        return ask(process, request, *rest)
+
+    monkeypatch.setattr(BotProcess, "ask", listen)
+    return sent
+
+
+def round_robin(referee, bots, players=2, **settings):
+    return [
+        referee.match(*table, table_key=bytes([number]), **{"deals": 4} | settings)
+        for number, table in enumerate(combinations(bots, players))
+    ]
+
+
+def course_of(result):
+    """All that the seed decides."""
+    return {
+        place: (game.bots, game.moves, game.places, [each.kind for each in game.forfeits])
+        for place, game in games_of(result).items()
+    }
+
+
+def alone(referee, block):
+    return [course_of(play_match(match, referee.pool, None)) for match in block]
+
+
+def finished(referee, results):
+    """Plays what a block has handed back."""
+    return [
+        course_of(result) | (alone(referee, [result.rest])[0] if result.rest else {})
+        for result in results
+    ]
+
+
+@pytest.mark.parametrize(("players", "fresh"), [(2, False), (3, True)])
+def test_a_block_plays_the_same_games_in_fewer_requests(referee, requests, players, fresh):
+    bots = [referee.bot(name, ATTENTIVE) for name in "abcd"[: players + 1]]
+    block = round_robin(referee, bots, players, fresh_deals=fresh)
+    known = windows.Windows()
+    expected = [course_of(play_match(match, referee.pool, None, known)) for match in block]
+    requests.clear()
+    for match in block:
+        play_match(match, referee.pool, None, known)
+    singly, requests[:] = len(requests), []
+
+    results = play_block(block, referee.pool, None, known)
+
+    assert list(map(course_of, results)) == expected
+    assert not any(result.rest for result in results)
+    assert len(requests) < 0.8 * singly
+    named = [{turn.table.id for turn in each.turns if turn.HasField("table")} for each in requests]
+    assert set().union(*named) == {deals.table_id(match.table_key) for match in block}
+
+
+def test_act_many_is_called_for_one_table_at_a_time(referee):
+    batched = """
+        from arena.sdk import Bot
+
+        class Batched(Bot):
+            @classmethod
+            def act_many(cls, bots, turns):
+                print(len({turn.table_id for turn in turns}), len(turns), flush=True)
+                return [turn.rng.choice(turn.legal) for turn in turns]
+    """
+    mine = referee.enter(Command(referee.folder).write("batched.py", batched))
+    block = round_robin(referee, [mine, *map(referee.random_bot, "ab")], fresh_deals=True)[:2]
+
+    first, second = play_block(block, referee.pool, None)
+
+    calls = [line.split() for line in first.output["batched"].splitlines()[1:]]
+    assert {tables for tables, _ in calls} == {"1"} and any(turns != "1" for _, turns in calls)
+    assert len(second.deals) == 4 and not second.output
+
+
+def test_a_crash_takes_only_its_own_tables_out_and_costs_the_same_games(referee):
+    doomed = """
+        self.turns = getattr(self, "turns", 0) + 1
+        if self.turns == 4 and turn.rng.random() < 0.2:
+            os._exit(1)
+    """
+    bots = [referee.bot("doomed", doomed), *(referee.bot(name, ATTENTIVE) for name in "ab")]
+    block = round_robin(referee, bots, fresh_deals=True, deals=2)
+    expected = alone(referee, block)
+
+    results = play_block(block, referee.pool, None)
+
+    assert [bool(result.rest) for result in results] == [True, True, False]
+    assert {label for result in results for label in result.retries} == {"doomed"}
+    assert any(game.record.moves for result in results[:2] for game in result.rest.begun)
+    games = finished(referee, results)
+    assert games == expected
+    assert ["crash"] in [kinds for table in games[:2] for *_, kinds in table.values()]
+
+
+def test_a_bot_that_turns_slow_is_left_to_itself_with_its_moves_standing(referee, monkeypatch):
+    slow = referee.bot("slow", ATTENTIVE)
+    block = round_robin(referee, [slow, *map(referee.random_bot, "ab")])
+    known = windows.Windows()
+    window, replies = known.of(block[0])[0], []
+
+    def observe(turns, seconds):
+        """Finds it quick until the second seating is under way."""
+        replies.append(turns * referee.pool.holds(slow, 1))
+        windows.Window.observe(window, turns, 1e-4)
+        window._delay = float(sum(replies) > 20)
+
+    monkeypatch.setattr(window, "observe", observe)
+
+    results = play_block(block, referee.pool, None, known)
+
+    assert [len(result.deals) for result in results] == [0, 0, 4]
+    begun = [game for result in results[:2] for game in result.rest.begun]
+    assert {(game.place[1], bool(game.record.places)) for game in begun} >= {(0, True), (1, False)}
+    assert all(result.rest.alone and not result.retries for result in results[:2])
+    assert finished(referee, results) == alone(referee, block)
+    again = play_block(block, referee.pool, None, known)
+    assert [result.rest and result.rest.begun for result in again] == [(), (), None]
+
+
+def test_a_window_tells_thinking_from_the_cost_of_messages(monkeypatch):
+    monkeypatch.undo()
+    window = windows.Window(move_time=1)
+    for turns, seconds in [(1, 0.002)] * 1000 + [(1, 0.2)] + [(300, 0.02)] * 1000:
+        window.observe(turns, seconds)
+        assert window.quick
+    for _ in range(20):
+        window.observe(1, 0.02)
+    assert not window.quick
+
+
+def test_bots_that_cannot_take_many_tables_get_one_a_request(referee, requests):
+    old = referee.enter(Path(__file__).parents[1] / "releases/1.0.0/grpc_bot", "old")
+    learner = referee.bot("learner", top="Bot.games_at_once = 1")
+    broken = referee.command("broken", "false")
+    bots = [old, learner, broken, *map(referee.random_bot, "ab")]
+    block = round_robin(referee, bots, fresh_deals=True, deals=1)
+
+    *others, last = play_block(block, referee.pool, None)
+
+    assert [result.rest for result in others] == [replace(m, alone=True) for m in block[:-1]]
+    assert len(last.deals) == 1
+    requests.clear()
+    assert len(play_match(others[0].rest, referee.pool, None).deals) == 1
+    assert not any(turn.HasField("table") for request in requests for turn in request.turns)
+
+
+def test_an_overdue_block_hands_back_the_deals_that_it_has_not_begun(referee):
+    block = round_robin(referee, list(map(referee.random_bot, "abc")))
+
+    results = play_block(block, referee.pool, 1e-9)
+
+    assert [len(result.deals) for result in results] == [1, 0, 0]
+    assert not any(result.rest.alone for result in results)
+    assert finished(referee, results) == alone(referee, block)
