@@ -1,6 +1,5 @@
 """The worker process: reads pickled blocks or calls, and writes their results and its log."""
 
-import gc
 import logging
 import os
 import pickle
@@ -16,7 +15,9 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO
 
-import arena.sdk.server  # noqa: F401  (caches its bytecode, which a sandboxed bot cannot do)
+import grpc._server  # noqa: F401  (caches its bytecode, which a sandboxed bot cannot do)
+
+import arena.sdk.__main__  # noqa: F401  (likewise)
 from arena.errors import ArenaError, HostError, Phrase, keyword
 from arena.referee.match import Block, Match, MatchResult
 from arena.referee.play import play_block
@@ -125,7 +126,6 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     system.allow_many_descriptors()
-    gc.freeze()
     referee = _Referee(FileStore(Path(sys.argv[1])))
     jobs: SimpleQueue[Job] = SimpleQueue()
     try:
@@ -138,7 +138,3 @@ def main() -> None:
             referee.close()
         finally:
             os._exit(0)  # gRPC's threads can hold up an ordinary exit
-
-
-if __name__ == "__main__":
-    main()

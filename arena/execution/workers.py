@@ -143,7 +143,7 @@ class WorkerProcess:
     def _start(self) -> subprocess.Popen[bytes]:
         try:
             # Ctrl-C is for the tournament, which then dismisses it.
-            argv = [sys.executable, "-P", "-m", "arena.execution.worker_main"]
+            argv = [sys.executable, "-P", "-m", "arena.quick_start", "arena.execution.worker_main"]
             environment = {"GRPC_VERBOSITY": "ERROR", **os.environ}
             return system.start_apart([*argv, str(self._file_store.root)], environment)
         except OSError as error:

@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_FITS = 1.5
 _SECONDS_TO_RECOVER = 3
+_FIT_NICENESS = 6  # as a practice, for which somebody waits as well
 
 
 class Host:
@@ -157,5 +158,6 @@ def _fits(context: Context) -> Fits:
 
 
 def _newer_fits(context: Context, revision: str) -> Fits | None:
+    lower_priority(_FIT_NICENESS)
     with open_snapshot(context) as results:
         return None if results.revision == revision else results.fits()

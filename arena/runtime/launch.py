@@ -98,7 +98,9 @@ class Launch:
             return self._address if system.is_listening(self._address) else None
         # The socket lies in the sandbox's own /tmp, so a bot needs no folder of the host to write
         # to. It is opened without following links, which could lead to the host's sockets.
-        inside = list(system.descendants(self.child.pid))[1:2]
+        inside = list(system.descendants(self.child.pid))[1:3]
+        if inside[1:]:  # the sandbox has its own session by now, and the start must give way too
+            system.pass_on_niceness(inside[1])
         socket = self._address.removeprefix("unix:")
         try:
             handle = os.open(f"/proc/{inside[0]}/root{socket}", os.O_PATH | os.O_NOFOLLOW)

@@ -132,7 +132,7 @@ def _bound(paths: Iterable[Path]) -> list[str]:
 
 def _outermost(paths: Iterable[Path]) -> list[Path]:
     kept: list[Path] = []
-    for path in sorted(set(paths)):
+    for path in sorted(set(paths), key=lambda path: path.parts):
         if not (kept and _is_within(path, kept[-1])):
             kept.append(path)
     return kept

@@ -33,8 +33,11 @@ _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 def read_proc(path: str) -> bytes:
     """A file under /proc, or nothing if its process has gone."""
     try:
-        with open(f"/proc/{path}", "rb", buffering=0) as file:
-            return file.read()
+        file = os.open(f"/proc/{path}", os.O_RDONLY)  # a file object would double the cost
+        try:
+            return b"".join(iter(lambda: os.read(file, 8192), b""))
+        finally:
+            os.close(file)
     except (FileNotFoundError, ProcessLookupError, PermissionError):
         return b""
 
