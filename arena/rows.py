@@ -183,6 +183,10 @@ class CrosstableRow(_OfEntrant):
     games: int
     score: float
     mean_score: float | None
+    expected: float | None
+    """The score that their Elos predict. None if either has no Elo, or only a bound."""
+    surprise: Literal["better", "worse"] | None
+    """Set if the score clearly differs from that."""
 
 
 @dataclass(frozen=True)

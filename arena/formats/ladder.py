@@ -18,6 +18,8 @@ from arena.ratings.group import Group
 _LEAST_SECONDS_A_GAME = 0.02  # quicker bots are all treated alike
 _PULL_OF_FIXED = 3
 _FEW_DEALS = 25
+_SPREAD_OVER_LUCK = 5
+"""Once a pairing's own lean is so many times its luck, in variance, others would tell more."""
 
 NARROW = 15
 """A version rests once its gap to a typical other is known within so many Elo either way."""
@@ -69,20 +71,23 @@ def choose_table(
     tables: Mapping[Labels, int],
     seats: int,
     rng: Random,
+    games_a_table: float = inf,
 ) -> Labels:
     """Draws opponents for so many other seats. `tables` are those that it has, with their deals.
 
     Opponents that it has met less are likelier, so that no one style decides its rating. Every
-    table slows the fit, so their number grows only with the logarithm of its games.
+    table slows the fit, so their number grows only with the logarithm of its games, unless cycles
+    make more than `games_a_table` of little use.
     """
     met: Counter[str] = Counter()
     for table, deals in tables.items():
-        met.update(dict.fromkeys(table, deals))
+        for label in table:
+            met[label] += deals
     weights = {
         label: w / (_FEW_DEALS + met[label]) ** 2 for label, w in _weights(bot, others).items()
     }
-    usable = [t for t in tables if all(each in weights or each == bot.label for each in t)]
-    if len(usable) >= 3 + 3 * log2(1 + bot.games / 50):
+    usable = list(filter({bot.label, *weights}.issuperset, tables))
+    if len(usable) >= 3 + max(3 * log2(1 + bot.games / 50), bot.games / games_a_table):
         chances = [prod(weights.get(each, 1) ** (1 / seats) for each in t) for t in usable]
         return rng.choices(usable, chances)[0]
     chosen = [bot.label]
@@ -93,11 +98,15 @@ def choose_table(
 
 
 def _weights(bot: Contender, others: Sequence[Contender]) -> dict[str, float]:
-    """Weighs each opponent by what a second of games against it would tell."""
+    """Weighs each opponent by what a second of games against it would tell.
+
+    Neighbours place a new version soonest. After that it meets the whole field, as in a round robin.
+    """
+    focus = 4 if bot.games < PROVISIONAL_GAMES else 1
     information = [cosh((bot.elo - each.elo) / ELO_PER_LOG_ODDS / 2) ** -2 for each in others]
     most, weights = max(information), {}
     for other, told in zip(others, information, strict=True):
-        nearness = _PULL_OF_FIXED * told / most if other.fixed else (told / most) ** 4
+        nearness = _PULL_OF_FIXED * told / most if other.fixed else (told / most) ** focus
         seconds = (bot.seconds_a_game + other.seconds_a_game) * (1 + other.failures) ** 2
         weights[other.label] = nearness / seconds
     return weights
@@ -116,7 +125,9 @@ class Ladder(Format):
         self._field: dict[str, Contender] = {}
         self._needed: dict[str, float] = {}
         """By label, the games that would make its interval narrow."""
-        self._dealt: dict[Labels, int] = {}
+        self._games_a_table = inf
+        self._dealt: dict[str, dict[Labels, int]] = {}
+        """By label, its tables within the field, with the deals that each has been asked for."""
         self._under_way: list[Pairing] = []
         self._overdue: list[Pairing] = []
         self._ended = 0
@@ -130,7 +141,7 @@ class Ladder(Format):
     @property
     def resting(self) -> bool:
         """Whether no version that is free needs games. It then offers short matches of leaders."""
-        return not self._line()
+        return not self._line(self._free())
 
     def set_field(self, field: Sequence[Contender], dealt: Mapping[Labels, int]) -> None:
         """Lets these play from now on. `dealt` has the deals that each table was ever asked for."""
@@ -142,13 +153,19 @@ class Ladder(Format):
             newcomer.probation = int(bool(known) and not bot.games)
             self._field[bot.label] = replace(known.get(bot.label, newcomer), fixed=bot.fixed)
         self._needed = {label: n for label, n in self._needed.items() if label in self._field}
-        self._dealt = {table: n for table, n in dealt.items() if self._field.keys() >= set(table)}
+        self._dealt = {label: {} for label in self._field}
+        for table in filter(set(self._field).issuperset, dealt):
+            for label in table:
+                self._dealt[label][table] = dealt[table]
 
     def take_ratings(self, groups: Sequence[Group]) -> None:
         """Takes a fit of all the results so far."""
         self._needed = {}
         if not (group := self._main_group(groups)):
             return
+        spread = group.spread / ELO_PER_LOG_ODDS
+        enough = 4 * _SPREAD_OVER_LUCK / spread**2 if spread else inf
+        self._games_a_table = max(enough, _SMALLEST_MATCH)
         rated = [rating for rating in group.ratings if rating.bot in self._field]
         _, margins = group.differences([rating.bot for rating in rated])
         typical = np.sort(margins)[:, len(rated) // 2]  # each one's median margin to the others
@@ -157,7 +174,9 @@ class Ladder(Format):
             bot.elo = rating.value
             # More games would hardly narrow the interval of a bot that won or lost them all.
             needed = 0 if rating.bound else bot.games * (margin / NARROW) ** 2
-            self._needed[bot.label] = min(max(needed, _FEWEST_GAMES), _MOST_GAMES)
+            # Games against versions that have left say less and less about today's field.
+            outdated = max(0, bot.games - self._players * sum(self._dealt[bot.label].values()))
+            self._needed[bot.label] = min(max(needed, _FEWEST_GAMES), _MOST_GAMES + outdated)
 
     def next_anchor(self, anchor: tuple[str, float], groups: Sequence[Group]) -> tuple[str, float]:
         """Chooses the anchor. Call it with a fit around the present one, before `take_ratings`."""
@@ -177,10 +196,11 @@ class Ladder(Format):
     def next_pairings(self) -> Sequence[Pairing]:
         if len(free := self._free()) < self._players:
             return []
-        if line := self._line():
+        if line := self._line(free):
             table = self._table_for(line[0], free)
             games = min(self._field[label].games for label in table) / 4
-            return [self._deal(table, min(max(games, _SMALLEST_MATCH), _LARGEST_MATCH))]
+            most = min(_LARGEST_MATCH, self._games_a_table)
+            return [self._deal(table, min(max(games, _SMALLEST_MATCH), most))]
         leaders = sorted(free, key=lambda each: -each.elo)[:LEADERS]
         return [self._deal(self._table_for(self._rng.choice(leaders), free), _MATCH_AT_REST)]
 
@@ -238,6 +258,11 @@ class Ladder(Format):
     def _median_seconds(self) -> float:
         return median([bot.seconds / bot.games for bot in self._field.values() if bot.games] or [0])
 
+    def _slow(self) -> set[str]:
+        paces = {bot.label: bot.seconds_a_game for bot in self._field.values() if bot.games}
+        limit = _SLOW * median(paces.values() or [0])
+        return {label for label, seconds in paces.items() if seconds > limit}
+
     def _owes(self, bot: Contender) -> bool:
         return bot.owes_until > self._clock
 
@@ -254,8 +279,7 @@ class Ladder(Format):
         """
         bots = self._field.values()
         tables = [each.table for each in self._under_way if each not in self._overdue]
-        limit = _SLOW * median([bot.seconds_a_game for bot in bots if bot.games] or [0])
-        slow = {bot.label for bot in bots if bot.games and bot.seconds_a_game > limit}
+        slow = self._slow()
         single = slow | {bot.label for bot in bots if bot.remote or bot.failures or not bot.games}
         single |= {bot.label for bot in bots if bot.probation or self._owes(bot)}
         busy = single & {label for table in tables for label in table} | self._suspects()
@@ -277,7 +301,7 @@ class Ladder(Format):
 
         return {max(each.table, key=suspicion) for each in self._overdue}
 
-    def _line(self) -> list[Contender]:
+    def _line(self, free: Sequence[Contender]) -> list[Contender]:
         """Lines up the free versions that need games: the new ones, then the least certain.
 
         Games count by the time that they took, and those that owe time come last.
@@ -286,7 +310,7 @@ class Ladder(Format):
         for pairing in self._under_way:
             awaited.update(dict.fromkeys(pairing.table, len(pairing.deals) * self._players))
         places = {}
-        for bot in (each for each in self._free() if each.back_at <= self._ended):
+        for bot in (each for each in free if each.back_at <= self._ended):
             games, needed = bot.games + awaited[bot.label], self._needed.get(bot.label, _MOST_GAMES)
             seconds = games * bot.seconds_a_game
             if games < PROVISIONAL_GAMES and seconds < _SECONDS_OF_PRECEDENCE:
@@ -300,11 +324,13 @@ class Ladder(Format):
         prompt = [each for each in others if not self._owes(each)]
         if len(prompt) >= self._players - 1 and not self._owes(bot):
             others = prompt
-        tables = {table: deals for table, deals in self._dealt.items() if bot.label in table}
-        return choose_table(bot, others, tables, self._players - 1, self._rng)
+        tables = self._dealt[bot.label]
+        return choose_table(bot, others, tables, self._players - 1, self._rng, self._games_a_table)
 
     def _deal(self, table: Labels, games: float) -> Pairing:
-        start = self._dealt.get(table, 0)
-        self._dealt[table] = start + ceil(games / self._players)
-        self._under_way.append(Pairing(table, range(start, self._dealt[table])))
+        start = self._dealt[table[0]].get(table, 0)
+        deals = range(start, start + ceil(games / self._players))
+        for label in table:
+            self._dealt[label][table] = deals.stop
+        self._under_way.append(Pairing(table, deals))
         return self._under_way[-1]

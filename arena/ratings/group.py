@@ -1,7 +1,8 @@
 """Ratings that can be compared with each other, in Elo or in a game's own points."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from math import sqrt
 from typing import Literal
 
@@ -79,13 +80,41 @@ class Ranks:
 class Group:
     """Bots whose ratings compare. Those of different groups do not."""
 
-    def __init__(self, ratings: Sequence[Rating], covariance: Floats, deals: Ints) -> None:
+    def __init__(
+        self, ratings: Sequence[Rating], covariance: Floats, deals: Ints, spread: float = 0
+    ) -> None:
+        self.spread = spread
+        """On a ladder, by how many Elo a typical pairing departs from the ratings, luck aside."""
         self.ratings = tuple(sorted(ratings, key=lambda rating: (-rating.value, rating.bot)))
         self.scale = ratings[0].scale
         self._index = {rating.bot: index for index, rating in enumerate(ratings)}
         self._values = np.array([rating.value for rating in ratings])
         self._covariance = covariance
+        self._variances = covariance.diagonal()
+        """Of all the bots. Those beyond the matrix vary by themselves."""
         self._deals = deals
+
+    def extended(self, ratings: Sequence[Rating], variances: Floats, deals: Ints) -> "Group":
+        """Adds bots whose ratings vary so much around this group's mean, and by themselves."""
+        own = sorted(self.ratings, key=lambda rating: self._index[rating.bot])
+        centred = self._covariance - self._covariance.mean(axis=0)
+        centred -= centred.mean(axis=1, keepdims=True)
+        group = Group([*own, *ratings], centred, np.append(self._deals, deals), self.spread)
+        group._variances = np.append(centred.diagonal(), variances)
+        return group
+
+    def anchored(self, anchor: str, value: float) -> "Group":
+        """Measures every bot from one that is held at that value."""
+        group, ratings = copy(self), []
+        for rating in self.ratings:
+            gap, free = self.difference(rating.bot, anchor), rating.bot != anchor
+            low, high = value + gap.low * free, value + gap.high * free
+            vague = gap.vague and free
+            ratings.append(
+                replace(rating, value=value + gap.value, low=low, high=high, vague=vague)
+            )
+        group.ratings = tuple(ratings)
+        return group
 
     def superiority(self, a: str, b: str) -> float:
         """Gives the probability that a is stronger than b."""
@@ -104,7 +133,7 @@ class Group:
     def differences(self, bots: Sequence[str]) -> tuple[Floats, Floats]:
         """Gives each row's lead over each column, and the margin of its 95% interval."""
         chosen = [self._index[bot] for bot in bots]
-        values, covariance = self._values[chosen], self._covariance[np.ix_(chosen, chosen)]
+        values, covariance = self._values[chosen], self._covariance_of(chosen)
         variances = covariance.diagonal()[:, None] + covariance.diagonal() - 2 * covariance
         critical = np.array([student.critical_value(int(deals)) for deals in self._deals[chosen]])
         margins = np.maximum(critical[:, None], critical) * self.scale.standard_error(variances)
@@ -128,7 +157,7 @@ class Group:
     def _chances_first(self, bots: Sequence[str]) -> list[float]:
         """Draws ratings from their t distribution, always with the same random numbers."""
         chosen, rng = [self._index[bot] for bot in bots], np.random.default_rng(0)
-        spreads, axes = np.linalg.eigh(self._covariance[np.ix_(chosen, chosen)])
+        spreads, axes = np.linalg.eigh(self._covariance_of(chosen))
         root = axes * np.sqrt(spreads.clip(0)) @ axes.T
         degrees = int(self._deals[chosen].min())
         noise = rng.standard_normal((_DRAWS // 2, len(bots))) @ root
@@ -138,10 +167,17 @@ class Group:
         chances: list[float] = (first / first.sum(axis=1, keepdims=True)).mean(axis=0).tolist()
         return chances
 
+    def _covariance_of(self, chosen: Sequence[int]) -> Floats:
+        covariance, indices = np.diag(self._variances[chosen]), np.array(chosen)
+        joint = indices < len(self._covariance)
+        covariance[np.ix_(joint, joint)] = self._covariance[np.ix_(indices[joint], indices[joint])]
+        return covariance
+
     def _compare(self, a: str, b: str) -> tuple[float, float, int]:
         """Gives the difference, its standard error and its degrees of freedom."""
         i, j = sorted((self._index[a], self._index[b]))
-        variance = self._covariance[i, i] + self._covariance[j, j] - 2 * self._covariance[i, j]
+        shared = self._covariance[i, j] if j < len(self._covariance) else 0
+        variance = self._variances[i] + self._variances[j] - 2 * shared
         gap = self._values[self._index[a]] - self._values[self._index[b]]
         deals = min(self._deals[i], self._deals[j])
         return float(gap), float(self.scale.standard_error(variance)), int(deals)

@@ -1,7 +1,7 @@
 """The Bradley-Terry model: strengths in log-odds, and their covariance with deals as samples."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
@@ -25,7 +25,7 @@ class Stack:
     products: Floats
     """Products of points, by pair and pair."""
     weights: Floats
-    """Of each deal of a table."""
+    """Of each deal, by pair."""
 
     @classmethod
     def of(cls, tables: Sequence[TableSums], index: Mapping[str, int], alike: bool) -> Self:
@@ -38,7 +38,11 @@ class Stack:
         seats = np.array([[index[bot] for bot in table.bots] for table in tables])
         deals = np.array([table.deals for table in tables], float)
         weights = 1 / deals / np.mean(1 / deals) if alike else np.ones(len(tables))
-        return cls(seats, deals, totals, products, weights)
+        return cls(seats, deals, totals, products, weights[:, None])
+
+    def weighted(self, weights: Floats) -> Self:
+        """Gives each game between a row and a column that weight."""
+        return replace(self, weights=weights[self.pairs()])
 
     @property
     def players(self) -> int:
@@ -55,7 +59,7 @@ def points_between(stacks: Sequence[Stack], bots: int) -> Floats:
     points = np.zeros((bots, bots))
     for stack in stacks:
         first, second = stack.pairs()
-        weights, games = stack.weights[:, None], stack.deals[:, None] * stack.players
+        weights, games = stack.weights, stack.deals[:, None] * stack.players
         np.add.at(points, (first, second), weights * stack.totals)
         np.add.at(points, (second, first), weights * (games - stack.totals))
     np.fill_diagonal(points, 0)
@@ -76,16 +80,16 @@ class Model:
     prior_draws: float = 1
     """The prior: so many drawn games for each bot, shared out among its opponents."""
 
-    def strengths(self) -> Floats:
+    def strengths(self, guess: Floats | None = None) -> Floats:
         """Solve the equations by Newton's method."""
         won, lost = self._results()
-        strengths = np.zeros(len(self.points))
+        strengths = np.zeros(len(self.points)) if guess is None else guess.copy()
         for _ in range(500):
-            chance = _chances(strengths)
+            chance = chances(strengths)
             surplus = (won * chance.T - lost * chance).sum(axis=1)
             if np.abs(surplus).max() < 1e-8:
                 return strengths
-            step = np.linalg.solve(self._slope((won + lost) * chance * chance.T), surplus)
+            step = np.linalg.solve(self.slope((won + lost) * chance * chance.T), surplus)
             if np.abs(step).max() < 1e-7:
                 return strengths + step
             # The logistic curve is flat far out, where a full step would overshoot.
@@ -93,21 +97,31 @@ class Model:
             strengths += step / max(1, stride[self.rated_by].max())
         raise ArithmeticError("the ratings did not converge")
 
-    def covariance(self, strengths: Floats, stacks: Sequence[Stack]) -> Floats:
-        """The sandwich estimate, whose middle is how much the scores vary from deal to deal."""
-        chance = _chances(strengths)
+    def covariance(
+        self, strengths: Floats, stacks: Sequence[Stack], between: Floats | float = 0
+    ) -> Floats:
+        """The sandwich estimate, whose middle is how much the scores vary from deal to deal.
+
+        `between` is any further variance in the points between a row and a column.
+        """
+        chance = chances(strengths)
         # A prior draw varies as half a win and half a loss, which keeps a sweep's interval wide.
-        prior = self._prior() * (chance**2 + chance.T**2) / 2
-        middle = np.diag(prior.sum(axis=1)) - prior * self.rated_by.T
+        middle = self.scatter(self._prior() * (chance**2 + chance.T**2) / 2 + between)
         for stack in stacks:
             signs = self._signs(stack)
             tables = np.bincount(stack.seats[signs.any(axis=2)], minlength=len(strengths))
             scatter = _observed_scatter(stack, chance) + _prior_scatter(stack, chance, tables)
-            by_seat = stack.weights[:, None, None] ** 2 * signs @ scatter @ signs.transpose(0, 2, 1)
+            signs *= stack.weights[:, None, :]
+            by_seat = signs @ scatter @ signs.transpose(0, 2, 1)
             np.add.at(middle, (stack.seats[:, :, None], stack.seats[:, None, :]), by_seat)
         won, lost = self._results()
-        bread = np.linalg.inv(self._slope((won + lost) * chance * chance.T))
+        bread = np.linalg.inv(self.slope((won + lost) * chance * chance.T))
         return np.asarray(bread @ middle @ bread.T)
+
+    def scatter(self, variances: Floats) -> Floats:
+        """The covariance of the equations, if each pairing's points vary by themselves so much."""
+        variances = variances * self.rated_by
+        return np.asarray(np.diag(variances.sum(axis=1)) - variances * self.rated_by.T)
 
     def samples(self, stacks: Sequence[Stack]) -> Ints:
         """The number of deals behind each bot's rating."""
@@ -125,7 +139,7 @@ class Model:
         half = self._prior() / 2
         return self.points * self.rated_by + half, self.points.T * self.rated_by + half
 
-    def _slope(self, information: Floats) -> Floats:
+    def slope(self, information: Floats) -> Floats:
         """How each bot's predicted score changes with each strength."""
         # The excess keeps it invertible when a cluster hangs on games of almost no information.
         slope: Floats = np.diag(information.sum(axis=1) * (1 + 1e-13)) - information
@@ -170,6 +184,6 @@ def _gaps(values: Floats) -> Floats:
     return values[:, None] - values[None, :]
 
 
-def _chances(strengths: Floats) -> Floats:
+def chances(strengths: Floats) -> Floats:
     """The score that each row expects from a game against each column."""
     return np.exp(-np.logaddexp(0, -_gaps(strengths)))

@@ -1,6 +1,7 @@
 """Ranks the bots of one tournament, or of all that were played under the same conditions."""
 
 import json
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
@@ -11,9 +12,10 @@ from operator import add
 
 from arena.engine.conditions import Conditions
 from arena.ratings.anchoring import PROVISIONAL_GAMES
+from arena.ratings.archive import rate_ladder
 from arena.ratings.bracket import Tie, bracket, rounds_reached
 from arena.ratings.cut import Cut, cut_below
-from arena.ratings.fit import rate
+from arena.ratings.fit import Surprise, expected_score, rate, surprises
 from arena.ratings.group import Group, Ranks, Rating
 from arena.ratings.sums import TableSums, merge_repeats
 from arena.store.bots import Version, all_versions
@@ -28,6 +30,9 @@ from arena.store.tallies import (
     tallies_of,
 )
 from arena.store.tournaments import Table, Tournament, all_tournaments, json_columns, tables_of
+
+_MOST_COMPARED = 1000
+"""A longer list, which only a ladder's old versions make, has no ranges of ranks."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,8 @@ class Leaderboard:
     """Entrants that have no standing. Outside a knockout, their tables are left out too."""
     repeats: int = 0
     """Under a book, how many games were the same as another. They narrow no interval."""
+    surprises: Sequence[Surprise] = ()
+    """The pairings of its bots that clearly differ from what the ratings predict, largest first."""
 
     @property
     def conditions(self) -> Conditions:
@@ -116,6 +123,20 @@ class Leaderboard:
         return {
             pair: Meeting(n, points[pair] / n, scores[pair] / n if self.scored else None)
             for pair, n in games.items()
+        }
+
+    def expected(self, bot: str, opponent: str) -> float | None:
+        """Gives the score that their Elos predict, if both have one that is more than a bound."""
+        one, other = self._firm.get(bot), self._firm.get(opponent)
+        if not (one and other and one.group == other.group):
+            return None
+        return expected_score(one.rating.value - other.rating.value)
+
+    @cached_property
+    def _firm(self) -> Mapping[str, Standing]:
+        rows = () if self.scored or self.bracket else self.standings
+        return {
+            row.version.label: row for row in rows if not (row.rating.bound or row.rating.vague)
         }
 
 
@@ -177,8 +198,12 @@ class Fit:
 
     @cached_property
     def groups(self) -> list[Group]:
-        alike = self._tournaments[0].plan.settle is not None
-        return rate(self._sums, self._anchor, alike)
+        if not self._ladders:
+            return rate(self._sums, self._anchor, self._tournaments[0].plan.settle is not None)
+        field = {label for label in self._latest if not self._played[label].retired}
+        field |= {anchor[0]} if (anchor := self._ladders[-1].anchor) else set()
+        old = sorted(self._played.keys() - field, key=lambda label: -self._played[label].id)
+        return rate_ladder(self._sums, self._anchor, field, old)
 
     @cached_property
     def every_version(self) -> Leaderboard:
@@ -187,9 +212,23 @@ class Fit:
     @cached_property
     def latest(self) -> Leaderboard:
         """Lists each bot's latest version to have played. The others count in the fit."""
+        return self._board(self._latest)
+
+    @cached_property
+    def _latest(self) -> set[str]:
         # Release 1.0 let a draft into a tournament, but it is no bot's latest version.
-        latest = {each.name: each.label for each in self._played.values() if each.number}
-        return self._board(set(latest.values()))
+        return set(
+            {each.name: each.label for each in self._played.values() if each.number}.values()
+        )
+
+    @cached_property
+    def _surprises(self) -> list[Surprise]:
+        first = self._tournaments[0]
+        if first.conditions.rated_by == "scores" or first.traits.bracket:
+            return []
+        # A ladder's old versions would only raise the bar for those that play.
+        tables = [t for t in self._sums if not self._ladders or self._latest.issuperset(t.bots)]
+        return surprises(tables, self.groups)
 
     def _board(self, listed: Set[str]) -> Leaderboard:
         groups = self._groups_of(listed)
@@ -201,6 +240,7 @@ class Fit:
         board = Leaderboard(
             *(self._tournaments, standings, unplayed, self._faults),
             *([group for group, _ in groups], self._tables, self._disqualified, self._repeats),
+            surprises=[each for each in self._surprises if {each.bot, each.opponent} <= listed],
         )
         return _by_round(board) if board.bracket else board
 
@@ -220,12 +260,13 @@ class Fit:
     ) -> Iterator[Standing]:
         """Ranks a group, whose bots get chances only if there are at least the `fewest`."""
         ranked = {r.bot: r.value for r in ratings if not self._played[r.bot].reference}
-        compared = ranked and len(ratings) >= fewest
+        compared = ranked and fewest <= len(ratings) <= _MOST_COMPARED
+        ascending = sorted(ranked.values())
         ranks = dict(zip(ranked, group.ranks(list(ranked)), strict=True)) if compared else {}
         for rating, below in zip_longest(ratings, ratings[1:]):
             version, possible = self._played[rating.bot], ranks.get(rating.bot)
             tally = self._tallies[version.id]
-            above = sum(other > rating.value for other in ranked.values())
+            above = len(ascending) - bisect_right(ascending, rating.value)
             rank = 1 + above if rating.bot in ranked else None
             chance = group.superiority(rating.bot, below.bot) if below else None
             few = bool(self._ladders) and tally.games < PROVISIONAL_GAMES

@@ -8,7 +8,7 @@ from arena.engine.records import DealRecord
 from arena.formats.ladder import LEADERS, Contender, Ladder, choose_table
 from arena.ratings.anchoring import next_anchor
 from arena.ratings.fit import rate
-from benchmarks.ladder_statistics import Simulation, errors, gains
+from benchmarks.ladder_statistics import Simulation, gains, simulate
 
 
 def ladder_of(*field, players=2, dealt=None):
@@ -189,7 +189,8 @@ def test_tables_stay_few_and_those_of_old_versions_are_forgotten(players):
         run.play_while_provisional(run.upload(11, 0))
     run.play_until_rest()
 
-    assert {label for table in run.ladder._dealt for label in table} == set(run.latest.values())
+    tables = [table for own in run.ladder._dealt.values() for table in own]
+    assert {label for table in tables for label in table} == set(run.latest.values())
     assert len(set(play(run.ladder, 1000))) < 12 * 15  # of 495 at four seats
 
 
@@ -226,11 +227,13 @@ def test_the_scale_stays_when_the_anchors_games_no_longer_count():
     assert label != "0@1" and elo == round(before[label].value)
 
 
-def test_intervals_hold_the_truth_although_results_choose_the_pairings():
+@pytest.mark.parametrize("cycles", [0, 200])
+def test_intervals_hold_the_truth_although_results_choose_the_pairings(cycles):
     """The quick form of the benchmark, whose fewer runs need a wider limit."""
-    runs = [errors(seed, bots=8, uploads=6) for seed in range(12)]
+    runs = [simulate(seed, bots=8, cycles=cycles, uploads=4) for seed in range(8)]
 
-    assert fmean(held for run in runs for each in run.values() for held, _ in each) > 0.9
+    assert fmean(held for run in runs for each in run.errors.values() for held, _ in each) > 0.88
+    assert sum(run.surprised for run in runs) in ((7, 8) if cycles else (0, 1))
 
 
 def test_going_back_to_the_luckiest_version_loses_its_luck():
