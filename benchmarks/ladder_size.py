@@ -80,7 +80,10 @@ def main() -> None:
                     "WHERE id = :id",
                     (tournaments.sums_columns(t) | {"id": n} for n, t in enumerate(tables, 1)),
                 )
-                store.sql("INSERT INTO tallies SELECT ?, id, 0, 1600, 800, 0, 0, 0, 0 FROM versions", ladder)
+                store.sql(
+                    "INSERT INTO tallies SELECT ?, id, 0, 1600, 800, 0, 0, 0, 0 FROM versions",
+                    ladder,
+                )
             began = time.process_time()
             fit = Fit(store, [tournaments.find_tournament(store, ladder)], None)
             for part in "groups", "latest", "every_version":

@@ -21,7 +21,7 @@ provisional, and goes back to the one whose rating was highest. Its mean gain mu
 import argparse
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, count, product
@@ -36,6 +36,7 @@ from arena.formats.ladder import Contender, Ladder
 from arena.ratings.anchoring import PROVISIONAL_GAMES
 from arena.ratings.fit import ELO_PER_LOG_ODDS, MEAN_ELO, rate, surprises
 from arena.ratings.group import Group, Rating
+from arena.ratings.links import Floats
 from arena.ratings.model import Model
 from arena.ratings.sums import TableSums
 
@@ -90,14 +91,15 @@ class Simulation:
     def play_until_rest(self) -> None:
         self.play_until(lambda: self.ladder.resting)
 
+    def leads(self, bots: Sequence[str]) -> Floats:
+        """Gives by how many Elo each row is truly ahead in its games against each column."""
+        elos, angles = np.array([(self.elos[bot], self._angles[bot]) for bot in bots]).T
+        return np.asarray(elos[:, None] - elos + self._cycles * np.sin(angles - angles[:, None]))
+
     def truth(self) -> dict[str, float]:
         field = self._field()
-        elos, angles = (
-            np.array([each[bot] for bot in field]) for each in (self.elos, self._angles)
-        )
-        gaps = elos[:, None] - elos + self._cycles * np.sin(angles - angles[:, None])
         others = ~np.eye(len(field), dtype=bool)
-        chances = others / (1 + np.exp(-gaps / ELO_PER_LOG_ODDS))
+        chances = others / (1 + np.exp(-self.leads(field) / ELO_PER_LOG_ODDS))
         model = Model(chances, others, [field.index(self.anchor[0])], prior_draws=0)
         fitted = model.strengths() * ELO_PER_LOG_ODDS
         fitted += self.anchor[1] - fitted[field.index(self.anchor[0])]
@@ -127,10 +129,7 @@ class Simulation:
     def _play(self, pairing: Pairing) -> None:
         """Adds Gumbel noise to each strength, so that every pair's chances are Elo's."""
         table, deals = pairing.table, len(pairing.deals)
-        elos, angles = (
-            np.array([each[bot] for bot in table]) for each in (self.elos, self._angles)
-        )
-        elos += self._cycles / 2 * np.sin(angles - angles[:, None]).sum(axis=1)
+        elos = self.leads(table).mean(axis=1)
         form = elos / ELO_PER_LOG_ODDS + self.rng.gumbel(size=(deals, len(table), len(table)))
         pairs = combinations(range(len(table)), 2)
         points = np.array([2 * (form[..., a] > form[..., b]).sum(axis=1) for a, b in pairs])

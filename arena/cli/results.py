@@ -12,6 +12,8 @@ from arena.cli.terminal import Form, percent, rank_cell, show, show_table, tell
 from arena.competitions.results import PARTS
 from arena.competitions.snapshot import open_snapshot
 from arena.errors import call
+from arena.standings.columns import spell_rating
+from arena.standings.leaderboard import Leaderboard
 from arena.standings.notices import caveats, describe
 from arena.text import counted
 
@@ -106,21 +108,22 @@ def results(contest: Arena, part: str | None, form: Form | None, **flags: Any) -
             if part == "faults" and not board.faults:
                 show("No bot forfeited a game.")
             if part == "counts":
-                _show_counts([row for row in rows if row.tournament == board.tournaments[0].id])
+                _show_counts(board, [r for r in rows if r.tournament == board.tournaments[0].id])
             else:
                 _SHOW[str(part)](board)
 
 
-def _show_counts(rows: list[CountRow]) -> None:
+def _show_counts(board: Leaderboard, rows: list[CountRow]) -> None:
     """Gives each bot a line, and each count a column."""
     if not rows:
         show("No bot counted anything.")
         return
     names, lines = sorted({row.count for row in rows}), []
+    rated = {(each.version.name, each.version.number): each.rating for each in board.standings}
     for (bot, version), own in groupby(rows, lambda row: (row.bot, row.version)):
         counts = {row.count: row for row in own}
         first = next(iter(counts.values()))
-        elo = "" if first.elo is None else round(first.elo)
+        elo = "" if first.elo is None else spell_rating(rated[bot, version])
         cells = [_count_cell(counts[name]) if name in counts else "" for name in names]
         label = f"{bot}@{version}" if version else bot
         lines.append([label, elo, percent(first.score), f"{first.games:,}", *cells])

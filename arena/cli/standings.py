@@ -12,7 +12,7 @@ from arena.ratings.anchoring import PROVISIONAL_GAMES
 from arena.ratings.bracket import Tie
 from arena.standings.columns import Column, columns
 from arena.standings.leaderboard import Leaderboard, Standing
-from arena.standings.notices import apart, caveats, conclusion, describe, restarts
+from arena.standings.notices import apart, caveats, conclusion, describe, restarts, surprising
 from arena.text import counted
 
 
@@ -67,6 +67,8 @@ def show_standings(board: Leaderboard) -> None:
         show("An Elo with > or < is only a bound from a clean sweep; go by the rank.")
     if any(each.provisional for each in board.standings):
         show(f"A rating marked ? is provisional: it rests on fewer than {PROVISIONAL_GAMES} games.")
+    if sentence := surprising(board):
+        show(sentence)
 
 
 def show_crosstable(board: Leaderboard) -> None:
@@ -74,17 +76,15 @@ def show_crosstable(board: Leaderboard) -> None:
     labels = [standing.version.label for standing in board.standings]
     meetings = board.crosstable
     room = shutil.get_terminal_size((100, 24)).columns - max(map(len, labels), default=0) - 6
-    width = max(5, room // (9 if board.scored else 5))
+    width = max(5, room // (9 if board.scored else 6 if board.surprises else 5))
 
     def cell(bot: str, opponent: str) -> str:
         meeting = meetings.get((bot, opponent))
         if not meeting:
             return "-" if bot == opponent else ""
-        return (
-            f"{meeting.score * 100:.0f}"
-            if meeting.mean_score is None
-            else f"{meeting.mean_score:.3g}"
-        )
+        if meeting.mean_score is not None:
+            return f"{meeting.mean_score:.3g}"
+        return f"{'*' if board.surprise(bot, opponent) else ''}{meeting.score * 100:.0f}"
 
     show(f"{'Mean score' if board.scored else 'Score in percent'} of each row against each column:")
     for start in range(0, len(labels), width):
@@ -93,6 +93,8 @@ def show_crosstable(board: Leaderboard) -> None:
             [">", "Bot", *(f">{start + n:3}" for n in range(1, len(block) + 1))],
             ([n, bot, *(cell(bot, other) for other in block)] for n, bot in enumerate(labels, 1)),
         )
+    if board.surprises:
+        show("A score marked * clearly differs from what the ratings predict.")
 
 
 def show_seats(board: Leaderboard) -> None:

@@ -109,7 +109,8 @@ def _part(board: Leaderboard, show: str) -> Iterator[CrosstableRow | SeatRow | F
     if show == "crosstable":
         for (bot, opponent), met in sorted(board.crosstable.items()):
             scores = round(met.score, 4), rounded(met.mean_score, 6)
-            yield CrosstableRow(*where, *bots[bot], *bots[opponent], met.games, *scores)
+            forecast = rounded(board.expected(bot, opponent), 4), board.surprise(bot, opponent)
+            yield CrosstableRow(*where, *bots[bot], *bots[opponent], met.games, *scores, *forecast)
     elif show == "seats":
         for each in board.standings:
             for seat, score in enumerate(each.tally.seat_scores):

@@ -9,6 +9,7 @@ from functools import cached_property, reduce
 from itertools import permutations, zip_longest
 from math import ceil
 from operator import add
+from typing import Literal
 
 from arena.engine.conditions import Conditions
 from arena.ratings.anchoring import PROVISIONAL_GAMES
@@ -131,6 +132,16 @@ class Leaderboard:
         if not (one and other and one.group == other.group):
             return None
         return expected_score(one.rating.value - other.rating.value)
+
+    def surprise(self, bot: str, opponent: str) -> Literal["better", "worse"] | None:
+        """Says how a bot has done against an opponent, if that was a surprise."""
+        if (bot, opponent) in self._surprising:
+            return "better"
+        return "worse" if (opponent, bot) in self._surprising else None
+
+    @cached_property
+    def _surprising(self) -> Set[tuple[str, str]]:
+        return {(each.bot, each.opponent) for each in self.surprises}
 
     @cached_property
     def _firm(self) -> Mapping[str, Standing]:

@@ -14,6 +14,7 @@ from arena.text import counted, listed
 Verdict = Literal["settled", "too_close", "undecided"]
 
 SAFE_SEED_LENGTH = 20
+_SURPRISES_NAMED = 3
 
 
 def describe(conditions: Conditions) -> str:
@@ -83,6 +84,19 @@ def caveats(board: Leaderboard) -> list[str]:
     if remote and not all(each.plan.fresh_deals for each in board.tournaments):
         found.append(f"A remote bot can remember a deal from another seat: {', '.join(remote)}.")
     return found
+
+
+def surprising(board: Leaderboard) -> str | None:
+    """Names the pairings that differ most from what the ratings predict, if any clearly do."""
+    if not board.surprises:
+        return None
+    named = "; ".join(
+        f"{each.bot} scored {each.score:.0%} against {each.opponent} (expected {each.expected:.0%})"
+        for each in board.surprises[:_SURPRISES_NAMED]
+    )
+    more = len(board.surprises) - _SURPRISES_NAMED
+    rest = f"; and {more:,} more" if more > 0 else ""
+    return f"The ratings mislead about {counted(len(board.surprises), 'pairing')}: {named}{rest}."
 
 
 def restarts(board: Leaderboard) -> list[str]:

@@ -105,6 +105,7 @@ _environment.filters.update(
     table_sizes=table_sizes,
     describe=notices.describe,
     caveats=notices.caveats,
+    surprising=notices.surprising,
     restarts=notices.restarts,
     winners=notices.winners,
     conclusion=notices.conclusion,

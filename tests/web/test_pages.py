@@ -127,7 +127,9 @@ def test_a_bot_across_its_versions(page, server, store):
         for label in ("ada@2", "ada@1")
     ]
     tally = own["ada@2"].tally
-    assert opponents == [["žofka@1", f"{tally.score:.1%}", "", "6"]]
+    expected = usual_cobweb(store).expected("ada@2", "žofka@1")
+    expected = "\N{EN DASH}" if expected is None else f"{expected:.1%}"
+    assert opponents == [["žofka@1", f"{tally.score:.1%}", expected, "", "6"]]
     assert seats[0] == ["ada@2", *(f"{score:.1%}" for score in tally.seat_scores), "2 ms"]
 
     page.goto(f"{server.url}bot-kite.html")
