@@ -89,12 +89,8 @@ def main() -> None:
             for part in "groups", "latest", "every_version":
                 getattr(fit, part)
                 print(f"Up to {part}: {time.process_time() - began:.1f} s")
-    centre = np.mean([r.value - elos[r.bot] for r in fit.groups[0].ratings])
     held = np.mean([r.low <= elos[r.bot] <= r.high for r in fit.groups[0].ratings])
-    print(
-        f"{len(tables):,} tables. {held:.1%} of the intervals hold the version's own strength.",
-        centre,
-    )
+    print(f"{len(tables):,} tables. {held:.1%} of the intervals hold the version's own strength.")
 
 
 if __name__ == "__main__":

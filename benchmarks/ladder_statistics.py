@@ -146,7 +146,7 @@ class Findings:
     errors: dict[str, list[tuple[bool, float]]]
     """By the moment of judging: whether each interval held the truth, and its rating's error."""
     games_to_place: list[int]
-    """Those of each new version, when it was first within 50 Elo either way. Only without cycles."""
+    """Those of each new version, when first within 50 Elo either way. Only without cycles."""
     surprised: bool
 
 

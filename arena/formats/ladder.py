@@ -100,7 +100,7 @@ def choose_table(
 def _weights(bot: Contender, others: Sequence[Contender]) -> dict[str, float]:
     """Weighs each opponent by what a second of games against it would tell.
 
-    Neighbours place a new version soonest. After that it meets the whole field, as in a round robin.
+    Neighbours place a new version soonest. Then it meets the whole field, as in a round robin.
     """
     focus = 4 if bot.games < PROVISIONAL_GAMES else 1
     information = [cosh((bot.elo - each.elo) / ELO_PER_LOG_ODDS / 2) ** -2 for each in others]

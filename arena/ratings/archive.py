@@ -72,7 +72,7 @@ def _with_the_others(group: Group, tables: Sequence[TableSums]) -> Group:
 
 
 def _solve(pairs: Pairs, strengths: Floats, free: Mask, spread: float) -> tuple[Floats, Floats]:
-    """Fits the free bots by Newton's method, and gives the strengths and the information on each."""
+    """Fits the free bots by Newton's method. Gives the strengths, and the information on each."""
     bots = len(strengths)
     # The prior: one drawn game for each bot, shared out among its opponents.
     share = free / np.bincount(np.append(pairs.first, pairs.second), minlength=bots).clip(1)

@@ -1,7 +1,7 @@
 """Bots that beat each other in circles: how far pairings depart from the ratings, and what follows.
 
-Bots are indices here, and strengths are log-odds. Each pairing has a lean of its own, which is added
-to the gap between its strengths. The spread is the standard deviation of those leans.
+Bots are indices here, and strengths are log-odds. Each pairing has a lean of its own, which is
+added to the gap between its strengths. The spread is the standard deviation of those leans.
 """
 
 from collections.abc import Sequence

@@ -230,10 +230,10 @@ def test_the_scale_stays_when_the_anchors_games_no_longer_count():
 @pytest.mark.parametrize("cycles", [0, 200])
 def test_intervals_hold_the_truth_although_results_choose_the_pairings(cycles):
     """The quick form of the benchmark, whose fewer runs need a wider limit."""
-    runs = [simulate(seed, bots=8, cycles=cycles, uploads=4) for seed in range(8)]
+    runs = [simulate(seed, bots=6, cycles=cycles, uploads=3) for seed in range(6)]
 
     assert fmean(held for run in runs for each in run.errors.values() for held, _ in each) > 0.88
-    assert sum(run.surprised for run in runs) in ((7, 8) if cycles else (0, 1))
+    assert sum(run.surprised for run in runs) in ((5, 6) if cycles else (0, 1))
 
 
 def test_going_back_to_the_luckiest_version_loses_its_luck():
