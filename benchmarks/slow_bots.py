@@ -1,12 +1,21 @@
-"""How many ladder games the other bots keep when one bot is as slow as the rules allow.
+"""How much of the ladder the other bots keep when one bot is as slow as the rules allow.
 
-    python -m benchmarks.slow_bots [--jobs N] [--seconds S] [CASE]...
+    python -m benchmarks.slow_bots [--jobs N] [--seconds S] [--rating] [CASE]...
 
 A real ladder plays Cobweb among 12 quick bots, in the sandbox. They never rest, as they would once
-their ratings are certain. Once all have played, their games are counted for so many seconds. Then
-each slow bot in turn enters, and the games without it are counted for as long. It is then
-disqualified, and the time until its last process has gone is taken. At the end the quick bots are
-counted alone again, and the yardstick is the mean of both counts.
+their ratings are certain. Each slow bot in turn enters, and the games without it are measured for
+so many seconds: from its entry, or for one that begins quick, from when it turns slow. It is then
+disqualified, and the time until its last process has gone is taken. The yardstick is the quick bots
+alone, for a quarter as long before and after each case.
+
+The count of games drifts with the machine's speed, so the target is set on the time that workers
+spent on those games' moves, which starts and waits do not count in. The others must keep 90% of it.
+A slow bot could still take from them by using the processor, so its share of that is given too.
+
+All bots move at random, so a slow bot has gained rating if it scores clearly more than half. Few of
+its games end while it gives way. So with `--rating`, it has one opponent and the ladder to itself,
+and only its games after it has turned slow count. `stalls` is slow whenever it is behind, which
+would pay if games that were cut short were dropped. This exits 1 on a miss.
 """
 
 import argparse
@@ -14,20 +23,22 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
 
+import numpy as np
 import psutil
 
 from arena import Arena
+from arena.ratings.links import Floats
 from arena.runtime.entrant import Capabilities
 from arena.store.bots import Version, add_version
 from arena.store.database import Store, open_store
 from arena.submissions.build import take_in
 
-OTHERS = 12
+OTHERS, QUICK_SECONDS = 12, 6
 BOT = """
 import os, time
 from arena.sdk import Bot
@@ -65,9 +76,23 @@ time.sleep(20)
 """,
     "turns": """
     def act(self, turn):
-        if time.time() > ENTERED + 5:
-            time.sleep(0.8)
+        until = time.monotonic() + 0.8 * (time.time() > TURNS_AT)
+        while time.monotonic() < until:
+            pass
         return turn.rng.choice(turn.legal)
+""",
+    "stalls": """
+    def act(self, turn):
+        caught = [len(catch.known) for catch in turn.view.catches]
+        if time.time() > TURNS_AT and caught[turn.seat] < max(caught):
+            time.sleep(0.004)
+        return turn.rng.choice(turn.legal)
+""",
+    "relapses": """
+    def game_over(self, ending):
+        if time.time() > TURNS_AT:
+            os._exit(0)
+time.sleep(20 * (time.time() > TURNS_AT))
 """,
     "dawdles": """
     def act(self, turn):
@@ -90,17 +115,35 @@ play_ladder(context_of(Arena(sys.argv[1]), flags | {"jobs": int(sys.argv[2])}), 
 """
 
 
+@dataclass
+class Trial:
+    rates: Floats
+    core: float
+    gone: float
+
+
 def enter(store: Store, name: str, more: str = "") -> Version:
     (path := store.folder.parent / f"{name}.py").write_text(
-        f"ENTERED = {time.time()}  # {name}{BOT}{more}"
+        f"TURNS_AT = {time.time() + QUICK_SECONDS}  # {name}{BOT}{more}"
     )
     return add_version(store, name, take_in(path, store.files), Capabilities())[0]
 
 
-def games_without(store: Store, version: int) -> int:
-    query = """SELECT (SELECT count(*) FROM games) - total(games) FROM tallies
-        WHERE version_id = ?"""
-    return int(store.sql(query, version).fetchone()[0])
+def played_without(store: Store, version: int, after: int, until: int) -> tuple[int, float]:
+    """Gives the number of those games by id that lacked a version, and their moves' seconds."""
+    query = """SELECT count(*), total(seconds) FROM (SELECT total(seconds) AS seconds FROM seats
+        WHERE game_id > ? AND game_id <= ? GROUP BY game_id HAVING NOT max(version_id = ?))"""
+    games, seconds = store.sql(query, after, until, version).fetchone()
+    return games, seconds
+
+
+def next_record(store: Store) -> tuple[int, float]:
+    """Waits for a match to end, so that none is cut. Gives the last game's id and the time."""
+    query = "SELECT max(id) FROM games"
+    (before,) = store.sql(query).fetchone()
+    while (last := store.sql(query).fetchone()[0]) == before:
+        time.sleep(0.02)
+    return last, time.monotonic()
 
 
 def all_have_played(store: Store) -> bool:
@@ -109,56 +152,108 @@ def all_have_played(store: Store) -> bool:
     return bool(store.sql(query).fetchone()[0] == OTHERS)
 
 
-def is_running(ladder: psutil.Process, version: Version) -> bool:
+def processes_of(ladder: psutil.Process, version: Version) -> dict[int, float]:
+    """Gives their processor time, by id."""
+    found = {}
     for process in ladder.children(recursive=True):
         with suppress(psutil.Error):
             if version.program.files in " ".join(process.cmdline()):
-                return True
-    return False
+                found[process.pid] = sum(process.cpu_times()[:2])
+    return found
 
 
-def games_within(store: Store, seconds: float, without: int = 0) -> int:
-    before = games_without(store, without)
-    time.sleep(seconds)
-    return games_without(store, without) - before
+def rates(store: Store, seconds: float, change: Callable[[], int] = int) -> Floats:
+    """Gives the games and their moves' time a second. `change` gives a version to leave out."""
+    first, began = next_record(store)
+    without = change()
+    time.sleep(max(0, began + seconds - time.monotonic()))
+    last, ended = next_record(store)
+    return np.array(played_without(store, without, first, last)) / (ended - began)
 
 
-def measure(store: Store, ladder: psutil.Process, cases: Sequence[str], seconds: float) -> None:
+def try_case(store: Store, ladder: psutil.Process, case: str, seconds: float) -> Trial:
+    slow, before = None, {}
+    if "TURNS_AT" in CASES[case]:
+        slow = enter(store, case, CASES[case])
+        time.sleep(QUICK_SECONDS - 1)
+        before = processes_of(ladder, slow)
+    used = dict(before)
+
+    def watch() -> int:
+        nonlocal slow
+        slow, until = slow or enter(store, case, CASES[case]), time.monotonic() + seconds - 2
+        while time.monotonic() < until:
+            time.sleep(2)
+            used.update(processes_of(ladder, slow))
+        return slow.id
+
+    kept = rates(store, seconds, watch)
+    assert slow
+    began = time.monotonic()
+    Arena(store.folder).disqualify(case)
+    while processes_of(ladder, slow):
+        time.sleep(0.05)
+    share = (sum(used.values()) - sum(before.values())) / seconds
+    return Trial(kept, share, time.monotonic() - began)
+
+
+def measure(store: Store, ladder: psutil.Process, cases: Sequence[str], seconds: float) -> bool:
     while not all_have_played(store):
         assert ladder.status() != psutil.STATUS_ZOMBIE
         time.sleep(0.2)
-    alone, kept = [games_within(store, seconds)], {}
+    print("| Slow bot | Time kept | Games kept | Its use of a core | Gone after |")
+    alone, met = [rates(store, seconds / 4)], True
     for case in cases:
-        slow = enter(store, case, CASES[case])
-        games = games_within(store, seconds, without=slow.id)
-        began = time.monotonic()
-        Arena(store.folder).disqualify(case)
-        while is_running(ladder, slow):
-            time.sleep(0.05)
-        kept[case] = games, time.monotonic() - began
-        print(f"{case}: {games:,} games", file=sys.stderr)
-    alone.append(games_within(store, seconds))
-    print("| Slow bot | The others' games | Kept | Gone after |\n|---|---|---|---|")
-    print(f"| none | {alone[0]:,} and {alone[1]:,} | | |")
-    for case, (games, gone) in kept.items():
-        print(f"| {case} | {games:,} | {games / fmean(alone):.0%} | {gone:.1f} s |", flush=True)
+        trial = try_case(store, ladder, case, seconds)
+        alone.append(rates(store, seconds / 4))
+        games, kept = trial.rates / np.mean(alone[-2:], axis=0)
+        figures = f"{kept:.0%} | {games:.0%} | {trial.core:.0%} | {trial.gone:.1f} s"
+        print(f"| {case} | {figures} |", flush=True)
+        met &= kept >= 0.9
+    print(
+        "Alone, a second:", "; ".join(f"{games:.0f} games in {time:.2f} s" for games, time in alone)
+    )
+    return met
+
+
+def gains_nothing(store: Store, case: str, seconds: float) -> bool:
+    slow = enter(store, case, CASES[case])
+    query = "SELECT total(games), total(points) FROM tallies WHERE version_id = ?"
+    time.sleep(QUICK_SECONDS * ("TURNS_AT" in CASES[case]))
+    before = np.array(store.sql(query, slow.id).fetchone())
+    time.sleep(seconds)
+    games, points = np.array(store.sql(query, slow.id).fetchone()) - before
+    Arena(store.folder).disqualify(case)
+    if not games:
+        print(f"{case}: no game has ended")
+        return False
+    margin = 0.98 / games**0.5
+    print(f"{case}: {points / games:.1%} ± {margin:.1%} of {games:,.0f} games", flush=True)
+    return bool(points / games - margin <= 0.5)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
     parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--seconds", type=float, default=15)
+    parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument("--rating", action="store_true")
     flags = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
         open_store(Path(folder, "results"), write=True) as store,
     ):
-        for number in range(OTHERS):
+        for number in range(1 if flags.rating else OTHERS):
             enter(store, f"other{number}")
         command = [sys.executable, "-c", LADDER, str(store.folder), str(flags.jobs)]
         with subprocess.Popen(command, stdin=subprocess.PIPE) as ladder:
-            measure(store, psutil.Process(ladder.pid), flags.cases or list(CASES), flags.seconds)
+            if flags.rating:
+                cases = flags.cases or ["stalls", "dawdles", "exits"]
+                met = not [c for c in cases if not gains_nothing(store, c, flags.seconds)]
+            else:
+                cases = flags.cases or list(CASES)
+                met = measure(store, psutil.Process(ladder.pid), cases, flags.seconds)
+    sys.exit(0 if met else "A target was missed")
 
 
 if __name__ == "__main__":

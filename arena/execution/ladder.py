@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -17,7 +17,7 @@ from arena.execution.loop import run_trio
 from arena.execution.run import match_at, record_match, save_broken_game
 from arena.execution.workers import Worker, WorkerGoneError, WorkerLostError, WorkerProcess, Workers
 from arena.formats.contract import Pairing
-from arena.formats.ladder import Contender, Ladder
+from arena.formats.ladder import REPAYMENT, Contender, Ladder
 from arena.referee.match import Match, MatchResult
 from arena.standings.leaderboard import Fit, rated_pools
 from arena.store import ladders, tournaments
@@ -42,9 +42,12 @@ _SHARE_FOR_FITS = 0.1  # of the time, since no match is handed out during one
 
 POLL_SECONDS = 0.25
 _SECONDS_AFTER_A_LOSS = 2
+_SECONDS_BETWEEN_HOLDS = 0.5
 _LEAST_PATIENCE, _FIRST_PATIENCE = 3.0, 10.0  # seconds
 _PATIENCE = 3
 """A match is overdue after so many times the median of the latest ones."""
+_LEAST_HOLDUP, _HOLDUP = 1.0, 2
+"""One bot may hold up a match for so many seconds, or so many times that median."""
 _MORE_ASIDE = 2
 """The matches that may be aside at once, beyond one for each worker."""
 
@@ -93,9 +96,9 @@ class LadderRun:
         confinement = self._store.confinement(plan.sandboxed, plan.memory)
         return Match(plan.conditions, entrants, b"", range(0), confinement)
 
-    def next_match(self, workers: int) -> Match | None:
+    def next_match(self, workers: int, room_aside: bool = True) -> Match | None:
         """Gives the next match. Its deals are stored first, so that no crash deals them twice."""
-        self._format.workers = workers
+        self._format.workers, self._format.room_aside = workers, room_aside
         now = time.monotonic()
         self._format.absent = {bot for bot, until in self._absent_until.items() if now < until}
         blocks = (Pairing(*each) for each in saved_blocks(self._store, self.tournament.id))
@@ -120,13 +123,14 @@ class LadderRun:
     def on_probation(self, match: Match) -> bool:
         return self._format.on_probation(_labels(match))
 
-    def mark_overdue(self, match: Match) -> None:
-        self._format.mark_overdue(_labels(match), match.deals.start)
+    def mark_overdue(self, match: Match, held_up_by: str | None = None) -> None:
+        self._format.mark_overdue(_labels(match), match.deals.start, held_up_by)
 
     def record(self, match: Match, result: MatchResult | None) -> None:
         """Takes a match's result, if it had one. What it left unplayed is never played."""
         deals, seconds = (result.deals, result.seconds) if result else ((), {})
-        self._format.take_result(_labels(match), deals, seconds, match.deals.start)
+        held_up_by = result.held_up_by if result else None
+        self._format.take_result(_labels(match), deals, seconds, match.deals.start, held_up_by)
         if result is None:
             return
         record_match(self._store, match, result, deals)
@@ -194,6 +198,25 @@ def _labels(match: Match) -> tuple[str, ...]:
     return tuple(entrant.label for entrant in match.entrants)
 
 
+def _can_move(match: Match) -> bool:
+    """Whether new processes can be shown its games so far, and then go on with them."""
+    engines = any(bot.program.manifest.is_engine for bot in match.entrants)
+    return not (engines or match.begun or match.conditions.time_bank)
+
+
+def _after(first: MatchResult, last: MatchResult) -> MatchResult:
+    """Adds to a match's result what happened before it was handed back."""
+    seconds = {bot: first.seconds.get(bot, 0) + taken for bot, taken in last.seconds.items()}
+    return replace(
+        last,
+        seconds={**first.seconds, **seconds},
+        retries=Counter(first.retries) + Counter(last.retries),
+        output={**first.output, **last.output},
+        broken=first.broken or last.broken,
+        held_up_by=first.held_up_by,
+    )
+
+
 def play_ladders(runs: Sequence[LadderRun], workers: Workers, go_on: Callable[[], bool]) -> None:
     """Plays for as long as `go_on`, which is asked often, says so. No worker is left running."""
     run_trio(partial(_Loop(runs).run, workers, go_on))
@@ -203,6 +226,8 @@ def play_ladders(runs: Sequence[LadderRun], workers: Workers, go_on: Callable[[]
 class _MatchUnderWay:
     run: LadderRun
     match: Match
+    earlier: MatchResult | None = None
+    """What a worker gave that has handed it back."""
     ended: trio.Event = field(default_factory=trio.Event)
     ended_or_overdue: trio.Event = field(default_factory=trio.Event)
     interrupted: bool = False
@@ -210,14 +235,16 @@ class _MatchUnderWay:
 
 
 class _Loop:
-    """Keeps the workers busy. A match that is overdue goes on aside, and another worker steps in.
+    """Keeps the workers busy, and plays slow matches aside, in further workers that give way.
 
-    So a slow bot holds up nobody, and yet its games are played to their end.
+    So a slow bot holds up nobody, and yet its games are played to their end. A worker hands such a
+    match back between two requests. If it is stuck in one, it goes aside itself, which costs more:
+    the worker that steps in must start every bot again.
     """
 
     def __init__(self, runs: Sequence[LadderRun]) -> None:
         self._runs = deque(runs)
-        self._workers = 0
+        self._workers = self._idle = 0
         self._end = trio.CancelScope()
         self._durations: deque[float] = deque(maxlen=20)
         self._aside: set[WorkerProcess] = set()
@@ -246,17 +273,21 @@ class _Loop:
     async def _work(self, nursery: trio.Nursery, worker: Worker) -> None:
         self._workers += 1
         while True:
-            if not (offer := self._next_match()):
+            if not (offer := self._next_match(worker)):
+                self._idle += 1
                 await trio.sleep(POLL_SECONDS)
+                self._idle -= 1
                 continue
             job = _MatchUnderWay(*offer)
-            if job.run.on_probation(job.match) and self._has_room_aside(worker):
-                aside, self._spare = self._spare or worker.twin(same_core=False), None
-                self._aside.add(aside)
-                nursery.start_soon(self._play, aside, job)
-                continue
+            if self._has_room_aside(worker):
+                if job.run.on_probation(job.match):
+                    self._play_aside(nursery, worker, job)
+                    continue
+                if _can_move(job.match):
+                    usual = _HOLDUP * median(self._durations or [_FIRST_PATIENCE])
+                    job.match = replace(job.match, patience=max(usual, _LEAST_HOLDUP))
             began = time.monotonic()
-            nursery.start_soon(self._play, worker, job)
+            nursery.start_soon(self._play, nursery, worker, job)
             await job.ended_or_overdue.wait()
             self._durations.append(time.monotonic() - began)
             if not job.ended.is_set() and self._has_room_aside(worker):
@@ -274,10 +305,17 @@ class _Loop:
         """Only this machine's workers can be added to. A cluster has enough to spare one."""
         return isinstance(worker, WorkerProcess) and len(self._aside) < self._workers + _MORE_ASIDE
 
-    async def _play(self, worker: Worker, job: _MatchUnderWay) -> None:
+    def _play_aside(
+        self, nursery: trio.Nursery, beside: WorkerProcess, job: _MatchUnderWay
+    ) -> None:
+        aside, self._spare = self._spare or beside.twin(same_core=False), None
+        self._aside.add(aside)
+        nursery.start_soon(self._play, nursery, aside, job)
+
+    async def _play(self, nursery: trio.Nursery, worker: Worker, job: _MatchUnderWay) -> None:
         result = None
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(self._watch, worker, job)
+        async with trio.open_nursery() as watchers:
+            watchers.start_soon(self._watch, worker, job, watchers)
             try:
                 (result,) = await worker.play([job.match])
             except (WorkerLostError, ArenaError) as loss:
@@ -285,25 +323,51 @@ class _Loop:
                 if not job.interrupted:
                     job.loss, bots = loss, ", ".join(_labels(job.match))
                     log.warning("The ladder goes on without a match of %s: %s", bots, loss)
-            nursery.cancel_scope.cancel()
-        job.run.record(job.match, result)
+            watchers.cancel_scope.cancel()
         if isinstance(worker, WorkerProcess) and worker in self._aside:
             self._aside.remove(worker)
             self._keep_spare(worker)
+        if result and result.rest and result.rest.alone and isinstance(worker, WorkerProcess):
+            # Nothing is recorded yet, or a bot could have its wins counted ahead of its losses.
+            last = max((game.place[0] for game in result.rest.begun), default=job.match.deals.start)
+            rest = replace(result.rest, deals=range(job.match.deals.start, last + 1), patience=None)
+            job.run.mark_overdue(rest, result.held_up_by)
+            self._play_aside(nursery, worker, _MatchUnderWay(job.run, rest, earlier=result))
+        else:
+            job.run.record(
+                job.match, _after(job.earlier, result) if job.earlier and result else result
+            )
         job.ended.set()
         job.ended_or_overdue.set()
 
-    async def _watch(self, worker: Worker, job: _MatchUnderWay) -> None:
+    async def _watch(self, worker: Worker, job: _MatchUnderWay, nursery: trio.Nursery) -> None:
         """Marks a match once it is overdue, and ends it if one of its bots leaves the field."""
         usual = _PATIENCE * median(self._durations) if self._durations else _FIRST_PATIENCE
-        with trio.move_on_after(max(usual, _LEAST_PATIENCE)):
+        with trio.move_on_after(0 if job.earlier else max(usual, _LEAST_PATIENCE)):
             await trio.sleep(_LEAST_PATIENCE)  # most matches end sooner than a worker restarts
             await self._until_one_leaves(job.match)
         job.run.mark_overdue(job.match)
         job.ended_or_overdue.set()
+        if isinstance(worker, WorkerProcess):
+            nursery.start_soon(self._give_way, worker)
         await self._until_one_leaves(job.match)
         job.interrupted = True
         await worker.interrupt()
+
+    async def _give_way(self, worker: WorkerProcess) -> None:
+        """Holds a match aside to a small share of the processor, while no worker is idle."""
+        used, due = worker.processor_time(), trio.current_time()
+        while True:
+            await trio.sleep(_SECONDS_BETWEEN_HOLDS)
+            before, used, now = used, worker.processor_time(), trio.current_time()
+            due = max(due, now - _SECONDS_BETWEEN_HOLDS)
+            due += max(0, used - before) * REPAYMENT / max(1, self._workers)
+            if due > now and worker in self._aside and not self._idle:
+                worker.hold(True)
+                while trio.current_time() < due and not self._idle:
+                    await trio.sleep(POLL_SECONDS)
+                worker.hold(False)
+            due = min(due, trio.current_time())  # time that nobody needed is not owed
 
     async def _until_one_leaves(self, match: Match) -> None:
         while self._field.issuperset(_labels(match)):
@@ -314,10 +378,11 @@ class _Loop:
             self._spare.dismiss()
         self._spare = worker
 
-    def _next_match(self) -> tuple[LadderRun, Match] | None:
+    def _next_match(self, worker: Worker) -> tuple[LadderRun, Match] | None:
         """Asks the ladders by turns."""
+        room = self._has_room_aside(worker) or not isinstance(worker, WorkerProcess)
         for _ in range(len(self._runs)):
             self._runs.rotate()
-            if match := self._runs[0].next_match(self._workers):
+            if match := self._runs[0].next_match(self._workers, room):
                 return self._runs[0], replace(match, field=self._field)
         return None

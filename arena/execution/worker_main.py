@@ -21,6 +21,7 @@ import arena.sdk.__main__  # noqa: F401  (likewise)
 from arena.errors import ArenaError, HostError, Phrase, keyword
 from arena.referee.match import Block, Match, MatchResult
 from arena.referee.play import play_block
+from arena.referee.session import go_ahead
 from arena.referee.windows import Windows
 from arena.runtime import system
 from arena.runtime.pool import Pool
@@ -92,10 +93,16 @@ class _Referee:
 
 
 def _listen(pipe: BinaryIO, jobs: SimpleQueue[Job]) -> None:
-    """Queues the jobs that arrive, and ends this process when the pipe closes."""
+    """Queues the jobs that arrive, and ends this process when the pipe closes.
+
+    A boolean is no job, but says whether to hold the one under way.
+    """
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            jobs.put(pickle.load(pipe))
+            message = pickle.load(pipe)
+            (go_ahead.clear if message is True else go_ahead.set)()
+            if not isinstance(message, bool):
+                jobs.put(message)
     system.interrupt_main_thread()
     jobs.put(sys.exit)  # on Windows, a signal ends no wait for a job
     time.sleep(_SECONDS_TO_TIDY_UP)

@@ -86,6 +86,18 @@ class WorkerProcess:
     async def interrupt(self) -> None:
         self._hang_up()
 
+    def hold(self, held: bool) -> None:
+        """Makes the match under way wait before it asks a bot again, or lets it go on."""
+        if self._process and self._process.stdin:
+            with suppress(OSError, ValueError):  # `play` finds that it has ended
+                self._process.stdin.write(pickle.dumps(held))
+                self._process.stdin.flush()
+
+    def processor_time(self) -> float:
+        """Gives the seconds that its bots have used."""
+        pid = self._process.pid if self._process else None
+        return system.total_time(pid, system.descendants(pid)) if pid else 0.0
+
     def play_and_wait(self, block: Block) -> list[MatchResult]:
         return cast("list[MatchResult]", self._exchange(block))
 
@@ -97,7 +109,7 @@ class WorkerProcess:
         process = self._running()
         assert process.stdin and process.stdout
         try:
-            pickle.dump(job, process.stdin)
+            process.stdin.write(pickle.dumps(job))  # in one piece, as `hold` writes too
             process.stdin.flush()
             while isinstance(answer := pickle.load(process.stdout), logging.LogRecord):
                 logging.getLogger(answer.name).log(answer.levelno, answer.msg)

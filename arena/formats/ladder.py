@@ -33,10 +33,10 @@ _SECONDS_OF_PRECEDENCE = 120
 _LONGEST_BACKOFF = 256  # matches
 _SLOW = 10  # times the median's seconds a game
 _USUAL = 2  # times the median's seconds a game
-_REPAYMENT = 20
+REPAYMENT = 30
 """For each second that a bot takes beyond the usual, it gives way during so many of play."""
 _CREDIT = 2.0  # seconds beyond the usual that it may take at once, as for a start
-_PROBATION = 8  # matches
+_PROBATION = 8  # matches, and four times as many for each lapse
 
 
 @dataclass
@@ -59,10 +59,16 @@ class Contender:
     """The ladder's seconds of play until which it gives way, for having taken more than most."""
     probation: int = 0
     """How many quick matches it must play to be trusted, as it is new or has held one up."""
+    lapses: int = 0
+    """How often it has held up a match while it was trusted."""
 
     @property
     def seconds_a_game(self) -> float:
         return max(_LEAST_SECONDS_A_GAME, self.seconds / max(1, self.games))
+
+    def distrust(self) -> None:
+        self.lapses += not self.probation
+        self.probation = _PROBATION * 4**self.lapses
 
 
 def choose_table(
@@ -120,6 +126,8 @@ class Ladder(Format):
         """How many matches can be under way at once."""
         self.absent: Set[str] = frozenset()
         """The labels of those that are given no match for now."""
+        self.room_aside = True
+        """Whether a bot that holds up matches can be given a further worker."""
         self._players = players
         self._rng = rng
         self._field: dict[str, Contender] = {}
@@ -213,11 +221,15 @@ class Ladder(Format):
 
     def on_probation(self, table: Labels) -> bool:
         """Whether one of these bots may well hold up a match."""
-        return any(self._field[label].probation for label in table)
+        slow = self._slow()
+        return any(self._field[label].probation or label in slow for label in table)
 
-    def mark_overdue(self, table: Labels, first_deal: int) -> None:
+    def mark_overdue(self, table: Labels, first_deal: int, held_up_by: str | None = None) -> None:
         """Notes that a match is taking far longer than most, so that its bots need not wait."""
-        self._overdue.append(self._pairing(table, first_deal))
+        if (pairing := self._pairing(table, first_deal)) not in self._overdue:
+            self._overdue.append(pairing)
+        if held_up_by in self._field:
+            self._field[held_up_by].distrust()
 
     def take_result(
         self,
@@ -225,14 +237,15 @@ class Ladder(Format):
         deals: Sequence[DealRecord],
         seconds: Mapping[str, float] | None = None,
         first_deal: int | None = None,
+        held_up_by: str | None = None,
     ) -> Sequence[DealRecord]:
         """Ends a match, by default the table's oldest. `seconds` has each bot's own time."""
         self._under_way.remove(pairing := self._pairing(table, first_deal))
         seconds, games = seconds or {}, len(deals) * self._players
-        held_up_by = None
+        slowest = None
         if pairing in self._overdue:
             self._overdue.remove(pairing)
-            held_up_by = max(seconds, key=seconds.__getitem__, default=None)
+            slowest = max(seconds, key=seconds.__getitem__, default=None)
         self._ended += 1
         self._clock += sum(seconds.values())
         usual = _USUAL * games * self._median_seconds() if seconds else 0
@@ -243,10 +256,10 @@ class Ladder(Format):
             bot.failures = 0 if deals else bot.failures + 1
             bot.back_at = self._ended + min(2**bot.failures - 1, _LONGEST_BACKOFF)
             # A bot in debt plays only when no other needs the time, so its debts do not add up.
-            owed_from = min(max(bot.owes_until, self._clock - _REPAYMENT * _CREDIT), self._clock)
-            bot.owes_until = owed_from + _REPAYMENT * max(0, taken - usual)
-            if bot.label == held_up_by:
-                bot.probation = _PROBATION
+            owed_from = min(max(bot.owes_until, self._clock - REPAYMENT * _CREDIT), self._clock)
+            bot.owes_until = owed_from + REPAYMENT * max(0, taken - usual)
+            if bot.label == held_up_by or (bot.label == slowest and self._owes(bot)):
+                bot.distrust()
             elif bot.probation and not self._owes(bot):
                 bot.probation -= 1
         return deals
@@ -285,6 +298,8 @@ class Ladder(Format):
         busy = single & {label for table in tables for label in table} | self._suspects()
         if sum(not slow.isdisjoint(table) for table in tables) >= max(1, self.workers - 1):
             busy |= slow
+        if not self.room_aside:
+            busy |= slow | {bot.label for bot in bots if bot.probation > 1}
         return [bot for bot in bots if bot.label not in busy and bot.label not in self.absent]
 
     def _suspects(self) -> set[str]:

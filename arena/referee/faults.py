@@ -24,6 +24,7 @@ class FaultLog:
         self.broken: list[BrokenGame] = []
         self.seconds: defaultdict[int, float] = defaultdict(float)
         """How long the match has waited for each bot."""
+        self.held_up_by: int | None = None
         self._strikes: Counter[int] = Counter()
 
     @property
@@ -38,6 +39,7 @@ class FaultLog:
     def failed(self, bot: int, failure: BotFailure, starting: bool = False) -> None:
         """Counts a failed process towards a walkover."""
         self._strikes[bot] += 1
+        self.held_up_by = bot
         last = failure.summary
         if starting and failure.kind == "timeout":  # too slow a failure to wait for again
             self.walkovers[bot] = f"Not played: {last}"
@@ -48,6 +50,7 @@ class FaultLog:
         """Notes a failure that costs nothing, and ends batching so that the next one does."""
         self.one_at_a_time = True
         self.retries[bot] += games
+        self.held_up_by = bot
 
     def hold_to(self, budget: float) -> None:
         """Makes the bot that has taken longest forfeit the rest, if it is past the budget."""

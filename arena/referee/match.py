@@ -26,15 +26,17 @@ class Match:
     openings: Mapping[int, Opening] = field(default_factory=dict)
     """By the number of the deal, where there is a book."""
     begun: tuple[SavedGame, ...] = ()
-    """Games of these deals that an outage or a block has interrupted. Their moves stand."""
+    """Games of these deals that were interrupted, as by an outage. Their moves stand."""
     alone: bool = False
-    """Whether it must have a worker to itself, as a block has handed it back."""
+    """Whether it must have a worker to itself, as it has been handed back."""
     table: int = 0
     """Its sender's name for the table. The referee does not read it."""
     field: frozenset[str] | None = None
     """The labels of all who still play, where that changes. The others' processes are stopped."""
     budget: float | None = None
     """The seconds that one bot may take before it forfeits the games that a failed batch left."""
+    patience: float | None = None
+    """If set, it is handed back once a bot has failed, or has held it up for so many seconds."""
 
     def slots(self, first: int) -> list[int]:
         """Gives each bot's slot. Those that differ only in their values share no process here."""
@@ -90,6 +92,8 @@ class MatchResult:
     """The first, or one that did not end."""
     outage: Outage | None = None
     """If there is one, the match has stopped, and has no `rest`."""
+    held_up_by: str | None = None
+    """A bot whose process has failed, or that has outlasted the match's patience."""
     room: int = 0
     """For about how many such bots the worker can keep processes. 0 if that is not known."""
     seconds: Mapping[str, float] = field(default_factory=dict)

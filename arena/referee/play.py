@@ -67,6 +67,11 @@ def _play_alone(
             pool.clear()  # its processes hold games that they would later be shown again
             progress.unfinished = session.unfinished()
             break
+        if session.handed_back:
+            for entrant, own in zip(match.entrants, match.slots(slot), strict=True):
+                pool.discard(entrant, own)  # it holds games that it will not see end
+            progress.unfinished = session.unfinished()
+            break
         progress.numbers = progress.numbers[: len(played) // len(seatings)]
         for entrant in remote:  # it may be able to serve only one stream
             pool.discard(entrant, slot)
@@ -93,17 +98,18 @@ def _result(progress: Progress) -> MatchResult:
     left = match.deals[len(progress.numbers) :]
     rest = replace(match, deals=left, one_at_a_time=faults.one_at_a_time)
     if progress.unfinished is not None:
-        # A `rest` can have no gaps, so a table that leaves a block takes its whole deals along.
+        # A `rest` can have no gaps, so a table that is handed back takes its whole deals along.
         deals = deals if outage else ()
         whole = {deal.number for deal in deals}
         ended = [SavedGame(at, g) for at, g in progress.games.items() if g and at[0] not in whole]
         begun = (*ended, *progress.unfinished)
         outage = outage and replace(outage, games=begun)
-        rest = replace(match, begun=begun, alone=True)
+        rest = replace(rest, deals=match.deals, begun=begun, alone=True)
     return MatchResult(
         deals=deals,
         rest=rest if rest.deals and not faults.stopped else None,
         outage=outage,
+        held_up_by=None if faults.held_up_by is None else match.entrants[faults.held_up_by].label,
         retries={match.entrants[bot].label: games for bot, games in faults.retries.items()},
         broken=max(faults.broken, key=lambda game: game.endless, default=None),
         seconds={match.entrants[bot].label: taken for bot, taken in faults.seconds.items()},

@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import product
+from threading import Event
 from time import perf_counter, sleep
 
 from arena.engine.records import GameRecord, SavedGame
@@ -18,6 +19,11 @@ from arena.v1 import bot_pb2
 
 _FEWEST_WAVES = 4
 """A slow session with a concurrent bot plays so many times its games at once before it ends."""
+_FAR_SLOWER = 3  # times the others at the table, whom a busy machine would slow as well
+
+go_ahead = Event()
+"""While it is cleared, no session asks a bot. That costs no bot any of its time."""
+go_ahead.set()
 
 
 class Session:
@@ -51,8 +57,11 @@ class Session:
         self._paused: list[tuple[float, Relayed]] = []
         """Games whose bot's server was unavailable, each with the time to ask again."""
         self._tries: Counter[tuple[Place, int]] = Counter()
-        self._started: set[int] = set()
+        self._started: dict[int, float] = {}
+        """The seconds that each bot's first start took."""
         self._steady_since = perf_counter()
+        self.handed_back = False
+        """Whether it has stopped with games to go, as the match's patience ran out."""
 
     def play(
         self, numbers: range, seatings: Sequence[int], seconds: float | None
@@ -72,6 +81,7 @@ class Session:
                 self._end_pauses()
             for bot, link in enumerate(self._links):
                 if link.waiting and not self._can_gather_more(bot, bool(unopened)):
+                    go_ahead.wait()
                     began = perf_counter()
                     self._ask(bot)
                     self._faults.seconds[bot] += perf_counter() - began
@@ -80,12 +90,17 @@ class Session:
             overdue = seconds is not None and perf_counter() - self._steady_since > seconds
             if self._concurrent and not self._match.budget:  # or it would rarely have a full batch
                 overdue &= len(table.records) + self._in_flight >= _FEWEST_WAVES * room
+            if self._match.budget and self._match.begun:  # all its deals have been begun
+                overdue = False
             while overdue and not self._faults.walkovers and len(unopened) >= len(seatings):
                 for _ in seatings:
                     unopened.pop()
             # Dropping begun games would let a bot escape those that it is losing.
-            if self._parked and self._match.budget:
+            if self._match.budget and (self._parked or self._match.one_at_a_time):
                 self._faults.hold_to(self._match.budget)
+            if self._match.patience and self._is_held_up(self._match.patience):
+                self.handed_back = bool(unopened or table.flights)
+                break
         return table.records
 
     def unfinished(self) -> list[SavedGame]:
@@ -95,6 +110,13 @@ class Session:
     @property
     def _in_flight(self) -> int:
         return len(self._table.flights) - len(self._parked)
+
+    def _is_held_up(self, patience: float) -> bool:
+        taken = [self._faults.seconds[bot] - self._started.get(bot, 0) for bot in self._bots]
+        bot, (*_, second, most) = taken.index(max(taken)), sorted(taken)
+        if most > max(patience, _FAR_SLOWER * second) and not self._links[bot].window.quick:
+            self._faults.held_up_by = bot
+        return self._faults.held_up_by is not None
 
     def _can_gather_more(self, bot: int, unopened: bool) -> bool:
         """Whether a concurrent bot should wait, as other games are about to reach its turn."""
@@ -157,11 +179,12 @@ class Session:
 
     def _start(self, bot: int) -> None:
         if not self._links[bot].process:
+            began = perf_counter()
             self._links[bot].start()
             # Under a budget, restarts count as play, or they could prolong a match at will.
             if not (self._match.budget and bot in self._started):
-                self._started.add(bot)
                 self._steady_since = perf_counter()
+                self._started[bot] = self._steady_since - began
 
     def _exchange(self, bot: int, flights: list[Relayed]) -> None:
         link = self._links[bot]

@@ -136,3 +136,17 @@ def test_a_bot_that_never_answers_holds_up_nobody_and_is_ended_when_disqualified
         wait_until(lambda: not runs(process, stuck))
 
     assert not games_of(arena, "stuck@1") and not (arena.folder / "ladder.log").read_text()
+
+
+def test_a_match_in_which_a_trusted_bot_fails_is_finished_aside(arena):
+    arena.write("arena.toml", 'game = "cobweb"\njobs = 1\nno-house = true\n')
+    enter(arena, "ann")
+    act = "turns.append(1)\nif len(turns) == 200: os._exit(0)\nreturn turn.rng.choice(turn.legal)"
+    enter(arena, "exits", act, top="import os\nturns = []")
+
+    with ladder_in(arena) as process:
+        wait_until(lambda: games_of(arena, "exits@1"))
+        assert len(psutil.Process(process.pid).children()) >= 2
+
+    deals = query(arena, "SELECT DISTINCT deal FROM games ORDER BY deal LIMIT 3")
+    assert deals == [(0,), (1,), (2,)] and not (arena.folder / "ladder.log").read_text()

@@ -251,3 +251,36 @@ def test_a_new_version_is_on_probation_until_it_has_played_a_quick_match(seconds
     play_timed(ladder, 1, {"new@1": seconds})
 
     assert ladder.on_probation(("new@1",)) != trusted
+
+
+def test_a_bot_that_holds_up_matches_again_and_again_is_trusted_ever_later():
+    ladder, waits = ladder_of(*veterans(2)), []
+    for _ in range(3):
+        (pairing,) = ladder.next_pairings()
+        ladder.mark_overdue(pairing.table, pairing.deals.start, "old0@1")
+        ladder.take_result(pairing.table, [DealRecord(0, ())], held_up_by="old0@1")
+        assert not ladder.on_probation(("old1@1",))
+        waits.append(0)
+        while ladder.on_probation(("old0@1",)):
+            waits[-1] += len(play(ladder, 1, workers=1))
+
+    assert waits == [32, 128, 512]
+
+
+def test_without_room_aside_a_bot_that_holds_up_matches_waits():
+    ladder = ladder_of(*veterans(3), Contender("slow@1"))
+    (pairing,) = ladder.next_pairings()
+    ladder.take_result(pairing.table, [DealRecord(0, ())], held_up_by="slow@1")
+
+    ladder.room_aside = False
+    assert "slow" not in str(play(ladder, 10))
+    ladder.room_aside = True
+    assert "slow" in str(play(ladder, 1))
+
+
+def test_under_cycles_a_bot_meets_the_whole_field():
+    run = Simulation(5, bots=25, cycles=200)
+
+    run.play_until(lambda: run.games["7@1"] >= 2000)
+
+    assert sum("7@1" in table for table in run.sums) >= 23

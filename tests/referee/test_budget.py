@@ -1,6 +1,12 @@
 """A ladder's match has a time budget, and each bot is charged its own time."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+
+import pytest
+
 from arena.referee.play import play_match
+from arena.referee.session import go_ahead
 from tests.support.referee import forfeits_of, games_of
 
 COUNTS_ITS_GAMES = """
@@ -40,3 +46,36 @@ def test_restarts_do_not_prolong_a_match(referee):
     match = referee.match(*bots, deals=10, fresh_deals=True, budget=30)
 
     assert len(play_match(match, referee.pool, seconds=0.4).deals) <= 2
+
+
+@pytest.mark.parametrize("holdup", ["time.sleep(0.4)", "os._exit(0)"])
+def test_a_match_that_is_handed_back_ends_as_it_would_have(referee, monkeypatch, holdup):
+    monkeypatch.setattr("arena.referee.session._FAR_SLOWER", 0)
+    act = f"turns.append(1)\nif len(turns) == 60: {holdup}"
+    slow, other = referee.bot("slow", act, top="turns = []"), referee.random_bot()
+    match = referee.match(slow, other, deals=40, fresh_deals=True, budget=3600, patience=0.3)
+
+    first = play_match(match, referee.pool, seconds=None)
+
+    assert first.held_up_by and not first.deals and 0 < len(first.rest.begun) < 80
+    assert not referee.pool.holds(slow, 0) and not referee.pool.holds(other, 0)
+    quick = referee.bot("slow")
+    rest = replace(first.rest, entrants=(quick, other), patience=None)
+    last = play_match(rest, referee.pool, seconds=0)
+    whole = referee.play(quick, other, deals=40, fresh_deals=True)
+    assert [game.moves for game in games_of(last).values()] == [
+        game.moves for game in games_of(whole).values()
+    ]
+
+
+def test_a_match_that_is_held_asks_nobody_until_it_may_go_on(referee):
+    match = referee.match(referee.random_bot("a"), referee.random_bot("b"), fresh_deals=True)
+    go_ahead.clear()
+    with ThreadPoolExecutor() as threads:
+        try:
+            played = threads.submit(play_match, match, referee.pool)
+            assert not wait([played], timeout=0.2).done and not referee.pool.starts
+        finally:
+            go_ahead.set()
+
+    assert len(games_of(played.result())) == 2 and not forfeits_of(played.result())
