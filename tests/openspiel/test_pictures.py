@@ -180,6 +180,8 @@ def test_the_cards_and_stakes_explain_the_scores(name, players, options):
         ]
 
         assert won == pytest.approx(game.outcome().scores)
+        shown = {n for n, hand in enumerate(hands(game, name, 0).seats) if hand.held[0]}
+        assert shown == {0, *(own if len(own) > 1 else ())}, "only a showdown turns cards over"
 
 
 @pytest.mark.parametrize("options", [{}, {"numdice": 4, "dice_sides": 12}])
@@ -187,7 +189,7 @@ def test_the_dice_and_the_last_bid_explain_who_wins(options):
     for seed in range(40):
         game = begin("liars_dice", key=bytes([seed]), **options)
         *_, caller = turns(game, seed)
-        table = hands(game, "liars_dice")
+        table = hands(game, "liars_dice", caller)
         count, _, face = table.seats[1 - caller].said.split()
         wild = str(options.get("dice_sides", 6))
 
@@ -197,14 +199,14 @@ def test_the_dice_and_the_last_bid_explain_who_wins(options):
 
 
 @pytest.mark.parametrize("name", ["kuhn_poker", "leduc_poker", "liars_dice"])
-def test_a_seat_sees_its_own_card_or_die_and_never_the_others(name, monkeypatch):
+def test_a_seat_sees_its_own_card_or_die_and_not_the_others(name, monkeypatch):
     seen = {}
     for own, other in permutations(range(3), 2):
         draws = iter([own, other, 5])
         monkeypatch.setattr(Chance, "draw", lambda _, left, draws=draws: next(draws))
         game = begin(name)
         pictures = [hands(game, name, 0) for _ in islice(turns(game, 5), 9)]
-        seen.setdefault(own, set()).add((*pictures, hands(game, name, 0)))
+        seen.setdefault(own, set()).add(tuple(pictures))
 
     assert [len(each) for each in seen.values()] == [1, 1, 1]
     assert len(set.union(*seen.values())) == 3

@@ -31,7 +31,7 @@ def _kuhn(native: Any, viewer: int | None) -> Hands:
     for seat, action in _moves(native):
         said[seat] = (("Check", "Bet"), ("Fold", "Call"))[max(stakes) > 1][action]
         stakes[seat] += action
-    return Hands("cards", _seats(cards, stakes, said, viewer), pot=sum(stakes))
+    return Hands("cards", _seats(native, cards, stakes, said, viewer), pot=sum(stakes))
 
 
 def _leduc(native: Any, viewer: int | None) -> Hands:
@@ -48,7 +48,7 @@ def _leduc(native: Any, viewer: int | None) -> Hands:
         for number, action in enumerate(actions):
             call = "Call" if "2" in actions[:number] else "Check"
             said[next(movers)] = ("Fold", call, "Raise")[int(action)]
-    seats = _seats([[card] for card in cards[:players]], stakes, said, viewer)
+    seats = _seats(native, [[card] for card in cards[:players]], stakes, said, viewer)
     return Hands("cards", seats, tuple(cards[players:]) or (None,), sum(stakes))
 
 
@@ -68,20 +68,23 @@ def _liars_dice(native: Any, viewer: int | None) -> Hands:
     for seat, action in _moves(native):
         said[seat] = native.action_to_string(seat, action).replace("-", " \N{MULTIPLICATION SIGN} ")
     wild = native.get_game().get_parameters()["dice_sides"]
-    seats = _seats(dice, [None] * players, said, viewer)
+    seats = _seats(native, dice, [None] * players, said, viewer)
     return Hands("dice", seats, caption=f"A {wild} counts as any face.")
 
 
 def _seats(
+    native: Any,
     held: Sequence[Sequence[str]],
     stakes: Sequence[int | None],
     said: Sequence[str],
     viewer: int | None,
 ) -> tuple[Hand, ...]:
-    """Covers all but the viewer's own. OpenSpiel shows no seat the others', even at the end."""
+    """Covers all but the viewer's own, and those of a showdown, which OpenSpiel shows no bot."""
+    left = [seat for seat, word in enumerate(said) if word != "Fold"]
+    shown = left if native.is_terminal() and len(left) > 1 else []
     return tuple(
         Hand(
-            tuple(each if viewer in (None, seat) else None for each in own),
+            tuple(each if viewer in (None, seat) or seat in shown else None for each in own),
             stakes[seat],
             said[seat],
         )
