@@ -27,6 +27,10 @@ def replay(game_id: int, move: int | None = None) -> str:
     return f"game-{game_id}.html" + ("" if move is None else f"#move={move}")
 
 
+def ties(tournament_id: int) -> str:
+    return f"ties-{tournament_id}.html"
+
+
 def tie(tournament_id: int, stage: int, number: int) -> str:
     return f"tie-{tournament_id}-{stage}-{number}.html"
 

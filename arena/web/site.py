@@ -46,6 +46,7 @@ class Site:
         """The same, also where no uploads are taken, for the title and the time zone."""
         self.contest_games = [name.casefold() for name in context.config.get("game") or ()]
         self._rendered: dict[tuple[str, str], str] = {}
+        self._playable: dict[tuple[str, int], bool] = {}
         self.live = held is None
         self.held = {replay.id: replay for replay in held or ()}
 
@@ -77,6 +78,12 @@ class Site:
         """The conditions of each leaderboard, by its id."""
         conditions = {each.id: each.conditions for each in self.results.tournaments}
         return {board: conditions[board] for board in self.board_ids.values()}
+
+    def playable(self, conditions: Conditions) -> bool:
+        """Whether the rules are installed. It asks once, as missing ones are sought each time."""
+        if (key := (conditions.game, conditions.rules_version)) not in self._playable:
+            self._playable[key] = conditions.playable
+        return self._playable[key]
 
     def has_cards(self, game: str) -> bool:
         return game in self.games and bool(self.games[game].deck)
@@ -116,7 +123,7 @@ class Site:
         first, second = tie.bots
         wanted = GameFilter(tournament=board.tournaments[0].id, bot=first, opponent=second)
         held = self.live or self._held_counts[wanted] == 2 * tie.deals
-        return bool(tie.deals and held and board.conditions.playable)
+        return bool(tie.deals and held and self.playable(board.conditions))
 
     def games_link(self, count: int, about: str = "", **wanted: Any) -> Markup:
         """Gives the attributes of a link to so many games. A report links only to what it holds."""

@@ -85,7 +85,8 @@ def test_a_poker_seat_sees_the_bets_but_not_the_other_card(page, staged):
 
 @pytest.mark.parametrize("site", ["served", "from disk"])
 def test_a_tie_is_played_through_without_its_result(page, staged, site):
-    page.goto(f"{staged[site]}tournament-4.html")
+    page.goto(f"{staged[site]}tournaments.html")
+    page.get_by_role("link", name="Watch without the results").click()
     page.get_by_role("link", name="Play through").click()
     game, score = page.frame_locator("iframe"), page.locator("#score")
 

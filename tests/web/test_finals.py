@@ -8,11 +8,13 @@ from playwright.sync_api import expect
 from arena import Arena
 from arena.api import context_of
 from arena.competitions.snapshot import open_snapshot
+from arena.engine.conditions import Conditions
 from arena.standings import columns
 from arena.store.database import open_store
 from arena.store.tournaments import set_void
 from arena.web.public import pages
 from arena.web.public.report import write_report
+from arena.web.public.ties import ties_page
 from arena.web.site import Site
 from tests.web.in_process import enter
 from tests.web.staging import play_round, stage, start_knockout
@@ -23,6 +25,10 @@ FIELD = ["ada", "bo", "cy", "di", "ed"]
 
 def later_names_win(rng, bot, legal, table):
     return "illegal" if bot == min(table) else 0
+
+
+def earlier_names_win(rng, bot, legal, table):
+    return "illegal" if bot == max(table) else 0
 
 
 @pytest.fixture
@@ -68,6 +74,19 @@ def test_a_knockout_under_way_leads_with_its_whole_bracket(contest, store):
         bracket = text[text.index("Quarter-final") : text.index("Semi-final")]
         assert all(f"{name}@1" in bracket for name in FIELD) and bracket.count("bye") == 3
     assert 'class="leader"' not in rendered(contest, pages.overview, "index.html")
+
+
+def test_the_bracket_to_watch_is_the_same_whoever_wins(contest, store):
+    texts = set()
+    for choose in later_names_win, earlier_names_win:
+        tournament = start_knockout(store, FIELD, deals=2)
+        for _ in range(3):
+            play_round(store, tournament, choose)
+        texts.add(words(contest, ties_page, tournament).partition("The knockout")[2])
+        assert "Play through" not in words(contest, pages.tournament, tournament)
+
+    (text,) = texts
+    assert text.count("Play through") == 4 and all(f"{name}@1" in text for name in FIELD)
 
 
 def test_a_report_announces_the_winner_and_holds_the_games_on_a_phone(contest, store, page):
@@ -136,6 +155,13 @@ def test_a_bot_alone_in_its_group_gets_no_medal_and_no_chance(arena, contest, st
     assert (row.rank, row.group, row.chance_first) == (1, 2, None)
     assert ">99%" not in arena("ratings").stdout.partition("ed@1")[2]
     assert rendered(contest, pages.overview, "index.html").count('class="leader"') == 1
+
+
+def test_a_list_of_games_looks_for_their_rules_once(contest, monkeypatch):
+    asked = []
+    monkeypatch.setattr(Conditions, "playable", property(asked.append))
+    assert words(contest, pages.games, {}).count("result only") == 12
+    assert len(asked) == 1
 
 
 def test_a_new_column_reaches_the_terminal_and_the_pages(arena, contest, monkeypatch):

@@ -21,7 +21,7 @@ from arena.shipped import game_file, game_folder
 from arena.web import addresses
 from arena.web.frames import drawing_files, viewer_data
 from arena.web.game_list import list_games
-from arena.web.public.ties import tie_page, watchable_ties
+from arena.web.public.ties import tie_page, ties_page, watchable_ties
 from arena.web.routing import NO_SUCH_PAGE
 from arena.web.site import Site, records_of
 from arena.web.templating import render
@@ -53,9 +53,10 @@ def report_pages(site: Site) -> Iterator[tuple[str, Callable[[], str]]]:
     for name in site.results.bots:
         yield addresses.bot(name), partial(bot, site, addresses.slug(name))
     for each in site.results.tournaments:
-        ties = watchable_ties(site, site.results.standings(each.id)) if each.plan.seeding else []
-        for tie in reversed(ties):
-            yield addresses.tie(each.id, *tie), partial(tie_page, site, each.id, *tie)
+        if each.traits.bracket:
+            for tie in reversed(watchable_ties(site, site.results.standings(each.id))):
+                yield addresses.tie(each.id, *tie), partial(tie_page, site, each.id, *tie)
+            yield addresses.ties(each.id), partial(ties_page, site, each.id)
         yield addresses.tournament(each.id), partial(tournament, site, each.id)
     for game in site.games:
         yield addresses.rules(game), partial(rulebook, site, addresses.slug(game))

@@ -16,7 +16,7 @@ from arena.competitions.ratings import rating_row
 from arena.entries.kit import KIT_FILE
 from arena.web.cache import PageCache
 from arena.web.public import pages
-from arena.web.public.ties import tie_page
+from arena.web.public.ties import tie_page, ties_page
 from arena.web.routing import Route, anyone
 from arena.web.site import Site
 
@@ -90,6 +90,7 @@ def public_routes(live: LiveSite) -> list[Route]:
         page("/games.html", pages.games),
         page("/game-{number:int}.html", pages.replay),
         page("/tournament-{number:int}.html", pages.tournament),
+        page("/ties-{tournament:int}.html", ties_page),
         page("/tie-{tournament:int}-{stage:int}-{number:int}.html", tie_page),
         page("/bot-{slug}.html", pages.bot),
         page("/rules-{slug}.html", pages.rulebook),

@@ -1,4 +1,4 @@
-"""A tie of a knockout, to be played through game by game."""
+"""A knockout's ties, to be played through game by game."""
 
 from arena.competitions.games import GameFilter
 from arena.engine.replay import Replay
@@ -18,6 +18,13 @@ def watchable_ties(site: Site, board: Leaderboard) -> list[tuple[int, int]]:
         for number, tie in enumerate(ties, 1)
         if site.can_show_tie(board, tie)
     ]
+
+
+def ties_page(site: Site, tournament: int) -> str:
+    """Gives the bracket without its results."""
+    if not (board := site.results.standings(tournament)).bracket:
+        raise NotFoundError(NO_SUCH_PAGE)
+    return render("ties.html", site, board=board)
 
 
 def tie_page(site: Site, tournament: int, stage: int, number: int) -> str:
