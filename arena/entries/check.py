@@ -1,6 +1,7 @@
 """Tries a bot out without entering it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
@@ -10,7 +11,7 @@ from arena.engine.driver import Fault
 from arena.entries.staging import open_staging
 from arena.errors import keyword
 from arena.protocols.reference import numbers_warning
-from arena.referee.check import Report, check_bot, choices_a_game
+from arena.referee.check import Report, check_bot, choices_a_game, smallest_tables
 from arena.rows import CheckRow, rounded
 from arena.runtime.entrant import Candidate
 from arena.runtime.sandbox import sandbox_problem
@@ -91,15 +92,16 @@ def check(context: Context, bot: PathLike) -> Checked:
                 warnings = (numbers_warning(table.conditions) for table in report.tables)
                 remarks += dict.fromkeys(filter(None, warnings))
     if (candidate.program.grant or report.capabilities.concurrent) and not report.fault:
-        remarks += map(_requests_a_game, (table.conditions for table in report.tables))
+        remarks.append(_requests_a_game([table.conditions for table in report.tables]))
     return Checked(candidate, confinement.sandboxed, report, inside, remarks)
 
 
-def _requests_a_game(conditions: Conditions) -> str:
-    return (
-        f"A game of {conditions.game} for {conditions.players} takes about "
-        f"{choices_a_game(conditions):,.0f} requests, at one for each move that is not forced."
+def _requests_a_game(tables: Sequence[Conditions]) -> str:
+    """Estimates them for each game's smallest table, which is the one that is played by default."""
+    games = ", ".join(
+        f"{choices_a_game(c):,.0f} in {c.game} for {c.players}" for c in smallest_tables(tables)
     )
+    return f"With one request for each move that is not forced, a game takes about {games}."
 
 
 def sandbox_causes(fault: Fault) -> list[str]:

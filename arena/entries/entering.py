@@ -14,7 +14,7 @@ from arena.engine.driver import Fault
 from arena.entries.bots import enter_house_bots
 from arena.entries.staging import open_staging
 from arena.errors import ArenaError, HostError, joined, keyword
-from arena.referee.check import check_bot
+from arena.referee.check import Report, check_bot
 from arena.rows import SubmitRow
 from arena.runtime import machine
 from arena.runtime.confinement import BuildGuards, Confinement
@@ -46,6 +46,8 @@ class Entry:
     vet: Callable[[Store, Program, Overlay], None] | None = None
     """Raises to refuse the bot once it is built. A worker calls it, so it must be picklable."""
     grant: Grant | None = None
+    every_size: bool = True
+    """Whether to check it at all the table sizes that it claims, or only at the smallest."""
 
 
 @dataclass(frozen=True)
@@ -122,17 +124,27 @@ def _examine(
         # A remote bot changes while its files stay the same.
         same = latest and latest.program.source == staged.source and not latest.entrant.remote
         if latest and same and latest.checked and latest.program.grant == entry.grant:
-            capabilities, fault = latest.capabilities, None
+            capabilities, fault, remarks = latest.capabilities, None, []
         else:
             bot = staging.ready(entry.name, staged)
             bot = replace(bot, program=replace(bot.program, grant=entry.grant))
-            report = check_bot(bot, settings.conditions, confinement, repeat=False)
-            capabilities, fault = report.capabilities, report.fault
+            report = check_bot(
+                bot, settings.conditions, confinement, repeat=False, every_size=entry.every_size
+            )
+            capabilities, fault, remarks = report.capabilities, report.fault, _on_games(report)
             if entry.vet and not fault:
                 entry.vet(store, bot.program, staging.files)
-        remarks = remarks_on(staged.manifest, staging.files.folder(staged.source))
+        remarks += remarks_on(staged.manifest, staging.files.folder(staged.source))
         program = replace(staging.keep(staged), grant=entry.grant) if force or not fault else None
     return _Verdict(program, capabilities, fault, remarks)
+
+
+def _on_games(report: Report) -> list[str]:
+    """Names the games that a bot fails in, if it plays others and so may not be meant for them."""
+    failed = {table.conditions.game for table in report.tables if table.fault}
+    if not failed or all(table.conditions.game in failed for table in report.tables):
+        return []
+    return [f"It fails only in {listed(sorted(failed))}, which its `games` can leave out."]
 
 
 def _outcome(future: Future[_Verdict], seconds: float | None, for_contestant: bool) -> _Verdict:

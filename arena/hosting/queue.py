@@ -144,9 +144,13 @@ class UploadQueue:
 
     def _enter(self, upload: Upload, path: Path) -> SubmitRow:
         vet = partial(require_quota, self._context.terms.storage_quota, upload.name, path)
+        # Without `players`, the ladder and practice play only at the smallest table.
+        entry = Entry(
+            self._context.folder / path, upload.name, label=path.name, vet=vet, every_size=False
+        )
         (row,) = enter(
             self._context,
-            [Entry(self._context.folder / path, upload.name, label=path.name, vet=vet)],
+            [entry],
             guards=self._guards,
             seconds=_MOST_SECONDS,
             record=partial(_record, upload),  # with the version, so that no crash enters it twice

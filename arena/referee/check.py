@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 from random import Random
 from time import perf_counter
 
@@ -58,9 +60,14 @@ class Report:
 
 
 def check_bot(
-    bot: Candidate, tables_for: TablesFor, confinement: Confinement, *, repeat: bool = True
+    bot: Candidate,
+    tables_for: TablesFor,
+    confinement: Confinement,
+    *,
+    repeat: bool = True,
+    every_size: bool = True,
 ) -> Report:
-    """Tries the bot at those of the tables that it claims.
+    """Tries the bot at those of the tables that it claims, or only at each game's smallest.
 
     `repeat` also finds out whether it is repeatable, which has no bearing on whether it can play.
     """
@@ -77,6 +84,7 @@ def check_bot(
             return Report(
                 capabilities, start_seconds, Fault("illegal", _no_table(capabilities, tables))
             )
+        claimed = claimed if every_size else smallest_tables(claimed)
         seconds = _THINKING_SECONDS / len(claimed)
         reports = tuple(_try_table(trial, conditions, seconds) for conditions in claimed)
         trial.close()
@@ -85,6 +93,11 @@ def check_bot(
         if repeat and not any(report.fault for report in reports):
             repeatable = _repeats(trial, [game for each in reports for game in each.games])
         return Report(capabilities, start_seconds, None, reports, repeatable, output)
+
+
+def smallest_tables(tables: Sequence[Conditions]) -> list[Conditions]:
+    """Keeps the first of each game's tables, which come from the smallest to the largest."""
+    return [next(sizes) for _, sizes in groupby(tables, attrgetter("game"))]
 
 
 def _try_table(trial: Trial, conditions: Conditions, seconds: float) -> TableReport:

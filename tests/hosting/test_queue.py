@@ -44,10 +44,21 @@ def send(contest, files):
     queue_upload(contest.folder, Terms(), ANN, sent)
 
 
-def work_off(contest):
-    check_waiting(replace(context_of(contest), settings=Settings(game=["cobweb"], players=2)))
+def work_off(contest, game=("cobweb",), players=2):
+    check_waiting(replace(context_of(contest), settings=Settings(game=game, players=players)))
     with open_store(contest.folder) as store:
         return uploads.uploads_of(store, "ann")[::-1]
+
+
+def test_an_upload_is_checked_at_the_tables_that_the_ladder_plays(contest):
+    bot = "from arena.sdk import Bot\nclass B(Bot):\n    act = lambda _, turn: turn.legal[{}]"
+    send(contest, {"bot.py": bot.format("99 * (turn.players > 2)")})
+    send(contest, {"bot.py": bot.format("99 * (turn.game != 'cobweb')")})
+
+    for_two, for_cobweb = work_off(contest, game=(), players=None)
+
+    assert (for_two.status, for_cobweb.status) == ("new", "refused")
+    assert "It fails only in hovnival" in for_cobweb.remark
 
 
 def test_cancelling_ends_a_build_that_hangs(arena, contest):
