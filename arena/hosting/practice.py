@@ -21,15 +21,7 @@ from arena.entries.field import default_field
 from arena.errors import ArenaError, HostError, NotFoundError, UsageError, suggest, text_of
 from arena.execution.workers import LocalWorkers, WorkerLostError, WorkerProcess, in_thread
 from arena.hosting.practice_games import Result, build_and_play
-from arena.hosting.uploads import (
-    ClosedError,
-    SentFile,
-    TooOftenError,
-    require_open,
-    require_room,
-    safe_filename,
-    too_large,
-)
+from arena.hosting.uploads import ClosedError, SentFile, TooOftenError, require_open, require_room
 from arena.runtime import machine
 from arena.runtime.system import lower_priority
 from arena.settings.declared import Terms
@@ -53,7 +45,7 @@ _LOST = "The host lost this practice, as it was stopped or in trouble; try again
 
 
 @dataclass(frozen=True)
-class Wish:
+class PracticeRequest:
     """What a contestant asks for. With `again`, what is None is as it was then."""
 
     file: SentFile
@@ -153,11 +145,11 @@ class PracticeQueue:
                 f"{person.bot} has a practice under way; try again in {seconds} s.", seconds
             )
 
-    async def take(self, person: Person, wish: Wish) -> PracticeRow:
+    async def take(self, person: Person, asked: PracticeRequest) -> PracticeRow:
         self.admit(person)
         self._arriving.add(person.bot)
         try:
-            job = await trio.to_thread.run_sync(self._save, person, wish)
+            job = await trio.to_thread.run_sync(self._save, person, asked)
         finally:
             self._arriving.remove(person.bot)
         self._jobs[person.bot] = job
@@ -204,17 +196,15 @@ class PracticeQueue:
                 del self._jobs[job.practice.name]
                 job.over.set()
 
-    def _save(self, person: Person, wish: Wish) -> _Job:
-        """Checks a wish, and stores its row and its file."""
-        sent, now = wish.file, datetime.now(UTC)
-        if sent.size > self._terms.upload_size:
-            raise too_large(self._terms)
+    def _save(self, person: Person, asked: PracticeRequest) -> _Job:
+        """Checks a request, and stores its row and its file."""
+        name, now = asked.file.accepted_name(self._terms), datetime.now(UTC)
         with self._context.store(write=True) as store, ExitStack() as files:
-            earlier = None if wish.again is None else _own(store, person, wish.again)
-            opponent, conditions = self._table(store, wish, earlier)
-            path = files.enter_context(store.files.scratch()) / safe_filename(sent.name)
+            earlier = None if asked.again is None else _own(store, person, asked.again)
+            opponent, conditions = self._table(store, asked, earlier)
+            path = files.enter_context(store.files.scratch()) / name
             with path.open("wb") as file:
-                shutil.copyfileobj(sent.content, file)
+                shutil.copyfileobj(asked.file.content, file)
             practice = practices.add_practice(
                 store,
                 forget_before=now - _DAY,
@@ -223,22 +213,22 @@ class PracticeQueue:
                 file=path.name,
                 game=conditions.game,
                 against=opponent.label,
-                deals=wish.deals or (earlier.deals if earlier else USUAL_DEALS),
+                deals=asked.deals or (earlier.deals if earlier else USUAL_DEALS),
                 seed=earlier.seed if earlier else secrets.token_hex(16),
-                again=wish.again,
+                again=asked.again,
             )
             return _Job(practice, path, opponent, conditions, files.pop_all())
 
     def _table(
-        self, store: Store, wish: Wish, earlier: Practice | None
+        self, store: Store, asked: PracticeRequest, earlier: Practice | None
     ) -> tuple[Version, Conditions]:
         """Finds the opponent's latest version, and the first of the games that it plays."""
-        if wish.deals is not None and not 1 <= wish.deals <= MOST_DEALS:
+        if asked.deals is not None and not 1 <= asked.deals <= MOST_DEALS:
             raise UsageError(f"A practice has from 1 to {MOST_DEALS} deals.")
-        game = earlier.game if earlier else wish.game
+        game = earlier.game if earlier else asked.game
         if game and game not in self.games:
             raise UsageError("This contest has no such game", hint=suggest(game, self.games))
-        if not (against := wish.against or (earlier and earlier.against)):
+        if not (against := asked.against or (earlier and earlier.against)):
             raise UsageError("Name the opponent, as with curl -F against=random.")
         name = against.partition("@")[0]
         tables: dict[str, tuple[Version, Conditions]] = {}

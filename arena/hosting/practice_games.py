@@ -56,15 +56,27 @@ def build_and_play(
                 suppress(_OutOfTime),
                 time_limit(_OutOfTime, PLAY_SECONDS),
             ):
-                games.extend(playing)  # which keeps those that came before an exception
-    rows = [_compared(_exported(game), earlier["games"] if earlier else ()) for game in games]
-    detail = _shortfall(len(games), practice.deals * conditions.players)
+                for game in playing:
+                    games.append(game)
+                    if _hangs(games):
+                        break
+    before = (earlier or {}).get("games", ())  # one that was refused has none
+    rows = [_compared(_exported(game), before) for game in games]
+    detail = _shortfall(games, practice.deals * conditions.players)
     return {"status": "done", "detail": detail, "games": rows} | _scores(games, conditions)
 
 
-def _shortfall(played: int, wanted: int) -> str | None:
-    if played == wanted:
+def _hangs(games: Sequence[PracticeGame]) -> bool:
+    """Whether the bot lost the last two on time. An endless loop would keep its author waiting."""
+    late = [f for g in games[-2:] for f in g.replay.forfeits if f.seat == g.seat]
+    return [forfeit.kind for forfeit in late] == ["timeout"] * 2
+
+
+def _shortfall(games: Sequence[PracticeGame], wanted: int) -> str | None:
+    if (played := len(games)) == wanted:
         return None
+    if _hangs(games):
+        return "It ran out of time twice in a row, so the other games were not played."
     return (
         f"A practice's games have {PLAY_SECONDS:g} s, in which {played} of the "
         f"{counted(wanted, 'game')} ended. To see more, let the bot think less while you try it."

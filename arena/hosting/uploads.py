@@ -58,6 +58,12 @@ class SentFile:
     size: int
     content: IO[bytes]
 
+    def accepted_name(self, terms: Terms) -> str:
+        """Gives the name to store it under. Raises if the contest takes no such file."""
+        if self.size > terms.upload_size:
+            raise too_large(terms)
+        return safe_filename(self.name)
+
 
 @dataclass(frozen=True)
 class UploadRow:
@@ -154,10 +160,8 @@ def queue_upload(folder: Path, terms: Terms, person: Person, sent: SentFile | in
                     f"{person.bot} has no version {sent}", hint="choose one that it has."
                 )
             return UploadRow.of(uploads.add_upload(store, person.bot, person.id, arrived_at, sent))
-        if sent.size > terms.upload_size:
-            raise too_large(terms)
         try:
-            path = uploads.save_file(store, safe_filename(sent.name), sent.content)
+            path = uploads.save_file(store, sent.accepted_name(terms), sent.content)
         except OSError as error:
             raise HostError(
                 f"An upload cannot be written to {folder} ({error.strerror})",

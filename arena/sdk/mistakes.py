@@ -30,6 +30,8 @@ def bad_answer(
         cure = "end every path through it with `return` and one of turn.legal"
         return BadAnswerError(f"{where}{name} returned nothing; {cure}.", illegal=False)
     given = repr(str(answer)) if isinstance(answer, Action) else reprlib.repr(answer)
+    if isinstance(answer, type):
+        given = f"the class {answer.__name__} in place of {answer.__name__}(...)"
     choices = ", ".join(f"'{action}'" for action in legal)
     cure = f"return one of turn.legal, here {choices}"
     return BadAnswerError(

@@ -149,6 +149,8 @@ async def test_a_practice_shows_the_bots_own_side_and_leaves_nothing(tmp_path, n
         assert broken["status"] == "refused" and "bot.py, line 1" in broken["detail"]
         other_game = await contest.play(starter_text("hovnival"))
         assert "does not play cobweb" in other_game["detail"]
+        mended = await contest.play(again=broken["id"])
+        assert [game["places_before"] for game in mended["games"]] == [None, None]
         unread = await contest.play("", "bot.docx")
         assert unread["detail"].startswith("bot.docx is no Python")
 
@@ -194,6 +196,17 @@ async def test_time_is_limited_and_a_forfeited_turn_keeps_its_output(
     assert "1 of the 2 games ended" in result["detail"] and result["score"] == 0
     assert game["unmade_move"]["output"] == "at 2\nover\n"
     assert 'bot.py", line 8' in game["forfeits"][0]["detail"]
+
+
+async def test_an_endless_loop_ends_a_practice_after_two_games(tmp_path, needs_sandbox):
+    async with hosting(tmp_path) as contest:
+        await contest.send(BOT.format("while True: pass"), deals=20)
+        (job,) = contest.host.practice._jobs.values()
+        asked = contest.host.context, job.practice, job.path, job.opponent.entrant
+        with job.files:
+            result = practice_games.build_and_play(*asked, replace(job.conditions, move_time=0.2))
+
+    assert len(result["games"]) == 2 and "out of time twice" in result["detail"]
 
 
 @pytest.mark.parametrize(

@@ -40,10 +40,11 @@ def test_a_bot_sees_each_event_once_and_then_the_ending():
     assert log == [(seat, game.places, game.scores, True) for seat in (0, 1)]
 
 
-def test_an_illegal_move_is_raised_with_the_legal_ones():
+@pytest.mark.parametrize(("answer", "told"), [(0, "0"), (Bot, r"the class Bot in place of Bot\S+")])
+def test_an_illegal_move_is_raised_with_the_legal_ones(answer, told):
     class Wrong(Bot):
         def act(self, turn):
-            return 0
+            return answer
 
-    with pytest.raises(ArenaError, match=r"act returned 0, which is not legal.*'place 0 left'"):
+    with pytest.raises(ArenaError, match=f"returned {told}, which is not legal.*'place 0 left'"):
         play_game("cobweb", [Wrong, Wrong])

@@ -112,6 +112,12 @@ def test_on_a_laptop_from_the_keyboard(cup, tab):
         expect(page.locator("#summary")).to_contain_text("5 of 10 games changed")
         expect(page.get_by_role("button", name=re.compile(r"Game \d+: .*changed"))).to_have_count(5)
 
+        page.locator("#hand-in").press("Tab")
+        write(page, "def")
+        keys.press("Control+Enter")
+        expect(page.locator("#summary")).to_have_text("This text played no game.")
+        expect(page.locator("#viewer")).to_be_hidden()
+        write(page, edited)
         page.locator("#hand-in").press("Enter")
         expect(page.locator("#progress")).to_contain_text("Handed in as version 1")
         expect(page.locator(".uploads")).to_contain_text("is version 1")

@@ -17,7 +17,7 @@ from arena.engine.showing import rules_text
 from arena.errors import NotFoundError, UsageError
 from arena.hosting import editor
 from arena.hosting.host import Host, Person
-from arena.hosting.practice import PracticeRow, Wish
+from arena.hosting.practice import PracticeRequest, PracticeRow
 from arena.hosting.uploads import ClosedError, SentFile, TooOftenError
 from arena.protocols.reference import lines_page
 from arena.web.public import pages
@@ -45,7 +45,7 @@ def practice_routes(host: Host) -> list[Route]:
     async def begin(request: Request, person: Person) -> Response:
         host.practice.admit(person)
         async with receiver.form(request, person) as form:
-            row = await host.practice.take(person, _wish(form))
+            row = await host.practice.take(person, _read_form(form))
         return JSONResponse(asdict(row), 202, {"Location": f"practice/{row.id}"})
 
     async def practice(request: Request, person: Person) -> Response:
@@ -88,7 +88,7 @@ def practice_routes(host: Host) -> list[Route]:
     ]
 
 
-def _wish(form: FormData) -> Wish:
+def _read_form(form: FormData) -> PracticeRequest:
     if not isinstance(file := form.get("file"), UploadFile):
         raise UsageError(
             "Send a form with your bot as its 'file', as with "
@@ -106,7 +106,7 @@ def _wish(form: FormData) -> Wish:
             raise UsageError(f"The field '{name}' takes a whole number.")
         return int(text) if text else None
 
-    return Wish(
+    return PracticeRequest(
         SentFile(file.filename or "", file.size or 0, file.file),
         against=fields.get("against"),
         game=fields.get("game"),

@@ -115,7 +115,7 @@
     for (const option of byId("deals").options) option.text = counted(Number(option.value), dealWord());
     byId("same-deals").textContent = `Same ${dealWord()}s`;
     byId("open-latest").hidden = !ownVersion();
-    byId("open-latest").textContent = `Version ${setup.latest?.version}`;
+    if (setup.latest) byId("open-latest").textContent = `Version ${setup.latest.version}`;
   }
 
   async function openGame() {
@@ -138,7 +138,8 @@
     const latest = ownVersion();
     if (setup.obstacle) say(setup.obstacle, "fault");
     else if (latest && latest.text !== editor.text) say(`This is your draft. It differs from version ${latest.version}.`);
-    else say(latest ? `This is version ${latest.version}.` : "Press Try to watch it play.");
+    else if (latest) say(`This is version ${latest.version}.`);
+    else say(practice ? "Below is your last try. Press Try for a new one." : "Press Try to watch it play.");
   }
 
   // The result
@@ -205,7 +206,7 @@
     const changed = compared.filter(hasChanged);
     const gains = changed.map((game) => game.places_before[game.seat] - game.places[game.seat]);
     const text = changed.length
-      ? `${changed.length} of ${counted(compared.length, "game")} changed: ${gains.filter((gain) => gain > 0).length} ended better, and ${gains.filter((gain) => gain < 0).length} worse.`
+      ? `${changed.length} of ${counted(compared.length, "game")} changed: ${gains.filter((gain) => gain > 0).length} ended better (▲), ${gains.filter((gain) => gain < 0).length} worse (▼), and ${gains.filter((gain) => !gain).length} the same (●).`
       : "no game changed.";
     return `On the same ${dealWord()}s, ${text}`;
   }
@@ -222,6 +223,10 @@
   function showPractice(row) {
     if (row.status === "refused") {
       say("It did not play.", "fault");
+      // The last games would pass for this text's. Same deals still has them to compare with.
+      byId("summary").replaceChildren(element("p", { className: "quiet" }, "This text played no game."));
+      byId("practice-games").replaceChildren();
+      byId("viewer").hidden = true;
       return showLog(faultBox("It did not play", row.detail));
     }
     practice = row;
@@ -241,7 +246,7 @@
 
   function moveLine(move, number) {
     const facts = [move.value !== undefined && `value ${Number(move.value.toPrecision(4))}`, move.seconds && `${(1000 * move.seconds).toFixed(1)} ms`];
-    const button = element("button", { type: "button", className: "link", onclick: () => showMove(number) }, `${number} ${move.action || "(no move)"}`);
+    const button = element("button", { type: "button", className: "link", onclick: () => showMove(number) }, element("small", {}, `Move ${number}`), ` ${move.action || "(no move)"}`);
     const line = element("li", {}, button, element("span", { className: "quiet" }, facts.filter(Boolean).join(", ")));
     if (move.note) line.append(element("p", { className: "noted" }, move.note));
     if (move.output) line.append(element("pre", {}, move.output));
