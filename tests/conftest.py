@@ -3,6 +3,7 @@ import logging
 import os
 import signal
 import sys
+from contextlib import ExitStack
 from textwrap import dedent
 from types import SimpleNamespace
 
@@ -13,7 +14,7 @@ from arena.runtime.sandbox import sandbox_problem
 from arena.shipped import PACKAGE
 from tests.support.command import SEED, Command, forget_installed_games
 from tests.support.referee import Referee
-from tests.support.sharing import shared_processes, stop_idle_bots
+from tests.support.sharing import forked_bots, shared_processes, stop_idle_bots
 
 # A shell's `&` ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -21,11 +22,14 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # In every other folder, each worker and each bot is a new process.
-SHARING_PROCESSES = {"cli", "competitions", "course", "docs", "releases"}
+SHARING_PROCESSES = {"bots", "cli", "competitions", "course", "docs", "examples", "releases", "web"}
+# Here, and in a test that needs the sandbox, each bot is a new Python. Elsewhere it is forked.
+REAL_STARTS = {"kit", "runtime", "submissions", "windows"}
 
 
-def pytest_configure():
+def pytest_configure(config):
     """Keeps bytecode, or each of a thousand workers and bots would compile its imports anew."""
+    config.addinivalue_line("markers", "real_processes: no worker or bot is shared or forked")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
     compileall.compile_dir(PACKAGE, quiet=2)
@@ -34,10 +38,15 @@ def pytest_configure():
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item):
     """Shares processes by the test's folder. A fixture would come after those of wider scope."""
-    if item.path.parent.name not in SHARING_PROCESSES:
+    folder = item.path.parent.name
+    if folder in REAL_STARTS or item.get_closest_marker("real_processes"):
         stop_idle_bots()
         return (yield)
-    with shared_processes():
+    with ExitStack() as patches:
+        if sys.platform == "linux" and not {"needs_sandbox", "sandboxed"} & {*item.fixturenames}:
+            patches.enter_context(forked_bots())
+        if folder in SHARING_PROCESSES:
+            patches.enter_context(shared_processes())
         return (yield)
 
 

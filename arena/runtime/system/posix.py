@@ -58,19 +58,25 @@ class ProcessTree:
         errors = command.errors or (2 if command.record_errors else 1)
         streams = command.pipes and (*command.pipes, errors)
         arguments = [" ".join(map(str, numbers)) for numbers in (streams or (), limits)]
-        self._supervisor = subprocess.Popen(
-            [*_SUPERVISOR, str(command.scratch or ""), *arguments, *command.argv],
-            cwd=command.folder,
-            env=command.environment,
+        arguments = [str(command.scratch or ""), *arguments, *command.argv]
+        self._supervisor = self._supervise(arguments, sink, streams or ())
+        self.pid = self._supervisor.pid
+        """The supervisor's. The command and all that it starts lie below it."""
+
+    def _supervise(
+        self, arguments: list[str], sink: int, streams: Sequence[int]
+    ) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [*_SUPERVISOR, *arguments],
+            cwd=self._command.folder,
+            env=self._command.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=sink,
-            pass_fds=[descriptor for descriptor in streams or () if descriptor > 2],
+            pass_fds=[descriptor for descriptor in streams if descriptor > 2],
             bufsize=0,
             start_new_session=True,  # Ctrl-C is for arena, and must not look like a crash
         )
-        self.pid = self._supervisor.pid
-        """The supervisor's. The command and all that it starts lie below it."""
 
     def watch(
         self, output: int, read_output: Callable[[], bool], on_usage: Callable[[float], None]
