@@ -83,14 +83,13 @@ def _show_faults(rows: Checked) -> None:
 
 
 def _show_sandbox(rows: Checked) -> None:
-    fault, inside = rows.report.fault, rows.inside
-    if inside and inside.fault:
+    if (inside := rows.inside) and inside.fault:
         show(f"It fails only inside the sandbox:\n{quoted(inside.fault.detail)}")
-        if causes := sandbox_causes(inside.fault):
+        if causes := sandbox_causes(inside):
             show("There " + joined(causes, "; and ") + ".")
     elif inside:
         show("It also plays inside the sandbox.")
-    elif fault and rows[0].sandboxed and sandbox_causes(fault):
+    elif rows[0].sandboxed and sandbox_causes(rows.report):
         show("If the code is your own, --sandbox off tells whether it fails only in the sandbox.")
 
 

@@ -22,6 +22,8 @@ from arena.engine.replay import Replay
 from arena.entries.lookup import load_replay
 from arena.games.contract import Action
 from arena.runtime import system
+from arena.runtime.entrant import Candidate
+from arena.runtime.grants import Grant
 from arena.standings.notices import describe
 from arena.text import counted
 
@@ -34,12 +36,17 @@ class Console:
     """Passes on a bot's output as it comes, since a debugger's prompt ends no line."""
 
     def __init__(self, pipes: tuple[int, int], output: int, write: Callable[[str], None]) -> None:
-        self.pipes = pipes
-        """The bot's ends."""
+        self._pipes = pipes
+        self._grant: Grant | None = None
         self._output = output
         self._write = write
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._lock = threading.Lock()
+
+    def connect(self, bot: Candidate) -> tuple[int, int]:
+        """Gives the bot's ends of the pipes. The values of its variables are masked from now on."""
+        self._grant = bot.program.grant
+        return self._pipes
 
     def catch_up(self) -> None:
         """Passes on all that the bot has printed so far."""
@@ -48,7 +55,7 @@ class Console:
                 if not (printed := system.read_pipe(self._output, 0)):
                     return
                 if text := self._decoder.decode(printed).replace(os.linesep, "\n"):
-                    self._write(text)
+                    self._write(self._grant.mask(text) if self._grant else text)
 
 
 @contextmanager
@@ -135,7 +142,7 @@ def debug(contest: Arena, game: str, bot: str | None, seat: int | None, **flags:
     transcript = _Transcript()
     with (
         open_console(transcript.write) as console,
-        rerun(context_of(contest, flags), played, seat, bot, console.pipes) as seated,
+        rerun(context_of(contest, flags), played, seat, bot, console.connect) as seated,
     ):
         session = _Session(played, seated, console, transcript)
         session.say(f"Game {played.id}: {describe(played.conditions)}", bold=True)

@@ -1,6 +1,6 @@
 """Shows a bot a recorded game again: the very messages that one seat got, with no clock."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from time import perf_counter, sleep
@@ -72,7 +72,11 @@ class Rerun:
 
 @contextmanager
 def rerun(
-    context: Context, replay: Replay, seat: int, bot: str | None, pipes: Pipes
+    context: Context,
+    replay: Replay,
+    seat: int,
+    bot: str | None,
+    pipes_for: Callable[[Candidate], Pipes],
 ) -> Iterator[Rerun]:
     """Starts a bot, by default the version that played, with those pipes as input and output."""
     settings = context.settings
@@ -83,7 +87,7 @@ def rerun(
             candidate = (
                 staging.find(bot, context.grants) if bot else _bot_of_seat(staging, replay, seat)
             )
-            table = replay.conditions, confinement
+            table, pipes = (replay.conditions, confinement), pipes_for(candidate)
             with seat_bot(
                 candidate, *table, table_id=replay.table_id, limit=NO_CLOCK, pipes=pipes
             ) as seated:

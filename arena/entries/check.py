@@ -7,7 +7,6 @@ from statistics import median
 
 from arena.context import Context
 from arena.engine.conditions import Conditions
-from arena.engine.driver import Fault
 from arena.entries.staging import open_staging
 from arena.errors import keyword
 from arena.protocols.reference import numbers_warning
@@ -24,7 +23,6 @@ _SANDBOX_SIGNS = {
     r"|ENETUNREACH|EAI_AGAIN|ECONNREFUSED": "it has no network",
     r"(No such file|ENOENT).* '/(?!bot/)"
     r"| /(?!bot/)[^:\s]*: No such file": "it sees only the files of its own folder",
-    r"Unavailable: ": "a server can be reached only with " + keyword("allow_network"),
     r"No space left|ENOSPC": "its /tmp is small",
     r"os\.environ\b|environment variable": "it gets none of your environment variables",
 }
@@ -104,6 +102,10 @@ def _requests_a_game(tables: Sequence[Conditions]) -> str:
     return f"With one request for each move that is not forced, a game takes about {games}."
 
 
-def sandbox_causes(fault: Fault) -> list[str]:
-    """Lists the sandbox's rules that the fault's text points to."""
-    return [cause for sign, cause in _SANDBOX_SIGNS.items() if re.search(sign, fault.detail)]
+def sandbox_causes(report: Report) -> list[str]:
+    """Lists the sandbox's rules that a check's fault points to."""
+    text = report.fault.detail if report.fault else ""
+    causes = [cause for sign, cause in _SANDBOX_SIGNS.items() if re.search(sign, text)]
+    if any(table.fault and table.games[-1].unavailable for table in report.tables):
+        causes.append("a server can be reached only with " + keyword("allow_network"))
+    return causes

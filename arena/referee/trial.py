@@ -42,6 +42,8 @@ class TrialGame:
     exchanges: tuple[Exchange, ...]
     cut_short: bool
     fault: Fault | None
+    unavailable: bool = False
+    """Whether the bot said that it cannot reach its server."""
 
 
 class _CutShort(Exception):
@@ -52,6 +54,7 @@ class _WatchedProcess(BotProcess):
     def begin_game(self, seconds: float) -> None:
         self.exchanges: list[Exchange] = []
         self.failure: BotFailure | None = None
+        self.unavailable = False
         self._seconds_left = seconds
 
     def ask(
@@ -65,6 +68,7 @@ class _WatchedProcess(BotProcess):
         except BotFailure as failure:
             self.failure = failure
             raise
+        self.unavailable |= any(problem.unavailable for problem in response.problems)
         self.exchanges.append(Exchange(request, tuple(response.actions), self._meter.charged))
         self._seconds_left -= self.exchanges[-1].seconds
         return response
@@ -132,7 +136,9 @@ class Trial:
             fault = Fault(fault.kind, process.with_hints(fault.detail))
         if process.failure and not fault:
             fault = Fault(process.failure.kind, f"After the game: {process.failure.detail}")
-        return TrialGame(conditions, tuple(process.exchanges), cut_short, fault)
+        return TrialGame(
+            conditions, tuple(process.exchanges), cut_short, fault, process.unavailable
+        )
 
     def get(self, entrant: Entrant, slot: int, players: int) -> BotProcess:
         if entrant is _OPPONENT:

@@ -60,6 +60,15 @@ def test_only_the_granted_bot_has_the_network_and_its_key_is_kept_nowhere(arena,
     assert ">network<" in pages and server.url not in pages
     files = [path for path in arena.folder.rglob("*") if path.is_file()]
     assert not [path for path in files if KEY.encode() in path.read_bytes()]
+    game = arena.export("--bot", name)[0]
+    debugged = arena("debug", game["id"], "--seat", game["bots"].index(f"{name}@1")).stdout
+    assert f"\n{'*' * len(KEY)}\n" in f"\n{debugged}" and KEY not in debugged
+
+
+@pytest.mark.usefixtures("needs_sandbox")
+def test_a_check_tells_that_a_server_needs_the_grant(arena, server):
+    flags = "--game", "cobweb", "--players", 2, "--move-time", "1000s", "--sandbox", "off"
+    assert "reached only with --allow-network" in arena("check", server.bot, *flags).stdout
 
 
 def test_after_an_outage_a_tournament_goes_on_without_asking_again(arena, server, monkeypatch):
@@ -96,7 +105,8 @@ def test_a_grant_stays_with_the_version_that_was_given_it(arena, server):
     arena.write("llm/bot.py", source.replace("http://127.0.0.1:8080/v1", server.url))
     quick = "--game", "cobweb", "--players", 2, "--move-time", "1000s"
 
-    assert " takes about " in arena("check", "./llm", *quick, *GRANT).stdout
+    checked = arena("check", "./llm", *quick[:2], *quick[4:], *GRANT).stdout
+    assert checked.count(" takes about ") == checked.count(" in cobweb for ") == 1
     arena("submit", "./llm", *quick, *GRANT)
     arena("submit", "./llm", *quick, "--force")
 
