@@ -5,7 +5,8 @@ reader then gets their own spelling: Python's from `str`, the command line's fro
 and none from `ArenaError.for_contestant`.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, Self
 
 
@@ -124,6 +125,15 @@ def prefixed(prefix: str, error: Exception, kind: type[ArenaError] = ArenaError)
     if isinstance(error, ArenaError):
         return kind(prefix + error.message, hint=error.hint, output=error.output)
     return kind(f"{prefix}{error}")
+
+
+@contextmanager
+def writing_to(path: object, hint: str = "choose another folder.") -> Iterator[None]:
+    """Words an OSError in the block as a failure to write where the user has chosen."""
+    try:
+        yield
+    except OSError as error:
+        raise ArenaError(f"{path} cannot be written ({error.strerror})", hint=hint) from error
 
 
 def text_of(error: BaseException) -> str:

@@ -7,7 +7,7 @@ from random import Random
 from arena.engine.conditions import Conditions
 from arena.engine.params import Param
 from arena.engine.records import DealRecord, GameRecord
-from arena.formats.tuning import Checkpoint, Trial, Tuning
+from arena.formats.tuning import Checkpoint, TunedPairing, Tuning
 from arena.games.contract import RatedBy
 from arena.games.luck import Luck
 from arena.ratings.fit import ELO_PER_LOG_ODDS
@@ -31,9 +31,11 @@ def new_tuning(
     return Tuning(params, start, conditions, deals, against, Luck(seed.to_bytes(8)), checkpoint)
 
 
-def play_deal(trial: Trial, number: int, strength: Strength, rng: Random) -> DealRecord:
+def play_deal(pairing: TunedPairing, number: int, strength: Strength, rng: Random) -> DealRecord:
     """A score is strength plus Gumbel noise, so that each pair's chances are those of their Elo."""
-    elos = [strength({k: float(v) for k, v in values}) if values else 0 for values in trial.values]
+    elos = [
+        strength({k: float(v) for k, v in values}) if values else 0 for values in pairing.values
+    ]
     bots, games = tuple(range(len(elos))), []
     for _ in bots:
         scores = tuple(elo - ELO_PER_LOG_ODDS * log(rng.expovariate(1)) for elo in elos)
@@ -43,8 +45,8 @@ def play_deal(trial: Trial, number: int, strength: Strength, rng: Random) -> Dea
 
 
 def play_tuning(form: Tuning, strength: Strength, rng: Random) -> Tuning:
-    while trials := form.next_pairings():
-        for trial in trials:
-            deals = [play_deal(trial, number, strength, rng) for number in trial.deals]
-            form.take_result(trial.table, deals)
+    while pairings := form.next_pairings():
+        for pairing in pairings:
+            deals = [play_deal(pairing, number, strength, rng) for number in pairing.deals]
+            form.take_result(pairing.table, deals)
     return form

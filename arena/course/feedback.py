@@ -11,7 +11,7 @@ from arena.course.results import Result, graded_board, opponent, own_faults, own
 from arena.course.rows import FeedbackRow
 from arena.engine.replay import Replay
 from arena.engine.replay_file import export_row, to_json
-from arena.errors import ArenaError, keyword
+from arena.errors import ArenaError, keyword, writing_to
 from arena.settings.declared import PathLike
 from arena.settings.values import checked, several
 from arena.standings.leaderboard import Leaderboard
@@ -64,16 +64,12 @@ def folder_name(name: str) -> str:
 
 def _write(folder: Path, files: Mapping[str, str]) -> None:
     """Replaces the files of earlier feedback, and leaves any others."""
-    try:
+    with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         for old in (path for path in folder.iterdir() if _OURS.fullmatch(path.name)):
             old.unlink()
         for name, text in files.items():
             (folder / name).write_text(safe(text), "utf-8")
-    except OSError as error:
-        raise ArenaError(
-            f"{folder} cannot be written ({error.strerror})", hint="choose another folder."
-        ) from error
 
 
 def _files(
@@ -138,32 +134,25 @@ def _losses(store: Store, board: Leaderboard, label: str) -> Iterator[Replay]:
     """Finds a lost game against each opponent, the hardest first."""
     met = [(each.score, other) for (bot, other), each in board.crosstable.items() if bot == label]
     for _, other in sorted(met):
-        wanted = GameFilter(
-            tournament=board.tournaments[0].id,
-            bot=label,
-            opponent=other,
-            outcome="loss",
-            head_to_head=True,
-        )
-        yield from newest_games(store, wanted, limit=1)
+        yield from newest_games(store, _between(board, label, other, "loss"), limit=1)
 
 
 def _meetings(store: Store, board: Leaderboard, label: str, other: str) -> dict[str, Replay]:
     """Finds a few games of each outcome against one opponent, under the line that names each."""
-    found = {}
-    for outcome, word in _OUTCOMES.items():
-        wanted = GameFilter(
-            tournament=board.tournaments[0].id,
-            bot=label,
-            opponent=other,
-            outcome=outcome,
-            head_to_head=True,
+    return {
+        f"  game-{game.id}.jsonl  # {word} from seat {game.bots.index(label)}": game
+        for outcome, word in _OUTCOMES.items()
+        for game in newest_games(
+            store, _between(board, label, other, outcome), _GAMES_OF_AN_OUTCOME
         )
-        for replay in newest_games(store, wanted, limit=_GAMES_OF_AN_OUTCOME):
-            found[f"  game-{replay.id}.jsonl  # {word} from seat {replay.bots.index(label)}"] = (
-                replay
-            )
-    return found
+    }
+
+
+def _between(board: Leaderboard, bot: str, other: str, outcome: GameOutcome) -> GameFilter:
+    number = board.tournaments[0].id
+    return GameFilter(
+        tournament=number, bot=bot, opponent=other, outcome=outcome, head_to_head=True
+    )
 
 
 def _against(board: Leaderboard, label: str, other: str, games: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.context import Context
 from arena.course.results import Result, graded_board, opponent, results_of
 from arena.course.rows import GradeRow
-from arena.errors import ArenaError, call, keyword
+from arena.errors import ArenaError, call, keyword, writing_to
 from arena.rows import Standings, cells_of, figures, rounded
 from arena.settings.declared import PathLike
 from arena.settings.values import checked, several
@@ -129,10 +129,5 @@ def write_workbook(path: Path, title: str, rows: Sequence[object]) -> None:
                     sheet.write(y, x, value)
         sheet.freeze_panes(1, 0)
         sheet.autofit(_WIDEST_COLUMN)
-    try:
+    with writing_to(path, "close it, or choose another " + keyword("xlsx") + "."):
         path.write_bytes(data.getvalue())
-    except OSError as error:
-        raise ArenaError(
-            f"{path} cannot be written ({error.strerror})",
-            hint="close it, or choose another " + keyword("xlsx") + ".",
-        ) from error

@@ -2,15 +2,14 @@
 
 import logging
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.context import Context
 from arena.course.feedback import folder_name
 from arena.course.rows import SourceRow
 from arena.entries.new import FOLDER_STARTERS, starter_text
-from arena.errors import ArenaError, HostError, NotFoundError, call
+from arena.errors import ArenaError, HostError, NotFoundError, call, writing_to
 from arena.settings.declared import PathLike
 from arena.store.bots import Version, all_versions, latest_versions
 from arena.store.database import Store
@@ -43,7 +42,7 @@ def source(context: Context, folder: PathLike) -> list[SourceRow]:
                 "No contestant has a bot yet",
                 hint="see who is missing with " + call("status") + ".",
             )
-        with _writing(top):
+        with writing_to(top):
             _clear(top, [BASE, *map(folder_name, versions)])
             _write_starters(top / BASE, context.config.get("game") or [None])
             written = {bot for bot in versions if _copy(store, versions[bot], top)}
@@ -111,13 +110,3 @@ def _clear(top: Path, folders: Sequence[str]) -> None:
     for name in there & earlier:
         shutil.rmtree(top / name)
     note.write_text("\n".join(folders), "utf-8")
-
-
-@contextmanager
-def _writing(top: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise ArenaError(
-            f"{top} cannot be written ({error.strerror})", hint="choose another folder."
-        ) from error

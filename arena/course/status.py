@@ -13,7 +13,7 @@ from arena.errors import joined
 from arena.rows import rounded
 from arena.store import uploads
 from arena.store.bots import Version, came_back, disqualifications, latest_versions
-from arena.store.database import Store
+from arena.store.database import Store, stamp
 from arena.store.people import HandInRecord, Person, all_people, invited, last_hand_ins
 from arena.store.tallies import games_and_forfeits, saved_elos
 from arena.store.tournaments import Tournament, all_tournaments
@@ -58,7 +58,7 @@ class _Contestant:
         # A cancelled upload leaves no hand-in.
         if upload and upload.status == "refused":
             entered = [latest and latest.submitted_at, hand_in and hand_in.digest and hand_in.at]
-            if all(at <= _stamp(upload.arrived_at) for at in entered if at):
+            if all(at <= stamp(upload.arrived_at) for at in entered if at):
                 return upload.remark or ""
         return None
 
@@ -78,7 +78,7 @@ class _Contestant:
 
     @property
     def last_upload(self) -> str | None:
-        sent = [_stamp(self.upload.arrived_at)] if self.upload else []
+        sent = [stamp(self.upload.arrived_at)] if self.upload else []
         if self.hand_in and self.hand_in.at and (self.hand_in.digest or not sent):
             sent.append(self.hand_in.at)
         return max(sent, default=self.latest.submitted_at if self.latest else None)
@@ -158,7 +158,3 @@ def _elos(context: Context, store: Store, tournaments: list[Tournament]) -> dict
             if bot.casefold() in (label, label.rpartition("@")[0]):
                 shifts[group] = held - elo
     return {label: elo + shifts.get(group, 0) for label, (group, elo) in saved.items()}
-
-
-def _stamp(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"

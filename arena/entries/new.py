@@ -10,7 +10,7 @@ from pathlib import Path
 import tomli_w
 
 from arena.engine.registry import find_rules, game_entry_points, installed_games
-from arena.errors import ArenaError
+from arena.errors import ArenaError, writing_to
 from arena.settings.config import CONTEST_FILE
 from arena.shipped import house_bots, shipped, starter_file
 from arena.submissions.names import LONGEST_NAME, bot_name
@@ -43,13 +43,10 @@ def write_starter(name: str, game: str | None, lang: str) -> Path:
     """Writes the file NAME.py or the folder NAME, and returns its path."""
     game = find_rules(game).name if game else None
     path = _destination(name, lang)
-    try:
-        if lang == "python":
-            _write(path, starter_text(game))
-        else:
-            _write_folder(path, lang, game)
-    except OSError as error:
-        raise _unwritable(path, error) from error
+    if lang == "python":
+        _write(path, starter_text(game))
+    else:
+        _write_folder(path, lang, game)
     return path
 
 
@@ -57,10 +54,7 @@ def write_model_starter(name: str, game: str | None) -> Path:
     """Writes the folder NAME, a bot that asks a language model, and returns its path."""
     text = _template("llm/bot.py", find_rules(game).name if game else None)
     folder = _destination(name, "llm")
-    try:
-        _write(folder / "bot.py", text)
-    except OSError as error:
-        raise _unwritable(folder, error) from error
+    _write(folder / "bot.py", text)
     return folder
 
 
@@ -82,12 +76,8 @@ def write_rules(name: str) -> tuple[str, Path]:
     def renamed(text: str) -> str:
         return re.sub("|".join(spellings), lambda found: spellings[found[0]], text)
 
-    try:
-        folder.mkdir(parents=True)
-        for file in RULES_STARTER:
-            _write(folder / renamed(file), renamed(_template(f"rules/{file}", None)))
-    except OSError as error:
-        raise _unwritable(folder, error) from error
+    for file in RULES_STARTER:
+        _write(folder / renamed(file), renamed(_template(f"rules/{file}", None)))
     return game, folder / package / "game.py"
 
 
@@ -110,12 +100,6 @@ def _check_game_name(game: str, package: str) -> None:
             "Python already",
             hint="choose another name.",
         )
-
-
-def _unwritable(path: Path, error: OSError) -> ArenaError:
-    return ArenaError(
-        f"{path} cannot be written ({error.strerror})", hint="choose another name or folder."
-    )
 
 
 def _require_absent(path: Path) -> None:
@@ -142,7 +126,6 @@ def _template(name: str, game: str | None) -> str:
 
 
 def _write_folder(folder: Path, lang: str, game: str | None) -> None:
-    folder.mkdir(parents=True)
     for name in FOLDER_STARTERS[lang]:
         _write(folder / name, _template(f"{lang}/{name}", game))
     protos = shipped("proto")
@@ -151,9 +134,10 @@ def _write_folder(folder: Path, lang: str, game: str | None) -> None:
 
 
 def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("x", encoding="utf-8") as file:
-        file.write(text)
+    with writing_to(path, "choose another name or folder."):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
 
 
 def write_contest(name: str, game: str | None) -> Path:
@@ -165,16 +149,6 @@ def write_contest(name: str, game: str | None) -> Path:
     if rules.rated_by == "scores":  # a mean score needs no anchor
         text = text.replace("\nanchor =", "\n# anchor =")
     title = tomli_w.dumps({"title": path.parent.resolve().name}).strip()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text.replace('title = ""', title))
-    except FileExistsError as error:
-        raise ArenaError(
-            f"{error.filename} exists already", hint="choose another name, or move it away."
-        ) from error
-    except OSError as error:
-        raise ArenaError(
-            f"{path} cannot be written ({error.strerror})", hint="choose another folder."
-        ) from error
+    _require_absent(path)
+    _write(path, text.replace('title = ""', title))
     return path

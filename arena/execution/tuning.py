@@ -1,4 +1,4 @@
-"""Plays a stored tuning: turns its trials into matches, and saves its state after each round."""
+"""Plays a stored tuning: turns its pairings into matches, and saves its state after each round."""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -13,7 +13,7 @@ from arena.errors import RulesError
 from arena.execution.loop import run_matches
 from arena.execution.workers import Workers
 from arena.formats.contract import cut
-from arena.formats.tuning import OPPONENT, Checkpoint, Trial, Tuning
+from arena.formats.tuning import OPPONENT, Checkpoint, TunedPairing, Tuning
 from arena.games.luck import Luck
 from arena.referee.match import Match, MatchResult
 from arena.runtime.confinement import Confinement
@@ -76,16 +76,16 @@ class _Run:
         return self.form.done
 
     def next_matches(self) -> list[Match]:
-        """Cuts the round's trials so that no worker is idle. That changes no deal and no result."""
-        plan, trials = self.stored.plan, self.form.next_pairings()
+        """Cuts the round's pairings so that no worker is idle. That changes no deal or result."""
+        plan, pairings = self.stored.plan, self.form.next_pairings()
         return [
             Match(
-                *(plan.conditions, self._entrants(trial), self._key, block, self.confinement),
+                *(plan.conditions, self._entrants(pairing), self._key, block, self.confinement),
                 fresh_deals=plan.fresh_deals,
                 openings=openings_of(self.store, plan.conditions.openings, self._key, block),
             )
-            for trial in trials
-            for block in cut(trial.deals, ceil(self.workers / len(trials)))
+            for pairing in pairings
+            for block in cut(pairing.deals, ceil(self.workers / len(pairings)))
         ]
 
     def record(self, match: Match, result: MatchResult) -> None:
@@ -103,14 +103,14 @@ class _Run:
             save_checkpoint(self.store, self.stored.id, checkpoint, self.done)
         self.on_result()
 
-    def _entrants(self, trial: Trial) -> tuple[Entrant, ...]:
+    def _entrants(self, pairing: TunedPairing) -> tuple[Entrant, ...]:
         """The format's labels tell copies apart, so that each has processes of its own."""
         texts = [(name, value) for name, value in self._bot.values if isinstance(value, str)]
         return tuple(
             Entrant(label, self._bot.program, (*values, *texts))
             if values
             else Entrant(label, self._opponent.program, self._opponent.values)
-            for label, values in zip(trial.table, trial.values, strict=True)
+            for label, values in zip(pairing.table, pairing.values, strict=True)
         )
 
     def _warn_of_forfeits(self, match: Match, result: MatchResult) -> None:

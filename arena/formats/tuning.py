@@ -25,7 +25,7 @@ R_END_OF_ONE = 0.75
 _FINENESS = 1 << 20
 
 OPPONENT = "opponent"
-"""Its label in a trial, and the start of its copies' labels."""
+"""Its label in a pairing, and the start of its copies' labels."""
 _FEWEST_TEST_SAMPLES = 20
 _LONGEST_PROBE = 32
 """In samples. Fewer would try more directions, but bots answer faster in larger batches."""
@@ -90,7 +90,7 @@ def _clip(value: float, param: Param[float]) -> float:
 
 
 @dataclass(frozen=True)
-class Trial(Pairing):
+class TunedPairing(Pairing):
     """A pairing whose first bot is the one being judged."""
 
     values: tuple[Values | None, ...]
@@ -139,7 +139,7 @@ class Tuning(Format):
         self._rounds = _rounds(samples, tests)
         self.deals = self._tables * samples
         self.test_deals = self._tables * self._rounds[-1].stop - self.deals
-        self._asked: list[Trial] = []
+        self._asked: list[TunedPairing] = []
         self._played: dict[int, DealRecord] = {}
 
     @property
@@ -171,16 +171,16 @@ class Tuning(Format):
         (group,) = (each for each in groups if any(r.bot == "tuned" for r in each.ratings))
         return group.difference("tuned", "start")
 
-    def next_pairings(self) -> Sequence[Trial]:
+    def next_pairings(self) -> Sequence[TunedPairing]:
         if self._asked or self.done:
             return []
         if self.testing:
             tuned, start = (tuple(sorted(each.items())) for each in (self.tuned, self._start))
-            self._asked = self._trials(self._round, {"tuned": tuned, "start": start})
+            self._asked = self._pairings(self._round, {"tuned": tuned, "start": start})
         else:
             for probe in _probes(self._round):
                 plus, minus = self._spsa.probe(self.checkpoint.point, probe.start)
-                self._asked += self._trials(probe, {"plus": plus, "minus": minus})
+                self._asked += self._pairings(probe, {"plus": plus, "minus": minus})
         return self._asked
 
     def take_result(self, table: Labels, deals: Sequence[DealRecord]) -> Sequence[DealRecord]:
@@ -199,13 +199,13 @@ class Tuning(Format):
     def _round(self) -> range:
         return self._rounds[self.checkpoint.rounds]
 
-    def _trials(self, samples: range, sides: Mapping[str, Values]) -> list[Trial]:
+    def _pairings(self, samples: range, sides: Mapping[str, Values]) -> list[TunedPairing]:
         """Seats the two sides. Copies of the second, or of the opponent, fill a larger table."""
         first, second = sides
         meetings = [(first, second)] if self._tables == 1 else [(s, OPPONENT) for s in sides]
         others = self._players - 1
         return [
-            Trial(
+            TunedPairing(
                 (own, other, *(f"{other} {copy}" for copy in range(2, self._players))),
                 deals,
                 (sides[own], *[sides.get(other)] * others),
@@ -243,8 +243,10 @@ class Tuning(Format):
 
     def _after_test(self) -> Checkpoint:
         sums = [
-            TableSums.of_records(trial.table, [self._played[n] for n in trial.deals], self._scored)
-            for trial in self._asked
+            TableSums.of_records(
+                pairing.table, [self._played[n] for n in pairing.deals], self._scored
+            )
+            for pairing in self._asked
         ]
         if earlier := self.checkpoint.test:
             sums = [old + new for old, new in zip(earlier, sums, strict=True)]

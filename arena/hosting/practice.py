@@ -27,7 +27,7 @@ from arena.runtime.system import lower_priority
 from arena.settings.declared import Terms
 from arena.store import practices
 from arena.store.bots import Version
-from arena.store.database import Store
+from arena.store.database import Store, stamp
 from arena.store.people import Person
 from arena.store.practices import Practice
 
@@ -209,7 +209,7 @@ class PracticeQueue:
                 store,
                 forget_before=now - _DAY,
                 name=person.bot,
-                arrived_at=practices.stamp(now),
+                arrived_at=stamp(now),
                 file=path.name,
                 game=conditions.game,
                 against=opponent.label,

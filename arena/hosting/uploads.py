@@ -19,7 +19,7 @@ from arena.runtime.program import Program
 from arena.settings.declared import Terms
 from arena.store import uploads
 from arena.store.bots import all_versions, disqualifications
-from arena.store.database import Store, open_store
+from arena.store.database import Store, open_store, stamp
 from arena.store.people import Person, all_people, find_person
 from arena.store.uploads import Upload, UploadStatus
 from arena.submissions.file_store import FileStore, Overlay
@@ -85,7 +85,7 @@ class UploadRow:
     def of(cls, upload: Upload) -> Self:
         return cls(
             id=upload.id,
-            arrived_at=f"{upload.arrived_at:%Y-%m-%dT%H:%M:%SZ}",
+            arrived_at=stamp(upload.arrived_at),
             file=upload.path.name if upload.path else None,
             back_to=upload.back_to,
             name=upload.name,

@@ -114,7 +114,12 @@ def open_store(folder: Path, *, write: bool = False) -> Iterator[Store]:
 
 
 def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return stamp(datetime.now(UTC))
+
+
+def stamp(moment: datetime) -> str:
+    """Spells a time as it is stored and given out, so that it also sorts as text."""
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def _fit(number: int) -> int:

@@ -18,6 +18,8 @@ from arena.store.tournaments import all_tournaments, conditions_from, find_tourn
 
 GameOutcome = Literal["win", "draw", "loss"]
 
+DEALS_A_TABLE = 5
+
 _SELECT = """SELECT games.*, tables.key AS table_key, tournament_id, game, rules_version, players,
     options, move_time, opening_moves, rated_by, time_bank, openings, resign, draw, public_notes
 FROM games JOIN tables ON tables.id = table_id JOIN tournaments ON tournaments.id = tournament_id"""
@@ -251,9 +253,6 @@ def newest_losses(store: Store, version: Version, tournaments: Set[int], most: i
         *(version.id, json.dumps(list(tournaments)), version.label, most),
     )
     return [find_replay(store, game_id) for (game_id,) in rows]
-
-
-DEALS_A_TABLE = 5
 
 
 def sample_games(store: Store, most: int) -> list[int]:

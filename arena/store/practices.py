@@ -4,10 +4,10 @@ import json
 import sqlite3
 import zlib
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
-from arena.store.database import Store
+from arena.store.database import Store, stamp
 
 KEPT = 5
 """Of each bot."""
@@ -71,7 +71,3 @@ def arrivals_since(store: Store, name: str, since: datetime) -> list[datetime]:
     """Tells when a bot's practices came, the oldest first."""
     query = "SELECT arrived_at FROM practices WHERE name = ? AND arrived_at > ? ORDER BY 1"
     return [datetime.fromisoformat(at) for (at,) in store.sql(query, name, stamp(since))]
-
-
-def stamp(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
