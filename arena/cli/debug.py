@@ -22,8 +22,6 @@ from arena.engine.replay import Replay
 from arena.entries.lookup import load_replay
 from arena.games.contract import Action
 from arena.runtime import system
-from arena.runtime.entrant import Candidate
-from arena.runtime.grants import Grant
 from arena.standings.notices import describe
 from arena.text import counted
 
@@ -37,15 +35,15 @@ class Console:
 
     def __init__(self, pipes: tuple[int, int], output: int, write: Callable[[str], None]) -> None:
         self._pipes = pipes
-        self._grant: Grant | None = None
+        self._mask: Callable[[str], str] = str
         self._output = output
         self._write = write
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._lock = threading.Lock()
 
-    def connect(self, bot: Candidate) -> tuple[int, int]:
-        """Gives the bot's ends of the pipes. The values of its variables are masked from now on."""
-        self._grant = bot.program.grant
+    def connect(self, mask: Callable[[str], str]) -> tuple[int, int]:
+        """Gives the bot's ends of the pipes. What it prints goes through `mask`."""
+        self._mask = mask
         return self._pipes
 
     def catch_up(self) -> None:
@@ -55,7 +53,7 @@ class Console:
                 if not (printed := system.read_pipe(self._output, 0)):
                     return
                 if text := self._decoder.decode(printed).replace(os.linesep, "\n"):
-                    self._write(self._grant.mask(text) if self._grant else text)
+                    self._write(self._mask(text))
 
 
 @contextmanager

@@ -76,9 +76,12 @@ def rerun(
     replay: Replay,
     seat: int,
     bot: str | None,
-    pipes_for: Callable[[Candidate], Pipes],
+    connect: Callable[[Callable[[str], str]], Pipes],
 ) -> Iterator[Rerun]:
-    """Starts a bot, by default the version that played, with those pipes as input and output."""
+    """Starts a bot, by default the version that played.
+
+    `connect` gets what masks the values of the bot's variables, and gives its input and output.
+    """
     settings = context.settings
     with context.store() as store:
         confinement = replace(settings.confinement(store), start_time=NO_CLOCK)
@@ -87,7 +90,8 @@ def rerun(
             candidate = (
                 staging.find(bot, context.grants) if bot else _bot_of_seat(staging, replay, seat)
             )
-            table, pipes = (replay.conditions, confinement), pipes_for(candidate)
+            table, grant = (replay.conditions, confinement), candidate.program.grant
+            pipes = connect(grant.mask if grant else str)
             with seat_bot(
                 candidate, *table, table_id=replay.table_id, limit=NO_CLOCK, pipes=pipes
             ) as seated:
