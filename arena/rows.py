@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeVar
 
+from arena.engine.conditions import Conditions, spell_rule
 from arena.engine.driver import FaultKind
 from arena.formats.traits import Kind
 from arena.ratings.cut import Side
@@ -151,20 +152,38 @@ class _Effort:
     retries: int | None
 
 
+@dataclass(frozen=True, kw_only=True)
+class _BookAndAdjudication:
+    openings: str | None = None
+    """The name of the book."""
+    resign: str | None = None
+    """This and the next are spelled as their flags take them."""
+    draw: str | None = None
+
+
+def book_and_adjudication(conditions: Conditions) -> dict[str, Any]:
+    """Gives a row's fields for the book and for adjudication."""
+    rules = {"resign": spell_rule(conditions.resign), "draw": spell_rule(conditions.draw)}
+    return {"openings": conditions.openings.name if conditions.openings else None, **rules}
+
+
 # A dataclass takes its last base's fields first, which keeps the order of the CSV's columns.
 @dataclass(frozen=True)
-class RatingRow(_Prospects, _Standing):
+class RatingRow(_BookAndAdjudication, _Prospects, _Standing):
     """A bot's standing under one set of conditions."""
 
 
 @dataclass(frozen=True)
-class ResultRow(_Prospects, _Effort, _Standing, _OfTournament):
-    """A bot's standing in one tournament."""
-
+class _Reached:
     side: Side | None
     """Of the cut, in a tournament that settles its top."""
     round: int | None
     """The last that it reached in a knockout, from 1. The champion's is one beyond the final."""
+
+
+@dataclass(frozen=True)
+class ResultRow(_BookAndAdjudication, _Reached, _Prospects, _Effort, _Standing, _OfTournament):
+    """A bot's standing in one tournament."""
 
 
 @dataclass(frozen=True)
@@ -242,6 +261,9 @@ class TournamentRow(_OfTournament):
     distinct_games: int
     settle: int | None
     verdict: Verdict | None
+    openings: str | None = None
+    resign: str | None = None
+    draw: str | None = None
 
 
 @dataclass(frozen=True)

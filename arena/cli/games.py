@@ -13,13 +13,13 @@ from arena.cli import options
 from arena.cli.options import complete_name, setting
 from arena.cli.pictures import as_text, with_sides
 from arena.cli.terminal import Form, emit, show, show_table, tell
-from arena.competitions.games import GameFilter, stream_export, stream_games
+from arena.competitions.games import GameFilter, stream_export, stream_files, stream_games
 from arena.competitions.snapshot import open_snapshot
 from arena.engine.replay import Replay
 from arena.engine.replay_file import to_json
 from arena.engine.showing import Picture, picture_of
 from arena.entries.lookup import load_replay
-from arena.errors import ArenaError
+from arena.errors import ArenaError, UsageError
 from arena.games.contract import State
 from arena.standings.notices import describe
 
@@ -110,7 +110,9 @@ def _show_story(played: Replay, seat: int | None) -> None:
         if number == len(played.moves) - 2:
             before = picture_of(played.conditions.rules(), state, seat, played.conditions.options)
     _show_forfeits(played, len(played.moves), seat)
-    _show_move(len(played.moves), played.tell_termination(played.bots))
+    _show_move(
+        len(played.moves), [*played.tell_ending(state), *played.tell_termination(played.bots)]
+    )
     for line in notes.get(len(played.moves), ()):
         show(f"{_MARGIN}{line}")
     _show_view(played, state, seat, before)
@@ -196,12 +198,23 @@ def output(contest: Arena, bot: str, tournament: int | None) -> None:
     shell_complete=complete_name,
     help="To hand to this bot's author: only its games, without others' notes and faults' text.",
 )
+@click.option("--pgn", is_flag=True, help="Write the games of chess, in PGN.")
+@click.option("--sgf", is_flag=True, help="Write the games of Go, in SGF.")
 @options.with_arena
-def export(contest: Arena, ids: tuple[int, ...], for_: str | None, **filters: Any) -> None:
-    """Write replays as JSON Lines.
+def export(
+    contest: Arena, ids: tuple[int, ...], for_: str | None, pgn: bool, sgf: bool, **filters: Any
+) -> None:
+    """Write replays as JSON Lines, PGN or SGF.
 
     It writes the games with those ids, or else all that fit the filters, to standard output.
-    `arena replay` and `arena debug` read such a file.
+    `arena replay` and `arena debug` read JSON Lines.
     """
-    for row in stream_export(context_of(contest), ids, GameFilter(**filters), for_):
-        sys.stdout.write(json.dumps(to_json(row)) + "\n")
+    wanted = context_of(contest), ids, GameFilter(**filters), for_
+    if pgn and sgf:
+        raise UsageError("--pgn and --sgf are different formats", hint="choose one.")
+    if pgn or sgf:
+        for text in stream_files(*wanted, "pgn" if pgn else "sgf"):
+            sys.stdout.buffer.write(text.encode())  # UTF-8, whatever the terminal's encoding
+    else:
+        for row in stream_export(*wanted):
+            sys.stdout.write(json.dumps(to_json(row)) + "\n")

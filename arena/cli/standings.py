@@ -12,7 +12,15 @@ from arena.ratings.anchoring import PROVISIONAL_GAMES
 from arena.ratings.bracket import Tie
 from arena.standings.columns import Column, columns
 from arena.standings.leaderboard import Leaderboard, Standing
-from arena.standings.notices import apart, caveats, conclusion, describe, restarts, surprising
+from arena.standings.notices import (
+    apart,
+    caveats,
+    conclusion,
+    describe,
+    endings,
+    restarts,
+    surprising,
+)
 from arena.text import counted
 
 
@@ -114,7 +122,7 @@ def show_faults(board: Leaderboard) -> None:
             ["Forfeits of", "Fault", ">Games", "See"],
             ([f.bot, f.kind, f"{f.games:,}", f"arena replay {f.example}"] for f in faults),
         )
-    for sentence in restarts(board):
+    for sentence in endings(board) + restarts(board):
         show(sentence)
 
 

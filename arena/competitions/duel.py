@@ -4,7 +4,9 @@ import logging
 from dataclasses import replace
 
 from arena.competitions import planning
+from arena.competitions.openings import check_book
 from arena.context import Context, Progress
+from arena.engine.conditions import Conditions
 from arena.engine.params import spell_values
 from arena.entries import field
 from arena.entries.bots import enter_house_bots
@@ -12,7 +14,7 @@ from arena.formats.duel import Duel
 from arena.ratings.sequential import ELO_BOUNDS, ScoreTest, SequentialTest, Test
 from arena.rows import DuelRow, figures
 from arena.settings.declared import PathLike
-from arena.standings.notices import describe, describe_gain
+from arena.standings.notices import describe, describe_gain, describe_length
 from arena.store.bots import Version, add_draft, add_variant, verify_stored
 from arena.store.database import Store
 from arena.store.games import games_of_deal
@@ -36,6 +38,7 @@ def duel(context: Context, new: PathLike, old: PathLike) -> DuelRow:
     ScoreTest(settings.bounds, settings.error)  # refuses what no game could test
     context.grants.require_among([new, old])
     settings.check_games()  # before anything is built
+    check_book(settings)
     with context.store(write=True) as store:
         workers = find_workers(store, settings.jobs, settings.cluster)
         confinement = settings.confinement(store)
@@ -48,7 +51,7 @@ def duel(context: Context, new: PathLike, old: PathLike) -> DuelRow:
         if first.label == second.label:
             second = _copy(store, second)
         verify_stored(store, [first, second])
-        conditions = planning.shared_game(settings, [first, second])
+        conditions = planning.shared_game(store, settings, [first, second])
         test: Test = (
             ScoreTest(settings.bounds, settings.error)
             if conditions.rated_by == "scores"
@@ -59,10 +62,22 @@ def duel(context: Context, new: PathLike, old: PathLike) -> DuelRow:
         played = planning.plan_tournament(store, plan, [first, second])
         progress(Progress(f"{first.label} against {second.label}: {describe(conditions)}."))
         progress(Progress("starting the bots", 0, 1))
-        form = Duel(first.label, second.label, test, settings.max_deals)
-        play_tournaments(
-            store, [played], workers, lambda *_: progress(_evidence(test)), lambda *_: form
+        form = Duel(
+            first.label, second.label, test, settings.max_deals, conditions.different_starts
         )
+        play_tournaments(
+            store,
+            [played],
+            workers,
+            lambda *_: progress(_evidence(test, conditions)),
+            lambda *_: form,
+        )
+        if form.repeats and (book := conditions.openings):
+            log.warning(
+                "%s ran out after %s. %s only repeated earlier ones, and did not count.%s",
+                *(book.name, counted(book.size, "opening"), counted(2 * form.repeats, "game")),
+                " So the duel stopped there." * form.exhausted,
+            )
         return _row(store, played, form, first, second)
 
 
@@ -72,10 +87,10 @@ def _copy(store: Store, bot: Version) -> Version:
     return add_variant(store, copy, bot.values, draft=True) if bot.values else copy
 
 
-def _evidence(test: Test) -> Progress:
+def _evidence(test: Test, conditions: Conditions) -> Progress:
     """Says how far the evidence has come towards either verdict."""
     gain, leaning = test.estimate(), "stronger" if test.llr > 0 else "no gain"
-    text = f"{counted(test.deals, 'deal')}: {describe_gain(gain)}, leaning to {leaning}"
+    text = f"{describe_length(conditions, test.deals)}: {describe_gain(gain)}, leaning to {leaning}"
     return Progress(text, min(1.0, abs(test.llr) / test.thresholds[1]), 1)
 
 

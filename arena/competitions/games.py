@@ -7,9 +7,12 @@ from typing import get_args
 
 from arena.context import Context
 from arena.engine.driver import FaultKind
+from arena.engine.replay import Replay
 from arena.engine.replay_file import ExportRow, export_row
+from arena.engine.transcripts import transcribe
 from arena.entries.lookup import find_game
 from arena.errors import ArenaError, UsageError, keyword
+from arena.games.notation import FILE_GAMES
 from arena.rows import GameRow
 from arena.settings.values import checked, one_of, several, whole
 from arena.store.bots import versions_named
@@ -22,6 +25,7 @@ from arena.store.games import (
     newest_games,
 )
 from arena.store.people import has_roster
+from arena.store.tournaments import all_tournaments
 
 __all__ = ["GameFilter"]
 
@@ -55,27 +59,54 @@ def stream_export(
     context: Context, ids: Sequence[int], wanted: GameFilter, for_: str | None
 ) -> Iterator[ExportRow]:
     """Gives the replays with those ids, or else all that fit the filter."""
-    checked("ids", several(whole(1)), ids)
-    if ids and wanted != GameFilter():
-        raise UsageError("Ids already say which games", hint="leave out the ids or the filters.")
+    warned = set()
     with context.store() as store, store.reading():
-        own = None if for_ is None else {each.label for each in versions_named(store, for_)}
-        wanted = read_filter(store, replace(wanted, bot=wanted.bot or for_))
-        with_roster = has_roster(store)
-        named, warned = [find_replay(store, game_id) for game_id in ids], set()
-        for replay in named or games_in_schedule_order(store, wanted):
-            if own is not None and own.isdisjoint(replay.bots):
-                if named:
-                    raise ArenaError(f"{for_} did not play game {replay.id}", hint="check the id.")
-                continue
-            private = own is not None or with_roster
-            row = export_row(replay.for_authors_of(own or ()) if private else replay)
+        for row in map(export_row, _replays(store, ids, wanted, for_)):
             if row.unplayable and row.tournament not in warned:
                 warned.add(row.tournament)
                 log.warning(
                     "Tournament %d keeps its moves as indexes. %s", row.tournament, row.unplayable
                 )
             yield row
+
+
+def stream_files(
+    context: Context, ids: Sequence[int], wanted: GameFilter, for_: str | None, form: str
+) -> Iterator[str]:
+    """Gives the same in a format among `FILE_GAMES`. A filter finds only that format's game."""
+    game, written = FILE_GAMES[form], False
+    with context.store() as store, store.reading():
+        dates = {each.id: each.started_at[:10] for each in all_tournaments(store)}
+        for replay in _replays(store, ids, wanted, for_):
+            if replay.conditions.game == game:
+                written = True
+                yield transcribe(replay, dates[replay.tournament])
+            elif ids:
+                raise ArenaError(
+                    f"Game {replay.id} is of {replay.conditions.game}, and {form.upper()} is for "
+                    f"{game}",
+                    hint="leave out " + keyword(form, True) + ".",
+                )
+    if not written:
+        raise ArenaError(f"No game of {game} fits", hint=f"{form.upper()} is only for that game.")
+
+
+def _replays(
+    store: Store, ids: Sequence[int], wanted: GameFilter, for_: str | None
+) -> Iterator[Replay]:
+    """Finds games, each with only what its reader may see."""
+    checked("ids", several(whole(1)), ids)
+    if ids and wanted != GameFilter():
+        raise UsageError("Ids already say which games", hint="leave out the ids or the filters.")
+    own = None if for_ is None else {each.label for each in versions_named(store, for_)}
+    wanted = read_filter(store, replace(wanted, bot=wanted.bot or for_))
+    private = own is not None or has_roster(store)
+    named = [find_replay(store, game_id) for game_id in ids]
+    for replay in named or games_in_schedule_order(store, wanted):
+        if own is None or not own.isdisjoint(replay.bots):
+            yield replay.for_authors_of(own or ()) if private else replay
+        elif named:
+            raise ArenaError(f"{for_} did not play game {replay.id}", hint="check the id.")
 
 
 def read_filter(store: Store, wanted: GameFilter) -> GameFilter:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from arena.competitions.openings import warn_if_short, with_book_and_adjudication
 from arena.engine.conditions import Conditions
 from arena.errors import ArenaError, UsageError, call, joined, keyword
 from arena.formats.settling import next_level
@@ -89,7 +90,9 @@ class FormatChoice:
         if self.knockout:
             return replace(plan, kind="knockout", seeding=[version.label for version in field])
         if self.settle:
-            return replace(plan, kind="settling", settle=self.settle)
+            # Each look at the results takes its deals for new ones.
+            deals = min(plan.deals, plan.conditions.different_starts or plan.deals)
+            return replace(plan, kind="settling", settle=self.settle, deals=deals)
         return replace(plan, kind="gauntlet") if self.gauntlet else plan
 
 
@@ -117,6 +120,7 @@ def _ranks(store: Store, conditions: Conditions, top: int | None) -> dict[str, i
 
 
 def fields_by_game(
+    store: Store,
     settings: Settings,
     tables: Sequence[Conditions],
     field: Sequence[Version],
@@ -145,11 +149,12 @@ def fields_by_game(
             + keyword("players")
             + ".",
         )
-    settings.warn_of_idle_options([conditions for conditions, _ in chosen])
-    return chosen
+    games, fields = zip(*chosen, strict=True)
+    settings.warn_of_idle_options(games)
+    return list(zip(with_book_and_adjudication(store, settings, games), fields, strict=True))
 
 
-def shared_game(settings: Settings, bots: Sequence[Version]) -> Conditions:
+def shared_game(store: Store, settings: Settings, bots: Sequence[Version]) -> Conditions:
     """Finds the one game that these bots all play, and raises if there is none or several."""
     tables = settings.conditions((g for bot in bots for g in bot.capabilities.games), usual=True)
     shared = [t for t in tables if all(bot.capabilities.cover(t.game, t.players) for bot in bots)]
@@ -164,7 +169,7 @@ def shared_game(settings: Settings, bots: Sequence[Version]) -> Conditions:
         games = " and ".join(conditions.game for conditions in shared)
         raise ArenaError(f"{who} can play {games}", hint="choose one with " + keyword("game") + ".")
     settings.warn_of_idle_options(shared)
-    return shared[0]
+    return with_book_and_adjudication(store, settings, shared)[0]
 
 
 def refuse_changes(mode: str, what: str, settings: Settings, **others: object) -> None:
@@ -242,6 +247,12 @@ def plan_more_rounds(store: Store, tournament: Tournament, deals: int | None) ->
             f"{name} played the same few games over and over",
             hint="play anew with " + keyword("opening_moves") + ".",
         )
+    starts = tournament.conditions.different_starts
+    if starts and (deals or 2 * tournament.plan.deals) > starts:
+        raise ArenaError(
+            f"{name} plays each of its book's {starts:,} openings only once at a table",
+            hint="ask for no more " + keyword("deals") + ", or play anew with a larger book.",
+        )
     # Each look at the results is a chance of a false verdict, so they must stay as far apart.
     least = next_level(max(table.planned for table in board.tables), sys.maxsize)
     if (deals := deals or max(2 * tournament.plan.deals, least)) < least:
@@ -278,6 +289,7 @@ def plan_extension(
             f"Tournament {tournament.id} has {plan.deals} deals a table already",
             hint="name a bot that is not in it, or give " + keyword("deals") + " a larger total.",
         )
+    warn_if_short(conditions, deals)
     with store.writing():
         if new:
             focus = [plan.focus] if plan.focus else new

@@ -12,7 +12,7 @@ from arena.entries.lookup import find_game
 from arena.errors import ArenaError, NotFoundError, UsageError, call, keyword
 from arena.ratings.classic import classic_elo
 from arena.ratings.fit import MEAN_ELO
-from arena.rows import RatingRow, Standings, figures, rounded
+from arena.rows import RatingRow, Standings, book_and_adjudication, figures, rounded
 from arena.settings.values import checked, several, whole
 from arena.standings.leaderboard import Leaderboard, Standing, leaderboard, pools
 from arena.standings.notices import describe
@@ -117,6 +117,7 @@ def rating_row(board: Leaderboard, version: Version, standing: Standing | None) 
         provisional=bool(standing and standing.provisional),
         reference=version.reference,
         disqualified=version in board.disqualified,
+        **book_and_adjudication(conditions),
     )
 
 

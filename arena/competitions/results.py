@@ -16,6 +16,7 @@ from arena.rows import (
     SeatRow,
     Standings,
     TournamentRow,
+    book_and_adjudication,
     rounded,
 )
 from arena.settings.values import checked, one_of, whole
@@ -153,4 +154,5 @@ def _tournament_row(store: Store, tournament: Tournament) -> TournamentRow:
         distinct_games=tournament.distinct_games,
         settle=plan.settle,
         verdict=verdict(leaderboard(store, [tournament])) if plan.settle else None,
+        **book_and_adjudication(conditions),
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from arena.competitions import planning
+from arena.competitions.openings import check_book, warn_if_short
 from arena.competitions.planning import MOST_DEALS_TO_SETTLE, FormatChoice
 from arena.competitions.ratings import contest_boards
 from arena.competitions.results import result_rows
@@ -75,6 +76,7 @@ def _begin(
     if choice.knockout and not settings.players:
         settings = replace(settings, players=2)
     settings.check_games()  # a mistake should enter no bot
+    check_book(settings)
     confinement = settings.confinement(store)
     enter_house_bots(store)
     versions = field.enter_field(
@@ -85,7 +87,7 @@ def _begin(
         default = field.default_field(store, house=not (settings.no_house or choice.top))
         versions += [each for each in default if not focus or each.name != focus.name]
     tables = settings.conditions((g for v in versions for g in v.capabilities.games), usual=True)
-    fields = planning.fields_by_game(settings, tables, versions, focus)
+    fields = planning.fields_by_game(store, settings, tables, versions, focus)
     fields = [(each, choice.choose(store, each, able)) for each, able in fields]
     playing = {version.label: version for _, able in fields for version in able}
     verify_stored(store, playing.values())
@@ -103,7 +105,9 @@ def _begin(
         ids = []
         for conditions, able in fields:
             plan = planning.new_plan("round_robin", conditions, settings, confinement, focus)
-            ids.append(planning.plan_tournament(store, choice.apply(plan, able), able))
+            plan = choice.apply(plan, able)
+            warn_if_short(conditions, plan.deals)
+            ids.append(planning.plan_tournament(store, plan, able))
         return ids
 
 

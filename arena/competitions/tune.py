@@ -8,6 +8,7 @@ from textwrap import shorten
 from typing import Literal, NamedTuple
 
 from arena.competitions import planning
+from arena.competitions.openings import check_book
 from arena.context import Context, Progress
 from arena.engine.params import Param, Values, spell_values
 from arena.entries import field
@@ -75,6 +76,7 @@ def tune(
         with taking_turns(store, f"tuning-{stored.id}"):
             form = stored_tuning(store, stored, params, start)
             progress(Progress(_heading(stored.plan, form)))
+            _warn_of_short_book(stored.plan, form)
             progress(Progress("starting the bots", form.deals_played, form.deals + form.test_deals))
             try:
                 play_tuning(
@@ -92,6 +94,15 @@ def _heading(plan: TuningPlan, form: Tuning) -> str:
     played = f"; {form.deals_played:,} are played already" if form.deals_played else ""
     who = f"{plan.as_typed} against {plan.against or 'itself'}"
     return f"Tuning {who}: {describe(plan.conditions)}. {lengths}{played}."
+
+
+def _warn_of_short_book(plan: TuningPlan, form: Tuning) -> None:
+    book, starts = plan.conditions.openings, plan.conditions.different_starts
+    if book and starts and starts < form.deals + form.test_deals:
+        log.warning(
+            "%s has only %s, so the test plays some that the tuning has seen, each at most once.",
+            *(book.name, counted(book.size, "opening")),
+        )
 
 
 def _step(form: Tuning) -> Progress:
@@ -146,6 +157,7 @@ def _check_call(
                 hint="give " + keyword("deals") + f" at least {_FEWEST_DEALS}.",
             )
         settings.check_games()
+        check_book(settings)
     elif not resume:
         raise UsageError(
             "Name the bot to tune, or go on with an earlier one with "
@@ -201,7 +213,7 @@ def _plan(
 ) -> TuningPlan:
     enter_house_bots(store)
     bot, *opponents = bots = [field.version_or_draft(store, each, confinement) for each in named]
-    conditions = planning.shared_game(settings, bots)
+    conditions = planning.shared_game(store, settings, bots)
     if bots[-1].entrant.remote and (conditions.players > 2 or not opponents):
         raise ArenaError(
             f"{bots[-1].label} is a remote bot, which is one process and cannot hold several seats",

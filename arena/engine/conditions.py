@@ -150,6 +150,11 @@ def spell_options(options: Options) -> str:
     return " ".join(f"{name}={spell_option(value)}" for name, value in options.items())
 
 
+def spell_rule(rule: ResignRule | DrawRule | None) -> str | None:
+    """Spells a rule of adjudication as a user types it."""
+    return ",".join(map(str, rule)) if rule else None
+
+
 def _read_option(name: str, option: Option, value: object) -> OptionValue:
     text = str(value).strip()
     if option.choices:

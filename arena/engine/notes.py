@@ -44,11 +44,16 @@ class Note:
     output: str = ""
     """What the bot printed meanwhile, where that was collected."""
 
-    def lines(self) -> list[str]:
-        """Words it for a terminal."""
+    @property
+    def facts(self) -> str:
+        """Its value and time in brackets, if it has either."""
         facts = [] if self.value is None else [f"value {self.value:g}"]
         facts += [] if self.seconds is None else [f"{self.seconds * 1000:,.1f} ms"]
-        lines = self.text.splitlines() + ([f"({', '.join(facts)})"] if facts else [])
+        return f"({', '.join(facts)})" if facts else ""
+
+    def lines(self) -> list[str]:
+        """Words it for a terminal."""
+        lines = self.text.splitlines() + self.facts.splitlines()
         return [f"# {line}" for line in lines]
 
 

@@ -95,6 +95,11 @@ class Replay:
         loser = names[self.places.index(max(self.places))]
         return [f"It is adjudicated, as both bots value it as lost for {loser}."]
 
+    def tell_ending(self, last: State) -> list[str]:
+        """Words the rule that has ended the game in that state, where no event does."""
+        rules = self.conditions.rules()
+        return rules.tell_ending(last) if isinstance(rules, AdaptedRules) else []
+
     def for_authors_of(self, labels: Collection[str]) -> Self:
         """Leaves out what is other bots' own: their notes, counts and the text of their faults."""
         forfeits = (

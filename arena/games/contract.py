@@ -2,15 +2,15 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import ClassVar, Literal, Self, cast
+from typing import ClassVar, Literal, Protocol, Self, cast
 
 from arena.games import json_messages
 from arena.games.board import Board, Cell, Hands
 from arena.games.luck import Luck
-from arena.games.notation import Scoresheet
+from arena.games.notation import BookEntry, Scoresheet, Transcript
 
 OptionValue = bool | int | str
 Options = Mapping[str, OptionValue]
@@ -209,6 +209,18 @@ class Rules(ABC):
         raise NotImplementedError(f"{self.title} has no features")
 
 
+class FileFormat(Protocol):
+    """A module that reads and writes a game's own files. Not public."""
+
+    @property
+    def SUFFIXES(self) -> Sequence[str]: ...
+
+    def read_book(self, text: str, suffix: str, options: Options) -> Iterator[BookEntry]:
+        """Raises BookError at the first wrong entry."""
+
+    def write_game(self, game: Transcript, start: State, options: Options) -> str: ...
+
+
 class AdaptedRules(Rules):
     """A game of another library, whose messages say too little to show it to people. Not public."""
 
@@ -229,6 +241,10 @@ class AdaptedRules(Rules):
         """Begins one, before any move, for a game among `ENGINE_GAMES`."""
 
     @abstractmethod
+    def file_format(self) -> FileFormat | None:
+        """Gives that of a game among `FILE_GAMES`."""
+
+    @abstractmethod
     def begin_at(self, position: str, luck: Luck, players: int, options: Options) -> State:
         """As `begin`, from the position of an `Opening`. Raises ValueError for a wrong one."""
 
@@ -239,6 +255,10 @@ class AdaptedRules(Rules):
     @abstractmethod
     def lazy_legal(self, state: State) -> Sequence[Action]:
         """Gives `state.legal()`, but may make each action only when it is read, before any move."""
+
+    @abstractmethod
+    def tell_ending(self, state: State) -> list[str]:
+        """Words the rule that has ended a game, if it is over and several could have."""
 
     @abstractmethod
     def tell_openly(self, state: State, events: Sequence[Event], names: Sequence[str]) -> list[str]:

@@ -75,6 +75,8 @@ class Config:
             setting = DECLARED[name].read(_as_typed(name, value))
         except ValueError as error:
             raise ArenaError(f"In {place}: {error}") from error
+        if name == "openings":
+            return self.path.parent / setting
         if not (self.found and DECLARED[name].loosens(setting)):
             return setting
         if name not in self._ignored:
@@ -158,9 +160,9 @@ def _as_typed(name: str, value: Any) -> str | list[str]:
     if any(isinstance(each, list | dict) for each in listed):
         raise ValueError("it holds a table or a list of lists; give a plain value.")
     texts = list(map(spell_option, listed))
-    if name not in ("results", "option", "title"):
+    if name not in ("results", "openings", "option", "title"):
         texts = [values.visible(text) for text in texts]
-    if DECLARED[name].many or name == "bounds":
+    if DECLARED[name].many or name in ("bounds", "resign", "draw"):
         return texts
     if len(listed) != 1:
         raise ValueError(f"it has {len(listed)} values; give 1.")

@@ -10,9 +10,17 @@ import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from arena.engine.conditions import DEFAULT_MOVE_TIME, Conditions, find_option, table_sizes
+from arena.engine.conditions import (
+    DEFAULT_MOVE_TIME,
+    Conditions,
+    DrawRule,
+    ResignRule,
+    find_option,
+    table_sizes,
+)
 from arena.engine.driver import Game
 from arena.engine.registry import family_games, find_rules, installed_games
 from arena.errors import ArenaError, keyword, suggest
@@ -119,6 +127,33 @@ class Settings:
             *(values.whole(0, 10_000), "N", "as the rules say", "4"),
             public=True,
             place="conditions",
+        ),
+    ] = None
+    openings: Annotated[
+        Path | None,
+        Setting(
+            "Begin games from a book: PGN, EPD, SGF, or a line of moves for each opening.",
+            *(values.file, "FILE"),
+            example='"book.epd"',
+            fixed=True,
+        ),
+    ] = None
+    resign: Annotated[
+        ResignRule | None,
+        Setting(
+            "End a game once both bots have valued it as won by CP, for MOVES moves each.",
+            *(values.resign_rule, "CP,MOVES"),
+            example="[600, 3]",
+            fixed=True,
+        ),
+    ] = None
+    draw: Annotated[
+        DrawRule | None,
+        Setting(
+            "Draw a game past move AFTER, once both values stay within CP of 0 for MOVES moves.",
+            *(values.draw_rule, "CP,MOVES,AFTER"),
+            example="[20, 8, 34]",
+            fixed=True,
         ),
     ] = None
     seed: Annotated[

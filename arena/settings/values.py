@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, timezone
 from numbers import Real
+from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from arena.engine.conditions import FLAGS
+from arena.engine.conditions import FLAGS, DrawRule, ResignRule
 from arena.errors import UsageError, keyword
-from arena.text import invisible_character
+from arena.text import counted, invisible_character
 
 T = TypeVar("T")
 
@@ -27,6 +28,8 @@ _PLACES = {
     "Europe/Athens": "EET EEST",
     "Australia/Sydney": "AEST AEDT",
 }
+_LARGEST_SCORE = 30_000
+"""An engine's mate lies beyond it."""
 _AMOUNT = re.compile(r"\s*(\d+(?:\.\d*)?|\.\d+)\s*([a-z]+)\s*", re.IGNORECASE | re.ASCII)
 
 
@@ -126,6 +129,32 @@ def two_numbers(value: object) -> tuple[float, ...]:
     if len(numbers := several(number)(value)) != 2:
         raise ValueError(f"it has {len(numbers)} values; give 2.")
     return numbers
+
+
+def resign_rule(value: object) -> ResignRule:
+    score, moves = _whole_numbers(value, "600,3")
+    return ResignRule(whole(1, _LARGEST_SCORE)(score), whole(1, 10_000)(moves))
+
+
+def draw_rule(value: object) -> DrawRule:
+    score, moves, after = _whole_numbers(value, "20,8,34")
+    return DrawRule(
+        whole(0, _LARGEST_SCORE)(score), whole(1, 10_000)(moves), whole(0, 10_000)(after)
+    )
+
+
+def _whole_numbers(value: object, like: str) -> list[str]:
+    """Takes a list, or text with commas."""
+    parts = [part.strip() for each in _listed(value) for part in str(each).split(",")]
+    if len(parts) != like.count(",") + 1:
+        raise ValueError(f"it has {counted(len(parts), 'value')}; write it like {like}.")
+    return parts
+
+
+def file(value: Any) -> Path:
+    if not str(value).strip():
+        raise ValueError("it is empty; give a file.")
+    return Path(str(value)).expanduser()
 
 
 def flag(value: object) -> bool:

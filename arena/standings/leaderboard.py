@@ -12,6 +12,7 @@ from operator import add
 from typing import Literal
 
 from arena.engine.conditions import Conditions
+from arena.engine.driver import Termination
 from arena.ratings.anchoring import PROVISIONAL_GAMES
 from arena.ratings.archive import rate_ladder
 from arena.ratings.bracket import Tie, bracket, rounds_reached
@@ -29,6 +30,7 @@ from arena.store.tallies import (
     faults_in,
     replace_ratings,
     tallies_of,
+    terminations_at,
 )
 from arena.store.tournaments import Table, Tournament, all_tournaments, json_columns, tables_of
 
@@ -80,6 +82,8 @@ class Leaderboard:
     """Under a book, how many games were the same as another. They narrow no interval."""
     surprises: Sequence[Surprise] = ()
     """The pairings of its bots that clearly differ from what the ratings predict, largest first."""
+    terminations: Mapping[Termination, int] = field(default_factory=dict)
+    """How many games ended so."""
 
     @property
     def conditions(self) -> Conditions:
@@ -200,6 +204,7 @@ class Fit:
             self._tallies = tallies_of(store, tournaments, without=struck)
             self._faults = faults_in(store, tournaments, without=struck)
             self._sums = _without_repeats(self._tables)
+            self._early = terminations_at(store, self._tables)
             self._repeats = 0
             if plan.conditions.openings:
                 self._sums, self._repeats = _discounted(store, self._tables)
@@ -252,6 +257,7 @@ class Fit:
             *(self._tournaments, standings, unplayed, self._faults),
             *([group for group, _ in groups], self._tables, self._disqualified, self._repeats),
             surprises=[each for each in self._surprises if {each.bot, each.opponent} <= listed],
+            terminations=self._early,
         )
         return _by_round(board) if board.bracket else board
 

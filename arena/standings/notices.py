@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil, floor, log10
 from typing import Literal
 
-from arena.engine.conditions import Conditions, spell_option
+from arena.engine.conditions import Conditions, spell_option, spell_rule
 from arena.engine.registry import family_games, installed_games
 from arena.ratings.group import Estimate, Group
 from arena.standings.leaderboard import Leaderboard
@@ -32,12 +32,23 @@ def describe(conditions: Conditions) -> str:
     for name, value in conditions.options.items():
         if name not in defaults or defaults[name] != value:
             parts.append(f"{name}={spell_option(value)}")
+    if book := conditions.openings:
+        parts.append(f"{counted(book.size, 'opening')} from {book.name}")
     if conditions.opening_moves:
         parts.append(counted(conditions.opening_moves, "random opening move"))
+    for name, rule in ("resign", conditions.resign), ("draw", conditions.draw):
+        if rule:
+            parts.append(f"{name} {spell_rule(rule)}")
     if rules is None or rules.version != conditions.rules_version:
         missing = "" if conditions.playable else ", which is not installed"
         parts.append(f"rules version {conditions.rules_version}{missing}")
     return ", ".join(parts)
+
+
+def describe_length(conditions: Conditions, deals: int) -> str:
+    """Words so many deals, or their games where there are no cards."""
+    noun, each_deal = _unit_of_play(conditions)
+    return counted(deals * each_deal, noun.removesuffix("s"))
 
 
 def describe_gain(gain: Estimate) -> str:
@@ -61,7 +72,13 @@ def caveats(board: Leaderboard) -> list[str]:
         effect = "" if board.bracket else " Their games count for nobody."
         found.append(f"Disqualified: {listed(names, len(names))}.{effect}")
     games = sum(each.games_played for each in board.tournaments)
-    if (distinct := sum(each.distinct_games for each in board.tournaments)) < games / 2:
+    if board.conditions.openings:
+        if board.repeats:
+            found.append(
+                f"{board.repeats:,} of these {games:,} games repeat others move for move, so they "
+                "narrow no interval. A larger book would give more that differ."
+            )
+    elif (distinct := sum(each.distinct_games for each in board.tournaments)) < games / 2:
         found.append(
             f"Only {distinct:,} of these {games:,} games differ, so the intervals say little "
             "about other positions. The setting opening-moves would vary them."
@@ -97,6 +114,12 @@ def surprising(board: Leaderboard) -> str | None:
     more = len(board.surprises) - _SURPRISES_NAMED
     rest = f"; and {more:,} more" if more > 0 else ""
     return f"The ratings mislead about {counted(len(board.surprises), 'pairing')}: {named}{rest}."
+
+
+def endings(board: Leaderboard) -> list[str]:
+    """Says how many games were resigned or adjudicated, if any."""
+    ways = [f"{games:,} by {way}" for way, games in sorted(board.terminations.items())]
+    return [f"Games that ended early: {' and '.join(ways)}."] if ways else []
 
 
 def restarts(board: Leaderboard) -> list[str]:
@@ -173,12 +196,13 @@ def _why_undecided(board: Leaderboard) -> str:
         return "as the same few games were played over and over"
     if board.disqualified:
         return "among those who remain"
-    return f"when the {_unit_of_play(board)[0]} ran out"
+    if board.tournaments[0].plan.deals == board.conditions.different_starts:
+        return "when the book ran out"
+    return f"when the {_unit_of_play(board.conditions)[0]} ran out"
 
 
-def _unit_of_play(board: Leaderboard) -> tuple[str, int]:
+def _unit_of_play(conditions: Conditions) -> tuple[str, int]:
     """Gives the word that play is counted in, and how many of those a deal makes."""
-    conditions = board.conditions
     if conditions.playable and conditions.rules().deck:
         return "deals", 1
     return "games", conditions.players
@@ -196,7 +220,7 @@ def _close_call(board: Leaderboard) -> str | None:
     rivals = [bot for bot in top[1:] if group.difference(first, bot).low <= 0]
     if not rivals:
         return None
-    noun, each_deal = _unit_of_play(board)
+    noun, each_deal = _unit_of_play(board.conditions)
     if group.difference(first, rivals[0]).vague:
         return f"Too few games to call a winner; play more {noun}."
     opening = f"Too close to call: {first} is not clear of {listed(rivals, 3)}."

@@ -296,6 +296,7 @@ ALTER TABLE bots ADD COLUMN came_back INTEGER NOT NULL DEFAULT 0;
 
 -- 'resignation' or 'adjudication'. NULL if the rules or a forfeit ended the game.
 ALTER TABLE games ADD COLUMN termination TEXT;
+CREATE INDEX games_ended_early ON games (table_id, termination) WHERE termination NOT NULL;
 
 CREATE TABLE books (
     id INTEGER PRIMARY KEY,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from arena.engine.conditions import Conditions
-from arena.engine.driver import FaultKind
+from arena.engine.driver import FaultKind, Termination
 from arena.store.database import Store
 from arena.store.tournaments import Table, Tournament, json_columns
 
@@ -131,6 +131,13 @@ def saved_elos(store: Store, conditions: Conditions) -> dict[str, tuple[int, flo
         *json_columns(c).values(),
     )
     return {label: (n, elo) for label, n, elo, options in rows if json.loads(options) == c.options}
+
+
+def terminations_at(store: Store, tables: Sequence[Table]) -> dict[Termination, int]:
+    """Counts the games that ended early, through nobody's fault."""
+    query = f"""SELECT termination, count(*) FROM games INDEXED BY games_ended_early
+        WHERE {_AT_TABLES} AND termination NOT NULL GROUP BY 1"""
+    return dict(map(tuple, store.sql(query, _ids(tables))))
 
 
 def distinct_games(store: Store, tables: Sequence[Table]) -> int:

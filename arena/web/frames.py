@@ -72,10 +72,9 @@ def _packed_frames(replay: Replay, drawn: bool) -> dict[str, str]:
         state = step.state
         for viewer in viewers:
             viewer.add_move(number, step)
+    ending = [*replay.tell_ending(state), *_forfeits(replay, len(replay.moves))]
     for viewer in viewers:
-        viewer.add(
-            state, [*_forfeits(replay, len(replay.moves)), *_penalty(replay), verdict(replay)]
-        )
+        viewer.add(state, [*ending, *_penalty(replay), verdict(replay)])
     return {"all" if each.seat is None else str(each.seat): _pack(each.take()) for each in viewers}
 
 

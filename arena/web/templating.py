@@ -106,6 +106,7 @@ _environment.filters.update(
     describe=notices.describe,
     caveats=notices.caveats,
     surprising=notices.surprising,
+    endings=notices.endings,
     restarts=notices.restarts,
     winners=notices.winners,
     conclusion=notices.conclusion,

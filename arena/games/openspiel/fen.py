@@ -2,6 +2,7 @@
 
 import re
 
+USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 _FIELDS = re.compile(
     r"(\S+)\s+([wb])\s+(-|[KQA-Hkqa-h]{1,4})\s+(-|[a-h][36])(?:\s+([0-9]{1,4})\s+([0-9]{1,4}))?"
 )

@@ -8,7 +8,17 @@ from typing import Any
 
 from arena.errors import ArenaError, keyword, suggest
 from arena.games.board import Board, Cell, Hands
-from arena.games.contract import Action, AdaptedRules, Event, Options, RatedBy, Rules, State, View
+from arena.games.contract import (
+    Action,
+    AdaptedRules,
+    Event,
+    FileFormat,
+    Options,
+    RatedBy,
+    Rules,
+    State,
+    View,
+)
 from arena.games.luck import Luck
 from arena.games.notation import Scoresheet
 from arena.games.openspiel.boards import BOARDS, cells_of
@@ -35,6 +45,12 @@ class OpenSpielRules(AdaptedRules):
 
     def begin(self, luck: Luck, players: int, options: Options) -> OpenSpielState:
         return OpenSpielState(self._game(players, options), luck)
+
+    def file_format(self) -> FileFormat | None:
+        from arena.games.openspiel import chess_files, go_files  # late, as no bot needs them
+
+        formats: dict[str, FileFormat] = {"chess": chess_files, "go": go_files}
+        return formats.get(self._member)
 
     def begin_at(self, position: str, luck: Luck, players: int, options: Options) -> State:
         if self._member != "chess":
@@ -87,6 +103,17 @@ class OpenSpielRules(AdaptedRules):
     def lazy_legal(self, state: State) -> Sequence[Action]:
         assert isinstance(state, OpenSpielState)
         return LazyMoves(state) if self._member in SCORESHEETS else state.legal()
+
+    def tell_ending(self, state: State) -> list[str]:
+        assert isinstance(state, OpenSpielState)
+        if state.seat is not None or not (counters := self.move_counters(state)):
+            return []
+        if not state.native.board().has_legal_moves():
+            return ["Checkmate." if any(state.native.returns()) else "Stalemate."]
+        if counters[1] >= 100:
+            return ["It is a draw by the fifty-move rule."]
+        repeated = state.native.is_repetition_draw()
+        return [f"It is a draw by {'repetition' if repeated else 'insufficient material'}."]
 
     def tell_openly(self, state: State, events: Sequence[Event], names: Sequence[str]) -> list[str]:
         hands = self.draw_hands(state, None)

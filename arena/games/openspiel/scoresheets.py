@@ -7,10 +7,9 @@ from typing import Any, ClassVar
 from arena.games.contract import Event, Options
 from arena.games.notation import Scoresheet
 from arena.games.openspiel.boards import BOARDS
+from arena.games.openspiel.fen import USUAL_START
 from arena.games.openspiel.game import pyspiel
 from arena.games.openspiel.messages import Moved
-
-_USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 
 class _NativeSheet(Scoresheet):
@@ -62,7 +61,7 @@ class ChessSheet(_NativeSheet):
         self._chess960 = bool(options["chess960"])
         self._to_move = pyspiel().chess.action_to_move
         self.settings = {"UCI_Chess960": str(self._chess960).lower()}
-        self.start = "startpos" if str(self) == _USUAL_START else f"fen {self}"
+        self.start = "startpos" if str(self) == USUAL_START else f"fen {self}"
 
     def find(self, move: str) -> int | None:
         return super().find(move.lower())

@@ -34,10 +34,10 @@ class ReplayNotes {
   plot(figure, goTo) {
     const seat = Number(figure.dataset.seat);
     const notes = this.game.notes.filter((note) => note.seat === seat && note.value != null);
-    const low = notes.reduce((least, note) => Math.min(least, note.value), Infinity);
-    const high = notes.reduce((most, note) => Math.max(most, note.value), -Infinity);
+    const [low, high] = ReplayNotes.range(notes.map((note) => note.value));
     const span = high / 2 - low / 2; // halves, as the whole span may overflow
-    const y = (value) => (span ? 100 * ((high / 2 - value / 2) / span) : 50);
+    const onScale = (value) => (span ? 100 * ((high / 2 - value / 2) / span) : 50);
+    const y = (value) => (value > high ? -8 : value < low ? 108 : onScale(value));
     const points = notes.map((note) => `${this.x(note.move)} ${y(note.value)}`);
     const draw = (name, path) => figure.querySelector(name).setAttribute("d", path);
     draw(".line", `M${points.join("L")}`);
@@ -57,8 +57,18 @@ class ReplayNotes {
     return (100 * move) / this.moves;
   }
 
+  // The values that the scale spans. Engines' mates would flatten all the others, so they lie
+  // beyond its ends, unless the bot has others that are nearly as large.
+  static range(values) {
+    const isMate = (value) => Number.isInteger(value) && Math.abs(Math.abs(value) - 31500) <= 500;
+    const others = values.filter((value) => !isMate(value));
+    const apart = others.length && others.every((value) => Math.abs(value) < 16000);
+    const shown = apart ? others : values;
+    return [Math.min, Math.max].map((pick) => shown.reduce((end, value) => pick(end, value)));
+  }
+
   static number(value) {
-    return String(Number(value.toPrecision(4)));
+    return String(Number.isInteger(value) && Math.abs(value) < 1e6 ? value : Number(value.toPrecision(4)));
   }
 
   static time(seconds) {
