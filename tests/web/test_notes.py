@@ -111,6 +111,9 @@ def test_a_replay_shows_a_moves_note_and_its_plot_leads_to_a_move(page, arena, h
     expect(page.locator("#position")).to_have_text(f"Move {last.move}")
     expect(page.locator("#note-text")).to_have_text(last.text)
 
+    ranges = "[[-40, 900, 31998, -31990], [31999], [20000, 31500]].map(ReplayNotes.range)"
+    assert page.evaluate(ranges) == [[-40, 900], [31999, 31999], [20000, 31500]]
+
     page.locator(f"#viewpoints .seat-{1 - first.seat}").click()
     expect(plot).to_be_hidden()
     expect(page.locator("#note-text")).to_be_empty()
