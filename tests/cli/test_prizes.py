@@ -119,6 +119,15 @@ def test_an_undecided_settling_goes_on_seeds_a_final_and_outlives_a_disqualifica
         contest.tournament(extend=1)
 
 
+def test_without_deals_a_short_settling_gets_a_whole_round(entered):
+    contest, bots = entered
+    contest.tournament(bots[:2], game="cobweb", settle=1, deals=2, seed=SEED, jobs=1)
+
+    rows = contest.tournament(extend=1, jobs=1)
+
+    assert [row.games for row in rows] == [20, 20], "twice as many would be less than a round"
+
+
 def test_a_knockout_needs_two_who_can_win_it(entered):
     contest, (a, b, *_) = entered
     contest.submit(b, reference=True, game="cobweb", players=2)
