@@ -90,13 +90,15 @@ def listed(names: Sequence[str], most: int = 10) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
 
 
+def percent(share: float | None, decimals: int = 1) -> str:
+    """Rounds a share first as rows do, so that it shows the same from either."""
+    return "" if share is None else f"{round(share, 4):.{decimals}%}"
+
+
 def chance(probability: float | None) -> str:
     """Words a probability in percent, but never as certain."""
-    if probability is None:
-        return ""
-    return (
-        ">99%" if probability >= 0.995 else "<1%" if probability < 0.005 else f"{probability:.0%}"
-    )
+    text = percent(probability, 0)
+    return {"100%": ">99%", "0%": "<1%"}.get(text, text)
 
 
 def _cure(line: str, reason: str) -> str:

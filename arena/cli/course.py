@@ -16,6 +16,8 @@ from arena.cli.terminal import Form, emit, quoted, show, show_table, shown_progr
 from arena.course.rows import CollectRow, FeedbackRow, GradeRow, PersonRow, SourceRow, StatusRow
 from arena.course.source import BASE
 from arena.errors import call, joined
+from arena.standings.columns import spell_interval, spell_rating
+from arena.standings.leaderboard import Leaderboard
 from arena.text import chance, counted
 
 _COLUMNS = {
@@ -139,11 +141,10 @@ def grades(contest: Arena, form: Form | None, **flags: Any) -> None:
     else:
         headings = [">Rank", "ID", "Name", "Bot", "Status"]
         headings += [">Mean score" if rows.boards[0].scored else ">Elo", ">95% interval"]
-        show_table(
-            [*headings, *(f">Above {bot}" for bot in rows[0].against)], map(_grade_cells, rows)
-        )
+        headings += [f">Above {bot}" for bot in rows[0].against]
+        show_table(headings, (_grade_cells(row, rows.boards[0]) for row in rows))
         for each in rows.boards[0].standings:
-            if each.rating.bound and not each.round:
+            if each.rating.bound and not (each.round or each.rating.vague):
                 show(f"After a clean sweep, the Elo of {each.version.label} is only a bound.")
         for notice in rows.notices:
             show(notice)
@@ -151,15 +152,14 @@ def grades(contest: Arena, form: Form | None, **flags: Any) -> None:
         tell(f"Wrote {flags['xlsx']}.")
 
 
-def _grade_cells(row: GradeRow) -> list[object]:
-    figures = [f"{elo:.0f}" for elo in (row.elo, row.low, row.high) if elo is not None]
-    scores = row.mean_score, row.mean_score_low, row.mean_score_high
-    figures += [f"{score:.3g}" for score in scores if score is not None]
+def _grade_cells(row: GradeRow, board: Leaderboard) -> list[object]:
+    label = f"{row.bot}@{row.version}" if row.version else row.bot
+    rated = row.rank and not board.bracket
+    rating = next((s.rating for s in board.standings if rated and s.version.label == label), None)
     return [
-        *(row.rank or "", row.id, row.name or ""),
-        f"{row.bot}@{row.version}" if row.version else row.bot,
+        *(row.rank or "", row.id, row.name or "", label),
         f"{row.status}, late" if row.late else row.status,
-        *("".join(figures[:1]), " to ".join(figures[1:])),
+        *((spell_rating(rating), spell_interval(rating)) if rating else ("", "")),
         *map(chance, row.against.values()),
     ]
 

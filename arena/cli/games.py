@@ -24,6 +24,7 @@ from arena.games.contract import State
 from arena.standings.notices import describe
 
 _ROWS_OF_A_TABLE = 30
+_MARGIN = " " * 6
 
 
 @click.command()
@@ -63,9 +64,6 @@ def _game_cells(row: GameRow) -> list[object]:
         row.ended_by,
         ", ".join(row.faults),
     ]
-
-
-_MARGIN = " " * 6
 
 
 @click.command()

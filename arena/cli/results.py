@@ -8,14 +8,20 @@ import click
 from arena.api import Arena, CountRow, RatingRow, TournamentRow, context_of
 from arena.cli import options, standings
 from arena.cli.options import setting
-from arena.cli.terminal import Form, percent, rank_cell, show, show_table, tell
+from arena.cli.terminal import Form, rank_cell, show, show_table, tell
 from arena.competitions.results import PARTS
 from arena.competitions.snapshot import open_snapshot
 from arena.errors import call
 from arena.standings.columns import spell_rating
 from arena.standings.leaderboard import Leaderboard
 from arena.standings.notices import caveats, describe
-from arena.text import counted
+from arena.text import counted, percent
+
+_SHOW = {
+    "crosstable": standings.show_crosstable,
+    "seats": standings.show_seats,
+    "faults": standings.show_faults,
+}
 
 
 @click.command()
@@ -63,13 +69,6 @@ def _classic_cells(row: RatingRow) -> list[object]:
         round(row.elo or 0),
         percent(row.score),
     ]
-
-
-_SHOW = {
-    "crosstable": standings.show_crosstable,
-    "seats": standings.show_seats,
-    "faults": standings.show_faults,
-}
 
 
 @click.command()

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from rich.cells import cell_len
 
-from arena.cli.terminal import Form, duration, emit, percent, rank_cell, show, show_table, tell
+from arena.cli.terminal import Form, duration, emit, rank_cell, show, show_table, tell
 from arena.ratings.anchoring import PROVISIONAL_GAMES
 from arena.ratings.bracket import Tie
 from arena.standings.columns import Column, columns
@@ -21,7 +21,7 @@ from arena.standings.notices import (
     restarts,
     surprising,
 )
-from arena.text import counted
+from arena.text import counted, percent
 
 
 def emit_standings(form: Form, kind: type, rows: Iterable[object], notices: Sequence[str]) -> None:

@@ -80,10 +80,6 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
         click.secho("  ".join(padded).rstrip(), dim=not number or None)
 
 
-def percent(share: float | None, decimals: int = 1) -> str:
-    return "" if share is None else f"{share:.{decimals}%}"
-
-
 def rank_cell(rank: int | None) -> str:
     """Words the rank of a bot that has played. A reference bot takes none."""
     return str(rank or "ref.")

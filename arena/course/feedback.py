@@ -18,7 +18,7 @@ from arena.standings.leaderboard import Leaderboard
 from arena.standings.notices import describe
 from arena.store.database import Store
 from arena.store.games import GameFilter, GameOutcome, newest_games
-from arena.text import counted, quoted, safe
+from arena.text import counted, percent, quoted, safe
 
 _LOST_GAMES = 3
 _GAMES_OF_AN_OUTCOME = 2
@@ -110,7 +110,7 @@ def _standing(board: Leaderboard | None, result: Result) -> str:
     lines = [
         f"Tournament {board.tournaments[0].id}: {describe(board.conditions)}",
         f"{standing.version.label} has rank {result.rank} of {result.rivals} contestants.",
-        f"It scored {tally.score:.1%} in {counted(tally.games, 'game')}.",
+        f"It scored {percent(tally.score)} in {counted(tally.games, 'game')}.",
     ]
     if not (board.bracket or rating.vague or rating.bound):
         value, low, high = map(rating.spell, (rating.value, rating.low, rating.high))
@@ -158,7 +158,7 @@ def _between(board: Leaderboard, bot: str, other: str, outcome: GameOutcome) -> 
 def _against(board: Leaderboard, label: str, other: str, games: Iterable[str]) -> str:
     if not (met := board.crosstable.get((label, other))):
         return f"It has no games against {other} here."
-    heading = f"Against {other}, it scored {met.score:.1%} in {counted(met.games, 'game')}"
+    heading = f"Against {other}, it scored {percent(met.score)} in {counted(met.games, 'game')}"
     mean = "" if met.mean_score is None else f", with a mean score of {met.mean_score:.3g}"
     return "\n".join([f"{heading}{mean}. Some of them:", *games])
 

@@ -84,7 +84,7 @@ def _row(result: Result, board: Leaderboard, bars: Mapping[str, str]) -> GradeRo
 
 def _chance(board: Leaderboard, standing: Standing | None, other: str) -> float | None:
     """Gives the probability of being stronger than the other, if games link the two."""
-    for group in board.groups:
+    for group in () if board.tournaments[0].measures_nothing else board.groups:
         if standing and {standing.version.label, other} <= {each.bot for each in group.ratings}:
             return round(group.superiority(standing.version.label, other), 4)
     return None

@@ -53,7 +53,7 @@ def setup_of(host: Host, person: Person) -> dict[str, Any]:
     with host.snapshot() as results:
         versions = results.bots.get(person.bot, [])
         elos = {
-            (board.conditions.game, row.version.label): round(row.rating.value)
+            (board.conditions.game, row.version.label): float(row.rating.spell(row.rating.value))
             for board in results.rankings
             for row in board.standings
             if board.conditions in host.practice.games.values() and not row.rating.vague

@@ -53,6 +53,8 @@ class Estimate:
     """Whether there are too few games to show its figures to people."""
 
     def spell(self, figure: float, sign: Literal["", "+"] = "") -> str:
+        """Rounds an Elo first as rows do, so that it shows the same from either."""
+        figure = round(figure, 1) if self.scale == ELO else figure
         return f"{figure:{sign}z.{self.scale.decimals}f}"
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from arena.ratings.group import Ranks, Rating
 from arena.standings.leaderboard import Leaderboard, Standing
 from arena.standings.notices import round_name
-from arena.text import chance
+from arena.text import chance, percent
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def columns(board: Leaderboard) -> list[Column]:
         Column(
             share,
             "The share of its opponents that it beat, with a tie as half.",
-            lambda row: "" if row.tally.score is None else f"{row.tally.score:.1%}",
+            lambda row: percent(row.tally.score),
         ),
         *_TALLIES,
     ]

@@ -277,7 +277,9 @@ class Fit:
     ) -> Iterator[Standing]:
         """Ranks a group, whose bots get chances only if there are at least the `fewest`."""
         ranked = {r.bot: r.value for r in ratings if not self._played[r.bot].reference}
-        compared = ranked and fewest <= len(ratings) <= _MOST_COMPARED
+        if unfounded := self._tournaments[0].measures_nothing:
+            ratings = [replace(each, vague=True) for each in ratings]
+        compared = ranked and fewest <= len(ratings) <= _MOST_COMPARED and not unfounded
         ascending = sorted(ranked.values())
         ranks = dict(zip(ranked, group.ranks(list(ranked)), strict=True)) if compared else {}
         for rating, below in zip_longest(ratings, ratings[1:]):
@@ -285,7 +287,7 @@ class Fit:
             tally = self._tallies[version.id]
             above = len(ascending) - bisect_right(ascending, rating.value)
             rank = 1 + above if rating.bot in ranked else None
-            chance = group.superiority(rating.bot, below.bot) if below else None
+            chance = group.superiority(rating.bot, below.bot) if below and not unfounded else None
             few = bool(self._ladders) and tally.games < PROVISIONAL_GAMES
             yield Standing(version, tally, rating, number, rank, chance, possible, provisional=few)
 

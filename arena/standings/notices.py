@@ -143,6 +143,8 @@ def conclusion(board: Leaderboard) -> str | None:
         return f"{champion} wins the knockout." if winners(board) else None
     if board.tournaments[0].traits.endless:
         return None
+    if board.tournaments[0].measures_nothing and not board.cut:
+        return "The same few games were played over and over, so they measure no strength."
     return _settled(board) if board.cut else _close_call(board)
 
 

@@ -92,6 +92,11 @@ class Tournament:
         return self.distinct_games < min(self.games_played / 2, _VARIED_TABLE * self.tables)
 
     @property
+    def measures_nothing(self) -> bool:
+        """Whether it is a duel or a settling whose games are too alike for ratings or chances."""
+        return self.repetitive and self.traits.may_stop_early
+
+    @property
     def official(self) -> bool:
         return not self.void and self.traits.official
 

@@ -14,7 +14,7 @@ from arena.entries import kit
 from arena.hosting.uploads import spell_size, too_large
 from arena.settings.declared import Terms
 from arena.standings import columns, notices
-from arena.text import counted
+from arena.text import counted, percent
 from arena.web import addresses, frames, game_list, plots
 from arena.web.site import Site
 
@@ -50,7 +50,7 @@ def _amount(number: int, noun: str = "") -> str:
 
 
 def _share(share: float | None, decimals: int = 1) -> str:
-    return "\N{EN DASH}" if share is None else format(share, f".{decimals}%")
+    return percent(share, decimals) or "\N{EN DASH}"
 
 
 def _time(seconds: float | None) -> str:

@@ -1,5 +1,6 @@
 """Disqualification, reference bots and grades, on games that are staged without processes."""
 
+import re
 import zipfile
 
 import openpyxl
@@ -60,6 +61,16 @@ def course(contest, enrol):
 
 def figures(rows):
     return [(r.bot, r.rank, r.elo, r.low, r.score, r.games, r.forfeits) for r in rows if r.games]
+
+
+@pytest.mark.parametrize("held", [1476.54, 1477.46])
+def test_an_elo_shows_the_same_wherever_it_is_printed(course, arena, held):
+    def shown(*command):
+        text = arena(*command, "--results", course.folder, "--anchor", f"bo={held}").stdout
+        return re.search(r"bo@1 .*?(14\d\d)", text)[1]
+
+    (row,) = (each for each in course.grades(anchor=f"bo={held}") if each.bot == "bo")
+    assert shown("grades") == shown("ratings") == shown("results") == f"{row.elo:.0f}"
 
 
 def test_the_others_stand_as_if_the_cheat_had_never_played(course):

@@ -70,6 +70,11 @@ def test_two_games_played_over_and_over_give_no_verdict(arena):
         arena.write_bot(name, act, games=["openspiel:tic_tac_toe"])
     shown = arena("duel", "new.py", "old.py", "--jobs", 1, code=4).stdout
     assert "Undecided" in shown and "Elo" not in shown and "opening-moves" in shown
+    shown = arena("results", 1).stdout
+    assert "measure no strength" in shown and "99%" not in shown and "clean sweep" not in shown
+    rows = arena.json("results", 1)
+    assert {row[key] for row in rows for key in ("chance_first", "stronger_than_next")} == {None}
 
     settled = arena("tournament", "new.py", "old.py", "--settle", 1, "--deals", 30, "--jobs", 1)
     assert "Undecided for the top 1 as the same few games" in settled.stdout
+    assert "99%" not in settled.stdout

@@ -37,6 +37,9 @@ from arena.games.openspiel.page import summary_of, write_page
 from arena.games.openspiel.scoresheets import SCORESHEETS
 from arena.games.openspiel.state import LazyMoves, OpenSpielState
 
+# Their ranges mislead: Skat scales its points to 1, and a win of Maedn pays 1 for each loser.
+_RATED_BY: dict[str, RatedBy] = {"skat": "scores", "maedn": "places"}
+
 
 class OpenSpielRules(AdaptedRules):
     """Any of the games."""
@@ -138,10 +141,6 @@ class OpenRules(OpenSpielRules):
         game = self._game(view.players, options)
         position = view.position if isinstance(view, SetUpObservation) else ""
         return OpenSpielState(game, Luck(rng.randbytes(16)), view.first_draws, actions, position)
-
-
-# Their ranges mislead: Skat scales its points to 1, and a win of Maedn pays 1 for each loser.
-_RATED_BY: dict[str, RatedBy] = {"skat": "scores", "maedn": "places"}
 
 
 @cache
