@@ -1,17 +1,20 @@
 """Puts the bots of a tournament or a duel into the store."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from arena.engine.params import Values
 from arena.entries.lookup import find_bot, grant_for, split_bot
 from arena.entries.staging import with_settings
 from arena.errors import ArenaError, call
+from arena.runtime import machine
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Candidate, Capabilities, Entrant
-from arena.runtime.grants import NO_GRANTS, Grant, Grants
+from arena.runtime.grants import NO_GRANTS, Grants
 from arena.runtime.pool import Pool
 from arena.runtime.process import BotFailure
 from arena.runtime.program import Program
@@ -63,11 +66,12 @@ def enter_field(
                 f"A house bot is called '{name}'",
                 hint="rename yours, or use " + call("submit", name=...) + ".",
             )
-    entered = {
-        path: _enter(store, *taken, confinement, grants.to(path))
-        for path, taken in taken_in.items()
+    built = {
+        name: replace(build(program, store.files, confinement), grant=grants.to(path))
+        for path, (name, program) in taken_in.items()
     }
-    versions = [entered[each] if isinstance(each, Path) else each for each in found]
+    entered = _enter(store, built, confinement)
+    versions = [entered[taken_in[each][0]] if isinstance(each, Path) else each for each in found]
     values = [
         _values(store, version, settings, confinement)
         for version, (_, settings) in zip(versions, split, strict=True)
@@ -111,18 +115,27 @@ def _take_in(store: Store, path: Path) -> tuple[str, Program]:
 
 
 def _enter(
-    store: Store, name: str, program: Program, confinement: Confinement, grant: Grant | None
-) -> Version:
-    program = replace(build(program, store.files, confinement), grant=grant)
-    latest = latest_versions(store).get(name)
-    if latest and latest.program == program:
-        return latest
-    version, _ = add_version(store, name, program, _ask(store, Entrant(name, program), confinement))
-    if latest:
-        log.info("Entered %s, unchecked. It takes the place of %s.", version.label, latest.label)
-    else:
-        log.info("Entered %s.", version.label)
-    return version
+    store: Store, programs: Mapping[str, Program], confinement: Confinement
+) -> dict[str, Version]:
+    """Makes a version of each that has changed, and gives every bot's latest by name."""
+    latest = latest_versions(store)
+    changed = [
+        Entrant(name, program)
+        for name, program in programs.items()
+        if name not in latest or latest[name].program != program
+    ]
+    with ThreadPool(machine.core_count()) as threads:  # unlike an executor, Ctrl-C leaves it
+        claims = threads.imap(partial(_ask, store, confinement=confinement), changed)
+        for bot, capabilities in zip(changed, claims, strict=True):
+            version, _ = add_version(store, bot.label, bot.program, capabilities)
+            if old := latest.get(bot.label):
+                log.info(
+                    "Entered %s, unchecked. It takes the place of %s.", version.label, old.label
+                )
+            else:
+                log.info("Entered %s.", version.label)
+            latest[bot.label] = version
+    return latest
 
 
 def _ask(store: Store, entrant: Entrant, confinement: Confinement) -> Capabilities:

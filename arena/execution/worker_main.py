@@ -1,5 +1,6 @@
 """The worker process: reads pickled blocks or calls, and writes their results and its log."""
 
+import gc
 import logging
 import os
 import pickle
@@ -15,7 +16,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO
 
-import grpc._server  # noqa: F401  (caches its bytecode, which a sandboxed bot cannot do)
+import grpc._common
+import grpc._server  # so that its bytecode is cached, which a sandboxed bot cannot do
 
 import arena.sdk.__main__  # noqa: F401  (likewise)
 from arena.errors import ArenaError, HostError, Phrase, keyword
@@ -133,6 +135,9 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     system.allow_many_descriptors()
+    # Or each bot's reading thread wakes ten times a second, for signals that it never gets.
+    grpc._common.MAXIMUM_WAIT_TIMEOUT = 3600
+    gc.set_threshold(50_000)  # or it would keep walking the thousands of games in flight
     referee = _Referee(FileStore(Path(sys.argv[1])))
     jobs: SimpleQueue[Job] = SimpleQueue()
     try:

@@ -20,7 +20,7 @@ from arena.referee.windows import Windows
 from arena.runtime.pool import Pool
 from arena.runtime.process import BotFailure
 
-_MOST_GAMES = 8192
+_MOST_GAMES = 16_384
 """In one session of a block."""
 _LONGEST_TABLE = 256
 """In games a session. A longer one fills its requests by itself."""

@@ -12,7 +12,7 @@ from arena.referee.windows import Windows
 from arena.runtime.pool import Pool
 
 FIRST_SESSION_SECONDS = 1.5
-_LONGER_FOR_A_BLOCK = 4
+_LONGER_FOR_A_BLOCK = 8
 
 
 def play_match(

@@ -24,6 +24,8 @@ _PATROL_SECONDS = 0.1
 # Growing takes processor time, so a tree that has used next to none is measured less often.
 _IDLE_SECONDS = 0.003
 _IDLE_PATROL_SECONDS = 1.0
+# While no process or thread begins on the machine, none can hide, and both may be this much longer.
+_CALM = 8
 _TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 _CHILDREN_TIMES = slice(13, 15)  # in /proc/PID/stat, counted from the field after the name
 _TMP_FOLDERS = ("tmp", "dev/shm")
@@ -170,9 +172,14 @@ def _start(command: list[str], pipes: list[int]) -> int:
         os._exit(127)
 
 
+def _newest_pid() -> bytes:
+    return read_proc("loadavg").rpartition(b" ")[2]
+
+
 def _watch(child: int, wakeup: int, limits: list[int]) -> str:
     tree: dict[int, list[int]] = {}
-    used = due = reported = 0.0
+    used = measured = reported = 0.0
+    newest = b""
     while True:
         ready, _, _ = select.select([0, wakeup], [], [], _PATROL_SECONDS)
         if wakeup in ready:
@@ -182,11 +189,13 @@ def _watch(child: int, wakeup: int, limits: list[int]) -> str:
                     return f"exit {os.waitstatus_to_exitcode(ended[1])}"
         if 0 in ready:
             return "stopped"
-        if LINUX and (
-            time.monotonic() > due or abs(sum(map(processor_time, tree)) - used) > _IDLE_SECONDS
-        ):
-            tree = descendants(os.getpid())
-            used, due = sum(map(processor_time, tree)), time.monotonic() + _IDLE_PATROL_SECONDS
+        if not LINUX:
+            continue
+        grown = abs(sum(map(processor_time, tree)) - used) / _IDLE_SECONDS
+        urgency = max(grown, (time.monotonic() - measured) / _IDLE_PATROL_SECONDS)
+        if urgency > _CALM or (urgency > 1 and _newest_pid() != newest):
+            newest, tree = _newest_pid(), descendants(os.getpid())
+            used, measured = sum(map(processor_time, tree)), time.monotonic()
             if broken := _broken_limit(tree, *limits):
                 return f"limit {broken}"
             total = round(total_time(os.getpid(), tree), 2)
