@@ -85,7 +85,7 @@ class Replayed(Simulation):
 
 
 def coverage(scores: Mapping[tuple[str, str], float]) -> dict[str, float]:
-    held = defaultdict(list)
+    held: dict[str, list[bool]] = defaultdict(list)
     for run in (Replayed(seed, scores) for seed in range(RUNS)):
         for moment in "no longer provisional", "at rest":
             for label in run.elos:

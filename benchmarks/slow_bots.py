@@ -23,7 +23,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -129,21 +129,26 @@ def enter(store: Store, name: str, more: str = "") -> Version:
     return add_version(store, name, take_in(path, store.files), Capabilities())[0]
 
 
-def played_without(store: Store, version: int, after: int, until: int) -> tuple[int, float]:
-    """Gives the number of those games by id that lacked a version, and their moves' seconds."""
+def last_game(store: Store) -> tuple[int, float]:
+    """Gives its id, and the time."""
+    return store.sql("SELECT max(id) FROM games").fetchone()[0], time.monotonic()
+
+
+def next_match_end(store: Store) -> tuple[int, float]:
+    before, _ = last_game(store)
+    while (last := last_game(store))[0] == before:
+        time.sleep(0.02)
+    return last
+
+
+def rates(
+    store: Store, start: tuple[int, float], end: tuple[int, float], without: int = 0
+) -> Floats:
+    """Gives the games a second in which a version had no seat, and their moves' time a second."""
     query = """SELECT count(*), total(seconds) FROM (SELECT total(seconds) AS seconds FROM seats
         WHERE game_id > ? AND game_id <= ? GROUP BY game_id HAVING NOT max(version_id = ?))"""
-    games, seconds = store.sql(query, after, until, version).fetchone()
-    return games, seconds
-
-
-def next_record(store: Store) -> tuple[int, float]:
-    """Waits for a match to end, so that none is cut. Gives the last game's id and the time."""
-    query = "SELECT max(id) FROM games"
-    (before,) = store.sql(query).fetchone()
-    while (last := store.sql(query).fetchone()[0]) == before:
-        time.sleep(0.02)
-    return last, time.monotonic()
+    played = store.sql(query, start[0], end[0], without).fetchone()
+    return np.array([each / (end[1] - start[1]) for each in played])
 
 
 def all_have_played(store: Store) -> bool:
@@ -158,37 +163,28 @@ def processes_of(ladder: psutil.Process, version: Version) -> dict[int, float]:
     for process in ladder.children(recursive=True):
         with suppress(psutil.Error):
             if version.program.files in " ".join(process.cmdline()):
-                found[process.pid] = sum(process.cpu_times()[:2])
+                tree = process, *process.children(recursive=True)
+                found |= {each.pid: sum(each.cpu_times()[:2]) for each in tree}
     return found
 
 
-def rates(store: Store, seconds: float, change: Callable[[], int] = int) -> Floats:
-    """Gives the games and their moves' time a second. `change` gives a version to leave out."""
-    first, began = next_record(store)
-    without = change()
-    time.sleep(max(0, began + seconds - time.monotonic()))
-    last, ended = next_record(store)
-    return np.array(played_without(store, without, first, last)) / (ended - began)
+def yardstick(store: Store, seconds: float) -> Floats:
+    """It is short, so it begins and ends with a match."""
+    start = next_match_end(store)
+    time.sleep(seconds)
+    return rates(store, start, next_match_end(store))
 
 
 def try_case(store: Store, ladder: psutil.Process, case: str, seconds: float) -> Trial:
-    slow, before = None, {}
-    if "TURNS_AT" in CASES[case]:
-        slow = enter(store, case, CASES[case])
-        time.sleep(QUICK_SECONDS - 1)
-        before = processes_of(ladder, slow)
+    turns_at = time.monotonic() + QUICK_SECONDS * ("TURNS_AT" in CASES[case])
+    slow = enter(store, case, CASES[case])
+    time.sleep(max(0, turns_at - time.monotonic()))
+    start, before = last_game(store), processes_of(ladder, slow)
     used = dict(before)
-
-    def watch() -> int:
-        nonlocal slow
-        slow, until = slow or enter(store, case, CASES[case]), time.monotonic() + seconds - 2
-        while time.monotonic() < until:
-            time.sleep(2)
-            used.update(processes_of(ladder, slow))
-        return slow.id
-
-    kept = rates(store, seconds, watch)
-    assert slow
+    while (left := start[1] + seconds - time.monotonic()) > 0:
+        time.sleep(min(left, 2))
+        used |= processes_of(ladder, slow)
+    kept = rates(store, start, last_game(store), slow.id)
     began = time.monotonic()
     Arena(store.folder).disqualify(case)
     while processes_of(ladder, slow):
@@ -202,10 +198,10 @@ def measure(store: Store, ladder: psutil.Process, cases: Sequence[str], seconds:
         assert ladder.status() != psutil.STATUS_ZOMBIE
         time.sleep(0.2)
     print("| Slow bot | Time kept | Games kept | Its use of a core | Gone after |")
-    alone, met = [rates(store, seconds / 4)], True
+    alone, met = [yardstick(store, seconds / 4)], True
     for case in cases:
         trial = try_case(store, ladder, case, seconds)
-        alone.append(rates(store, seconds / 4))
+        alone.append(yardstick(store, seconds / 4))
         games, kept = trial.rates / np.mean(alone[-2:], axis=0)
         figures = f"{kept:.0%} | {games:.0%} | {trial.core:.0%} | {trial.gone:.1f} s"
         print(f"| {case} | {figures} |", flush=True)

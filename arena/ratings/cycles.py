@@ -48,8 +48,8 @@ class Pairs:
             parts.append(np.stack([key, games, points, scatter, games - stack.players]))
         keys, *columns = np.hstack([part.reshape(5, -1) for part in parts])
         keys, row = np.unique(keys.astype(np.intp), return_inverse=True)
-        games, points, scatter, free_games = (np.bincount(row, each) for each in columns)
-        pairs = cls(keys // bots, keys % bots, games, points / games, scatter, free_games)
+        sums = np.array([np.bincount(row, each) for each in columns], float)
+        pairs = cls(keys // bots, keys % bots, sums[0], sums[1] / sums[0], sums[2], sums[3])
         return pairs.where(pairs.first != pairs.second)
 
     def where(self, chosen: Mask) -> Self:

@@ -186,4 +186,4 @@ def _gaps(values: Floats) -> Floats:
 
 def chances(strengths: Floats) -> Floats:
     """The score that each row expects from a game against each column."""
-    return 1 / (1 + np.exp(-_gaps(strengths).clip(min=-700)))
+    return np.asarray(1 / (1 + np.exp(-_gaps(strengths).clip(min=-700))))
