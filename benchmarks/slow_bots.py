@@ -159,7 +159,7 @@ def all_have_played(store: Store) -> bool:
 
 def processes_of(ladder: psutil.Process, version: Version) -> dict[int, float]:
     """Gives their processor time, by id."""
-    found = {}
+    found: dict[int, float] = {}
     for process in ladder.children(recursive=True):
         with suppress(psutil.Error):
             if version.program.files in " ".join(process.cmdline()):

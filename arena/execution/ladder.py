@@ -46,8 +46,8 @@ _SECONDS_BETWEEN_HOLDS = 0.5
 _LEAST_PATIENCE, _FIRST_PATIENCE = 3.0, 10.0  # seconds
 _PATIENCE = 3
 """A match is overdue after so many times the median of the latest ones."""
-_LEAST_HOLDUP, _HOLDUP = 1.0, 2
-"""One bot may hold up a match for so many seconds, or so many times that median."""
+_HOLDUP = 1.0
+"""The seconds by which a bot may fall behind the others of a match, beyond what is usual for it."""
 _MORE_ASIDE = 2
 """The matches that may be aside at once, beyond one for each worker."""
 
@@ -122,6 +122,9 @@ class LadderRun:
 
     def on_probation(self, match: Match) -> bool:
         return self._format.on_probation(_labels(match))
+
+    def usual_lag(self, match: Match) -> float:
+        return self._format.usual_lag(_labels(match), len(match.deals) * len(match.entrants))
 
     def mark_overdue(self, match: Match, held_up_by: str | None = None) -> None:
         self._format.mark_overdue(_labels(match), match.deals.start, held_up_by)
@@ -284,8 +287,8 @@ class _Loop:
                     self._play_aside(nursery, worker, job)
                     continue
                 if _can_move(job.match):
-                    usual = _HOLDUP * median(self._durations or [_FIRST_PATIENCE])
-                    job.match = replace(job.match, patience=max(usual, _LEAST_HOLDUP))
+                    lag = min(job.run.usual_lag(job.match), self._overdue_after())
+                    job.match = replace(job.match, patience=_HOLDUP + lag)
             began = time.monotonic()
             nursery.start_soon(self._play, nursery, worker, job)
             await job.ended_or_overdue.wait()
@@ -334,16 +337,16 @@ class _Loop:
             job.run.mark_overdue(rest, result.held_up_by)
             self._play_aside(nursery, worker, _MatchUnderWay(job.run, rest, earlier=result))
         else:
-            job.run.record(
-                job.match, _after(job.earlier, result) if job.earlier and result else result
-            )
+            whole = _after(job.earlier, result) if job.earlier and result else result
+            job.run.record(job.match, whole)
         job.ended.set()
         job.ended_or_overdue.set()
 
     async def _watch(self, worker: Worker, job: _MatchUnderWay, nursery: trio.Nursery) -> None:
         """Marks a match once it is overdue, and ends it if one of its bots leaves the field."""
-        usual = _PATIENCE * median(self._durations) if self._durations else _FIRST_PATIENCE
-        with trio.move_on_after(0 if job.earlier else max(usual, _LEAST_PATIENCE)):
+        # Handing a match back costs less than replacing its worker, so that gets the time for it.
+        seconds = self._overdue_after() + 2 * (job.match.patience or 0)
+        with trio.move_on_after(0 if job.earlier else seconds):
             await trio.sleep(_LEAST_PATIENCE)  # most matches end sooner than a worker restarts
             await self._until_one_leaves(job.match)
         job.run.mark_overdue(job.match)
@@ -353,6 +356,10 @@ class _Loop:
         await self._until_one_leaves(job.match)
         job.interrupted = True
         await worker.interrupt()
+
+    def _overdue_after(self) -> float:
+        usual = _PATIENCE * median(self._durations) if self._durations else _FIRST_PATIENCE
+        return max(usual, _LEAST_PATIENCE)
 
     async def _give_way(self, worker: WorkerProcess) -> None:
         """Holds a match aside to a small share of the processor, while no worker is idle."""

@@ -224,6 +224,12 @@ class Ladder(Format):
         slow = self._slow()
         return any(self._field[label].probation or label in slow for label in table)
 
+    def usual_lag(self, table: Labels, games: int) -> float:
+        """Gives the seconds by which its slowest bot may well outlast the rest in so many games."""
+        bots = (self._field[label] for label in table)
+        *_, second, most = sorted(bot.seconds / max(1, bot.games) for bot in bots)
+        return _USUAL * games * (most - second)
+
     def mark_overdue(self, table: Labels, first_deal: int, held_up_by: str | None = None) -> None:
         """Notes that a match is taking far longer than most, so that its bots need not wait."""
         if (pairing := self._pairing(table, first_deal)) not in self._overdue:

@@ -36,7 +36,7 @@ class Match:
     budget: float | None = None
     """The seconds that one bot may take before it forfeits the games that a failed batch left."""
     patience: float | None = None
-    """If set, it is handed back once a bot has failed, or has held it up for so many seconds."""
+    """If set, it is handed back once a bot has failed, or has fallen so many seconds behind."""
 
     def slots(self, first: int) -> list[int]:
         """Gives each bot's slot. Those that differ only in their values share no process here."""

@@ -5,11 +5,14 @@ from contextlib import closing
 
 import psutil
 import pytest
+import trio
+from trio.testing import MockClock
 
 from arena import Arena
 from arena.api import context_of
 from arena.competitions.snapshot import open_snapshot
 from arena.errors import ArenaError
+from arena.execution.ladder import _Loop
 from arena.hosting.ladder import check_ladder
 from tests.execution import test_broken_rules
 from tests.support.command import SEED, wait_until
@@ -150,3 +153,36 @@ def test_a_match_in_which_a_trusted_bot_fails_is_finished_aside(arena):
 
     deals = query(arena, "SELECT DISTINCT deal FROM games ORDER BY deal LIMIT 3")
     assert deals == [(0,), (1,), (2,)] and not (arena.folder / "ladder.log").read_text()
+
+
+class Busy:
+    """Stands for a worker whose bot uses a share of a core whenever it is not held."""
+
+    def __init__(self, share):
+        self.share, self.ran, self.since, self.held = share, 0, trio.current_time(), False
+
+    def hold(self, held):
+        self.processor_time()
+        self.held = held
+
+    def processor_time(self):
+        self.ran += (trio.current_time() - self.since) * (not self.held)
+        self.since = trio.current_time()
+        return self.ran * self.share
+
+
+@pytest.mark.parametrize(
+    ("share", "workers", "idle", "running"),
+    [(1, 1, 0, 1 / 30), (1, 2, 0, 2 / 30), (0.01, 1, 0, 1), (1, 2, 1, 1)],
+)
+def test_a_match_aside_uses_a_thirtieth_of_what_the_others_need(share, workers, idle, running):
+    async def seconds_running():
+        loop, worker = _Loop([]), Busy(share)
+        loop._workers, loop._idle, loop._aside = workers, idle, {worker}
+        with trio.move_on_after(300):
+            await loop._give_way(worker)
+        return worker.processor_time() / share
+
+    ran = trio.run(seconds_running, clock=MockClock(autojump_threshold=0))
+
+    assert ran == pytest.approx(300 * running, rel=0.1)
