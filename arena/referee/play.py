@@ -13,6 +13,7 @@ from arena.runtime.pool import Pool
 
 FIRST_SESSION_SECONDS = 1.5
 _LONGER_FOR_A_BLOCK = 8
+_SECONDS_OF_A_USUAL_START = 1
 
 
 def play_match(
@@ -34,6 +35,7 @@ def play_block(
     """Plays matches at once, as `first_block` has chosen them, and gives a result for each."""
     first = block[0]
     pool.trim(len(first.entrants))
+    pool.patience = first.patience and first.patience + _SECONDS_OF_A_USUAL_START
     starts_before, starting_before = pool.starts, pool.seconds_starting
     if len(block) == 1:
         results = [_play_alone(first, pool, seconds, windows)]

@@ -149,6 +149,9 @@ class Session:
         try:
             self._start(bot)
         except BotFailure as failure:
+            if self._match.patience:  # it gets its whole time where the match goes on
+                self._faults.held_up_by = bot
+                return
             self._faults.failed(bot, failure, starting=True)
             link.waiting += flights[1:]
             flights[0].lose(failure.kind, failure.detail)

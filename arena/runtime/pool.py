@@ -47,6 +47,8 @@ class Pool:
         self._mean_bytes = _UNMEASURED
         self.capacity = USUAL_SIZE
         """How many processes there is room for, going by the size of those that run."""
+        self.patience: float | None = None
+        """The seconds after which a start is given up, if that is sooner than the rules say."""
         self.starts = 0
         self.seconds_starting = 0.0
         """It includes stopping others to make room."""
@@ -119,7 +121,7 @@ class Pool:
         self.starts += 1
         self._restless |= {other[0] for other, each in self._processes.items() if each.restless}
         try:
-            process.greet(restless=entrant.identity in self._restless)
+            process.greet(entrant.identity in self._restless, self.patience)
         except BotFailure:
             self._stop(key)
             raise

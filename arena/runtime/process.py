@@ -113,9 +113,9 @@ class BotProcess:
         """Whether it is paused between its turns, for having used the processor there."""
         return self._pauser is not None and self._pauser.restless
 
-    def greet(self, restless: bool = False) -> None:
+    def greet(self, restless: bool = False, patience: float | None = None) -> None:
         """Waits until the bot is ready to play, and notes what it plays."""
-        limit = self._confinement.start_time
+        limit = min(self._confinement.start_time, patience or self._confinement.start_time)
         try:
             if self._pipes:
                 self._pipes.greet()

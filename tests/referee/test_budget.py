@@ -79,3 +79,14 @@ def test_a_match_that_is_held_asks_nobody_until_it_may_go_on(referee):
             go_ahead.set()
 
     assert len(games_of(played.result())) == 2 and not forfeits_of(played.result())
+
+
+def test_a_slow_start_hands_a_match_back_and_forfeits_nothing(referee, monkeypatch):
+    monkeypatch.setattr("arena.referee.play._SECONDS_OF_A_USUAL_START", 0)
+    bots = referee.bot("slow", top="time.sleep(0.3)"), referee.random_bot()
+
+    first = referee.play(*bots, fresh_deals=True, budget=3600, patience=0.01)
+    last = play_match(replace(first.rest, patience=None), referee.pool)
+
+    assert first.held_up_by and not first.deals
+    assert len(games_of(last)) == 2 and not forfeits_of(last)
