@@ -131,12 +131,14 @@ class LadderRun:
 
     def record(self, match: Match, result: MatchResult | None) -> None:
         """Takes a match's result, if it had one. What it left unplayed is never played."""
-        deals, seconds = (result.deals, result.seconds) if result else ((), {})
-        held_up_by = result.held_up_by if result else None
-        self._format.take_result(_labels(match), deals, seconds, match.deals.start, held_up_by)
         if result is None:
+            self._format.take_result(_labels(match), (), first_deal=match.deals.start)
             return
-        record_match(self._store, match, result, deals)
+        self._format.take_result(
+            *(_labels(match), result.deals, result.seconds, match.deals.start),
+            *(result.held_up_by, result.seconds_starting),
+        )
+        record_match(self._store, match, result, result.deals)
         if outage := result.outage:
             self._absent_until[outage.bot] = time.monotonic() + SECONDS_AFTER_AN_OUTAGE
             log.warning(

@@ -35,7 +35,8 @@ _SLOW = 10  # times the median's seconds a game
 _USUAL = 2  # times the median's seconds a game
 REPAYMENT = 30
 """For each second that a bot takes beyond the usual, it gives way during so many of play."""
-_CREDIT = 2.0  # seconds beyond the usual that it may take at once, as for a start
+_CREDIT, _CREDIT_FOR_STARTS = 0.25, 1.75
+"""The seconds beyond the usual that it may take at once."""
 _PROBATION = 8  # matches, and four times as many for each lapse
 
 
@@ -244,8 +245,10 @@ class Ladder(Format):
         seconds: Mapping[str, float] | None = None,
         first_deal: int | None = None,
         held_up_by: str | None = None,
+        seconds_starting: float = 0,
     ) -> Sequence[DealRecord]:
         """Ends a match, by default the table's oldest. `seconds` has each bot's own time."""
+        credit = _CREDIT + min(seconds_starting, _CREDIT_FOR_STARTS)
         self._under_way.remove(pairing := self._pairing(table, first_deal))
         seconds, games = seconds or {}, len(deals) * self._players
         slowest = None
@@ -262,7 +265,7 @@ class Ladder(Format):
             bot.failures = 0 if deals else bot.failures + 1
             bot.back_at = self._ended + min(2**bot.failures - 1, _LONGEST_BACKOFF)
             # A bot in debt plays only when no other needs the time, so its debts do not add up.
-            owed_from = min(max(bot.owes_until, self._clock - REPAYMENT * _CREDIT), self._clock)
+            owed_from = min(max(bot.owes_until, self._clock - REPAYMENT * credit), self._clock)
             bot.owes_until = owed_from + REPAYMENT * max(0, taken - usual)
             if bot.label == held_up_by or (bot.label == slowest and self._owes(bot)):
                 bot.distrust()

@@ -284,3 +284,15 @@ def test_under_cycles_a_bot_meets_the_whole_field():
     run.play_until(lambda: run.games["7@1"] >= 2000)
 
     assert sum("7@1" in table for table in run.sums) >= 23
+
+
+@pytest.mark.parametrize(("starting", "trusted"), [(1, True), (0, False)])
+def test_a_second_is_forgiven_for_a_start_but_not_for_moves(starting, trusted):
+    ladder = ladder_of(*veterans(3))
+    ladder.set_field([*veterans(3), Contender("new@1")], {})
+    (pairing,) = ladder.next_pairings()
+    deals = [DealRecord(number, ()) for number in pairing.deals]
+
+    ladder.take_result(pairing.table, deals, {"new@1": 1}, seconds_starting=starting)
+
+    assert ("new@1" in ladder.next_pairings()[0].table) == trusted
