@@ -1,4 +1,5 @@
 import compileall
+import gc
 import logging
 import os
 import signal
@@ -20,6 +21,7 @@ from tests.support.sharing import forked_bots, shared_processes, stop_idle_bots
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # As the command does: numpy's idle threads would spin on the other tests' cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(50_000)  # likewise
 
 # In every other folder, each worker and each bot is a new process.
 SHARING_PROCESSES = {"bots", "cli", "competitions", "course", "docs", "examples", "releases", "web"}
@@ -33,6 +35,10 @@ def pytest_configure(config):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
     compileall.compile_dir(PACKAGE, quiet=2)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,5 +1,6 @@
 """The `arena` command. Each command is imported only when it runs, so that --help is instant."""
 
+import gc
 import os
 from importlib import import_module
 from typing import Any
@@ -137,4 +138,8 @@ def arena(results: str | None) -> None:
 def main() -> None:
     # The ratings' matrices are small, and numpy's idle threads would spin on the bots' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    arena(prog_name="arena")
+    gc.set_threshold(50_000)  # or the collector would walk all that is imported, again and again
+    try:
+        arena(prog_name="arena")
+    finally:
+        gc.freeze()  # and once more at the exit

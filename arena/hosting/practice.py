@@ -121,6 +121,8 @@ class PracticeQueue:
         self._arriving: set[str] = set()
         self._queue, self._queued = trio.open_memory_channel[_Job](float("inf"))
         self._idle: list[WorkerProcess] = []
+        # A thread for each of a crowd would keep the GIL from the pages.
+        self._saving = trio.CapacityLimiter(1)
 
     @cached_property
     def games(self) -> dict[str, Conditions]:
@@ -149,7 +151,7 @@ class PracticeQueue:
         self.admit(person)
         self._arriving.add(person.bot)
         try:
-            job = await trio.to_thread.run_sync(self._save, person, asked)
+            job = await trio.to_thread.run_sync(self._save, person, asked, limiter=self._saving)
         finally:
             self._arriving.remove(person.bot)
         self._jobs[person.bot] = job

@@ -39,7 +39,7 @@ def build_and_play(
     games: list[PracticeGame] = []
     with context.store() as store:
         guards = context.config.guards() or BuildGuards()
-        confinement = replace(context.settings.confinement(store), guards=guards)
+        confinement = replace(store.confinement(True, context.settings.memory), guards=guards)
         earlier = result_of(store, practice.again) if practice.again else None
         with open_staging(store, confinement) as staging:
             try:

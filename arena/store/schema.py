@@ -1,6 +1,9 @@
 """The database's layout, as numbered migrations. A released one is never changed: add the next."""
 
 import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -382,10 +385,24 @@ def applied_migrations(connection: sqlite3.Connection) -> set[str]:
 
 def migrate(connection: sqlite3.Connection) -> None:
     """Applies the migrations that the database lacks."""
-    from sqlite_utils import Database, Migrations  # it loads pandas, where that is installed
+    with _without_pandas():
+        from sqlite_utils import Database, Migrations
 
     migrations = Migrations("arena")
     for name, script in MIGRATIONS.items():
         step: Any = partial(Database.executescript, sql=script)
         migrations(name=name)(step)
     migrations.apply(Database(connection, execute_plugins=False))
+
+
+@contextmanager
+def _without_pandas() -> Iterator[None]:
+    """Where pandas is installed, sqlite-utils would load it, which takes as long as all arena."""
+    modules: dict[str, Any] = sys.modules
+    if hide := not {"pandas", "sqlite_utils"} & modules.keys():
+        modules["pandas"] = None
+    try:
+        yield
+    finally:
+        if hide:
+            del modules["pandas"]
