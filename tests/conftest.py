@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from arena.execution import workers
+from arena.runtime.locks import locked
 from arena.runtime.sandbox import sandbox_problem
 from arena.shipped import PACKAGE
 from tests.support.command import SEED, Command, forget_installed_games
@@ -32,6 +33,7 @@ REAL_STARTS = {"kit", "runtime", "submissions", "windows"}
 def pytest_configure(config):
     """Keeps bytecode, or each of a thousand workers and bots would compile its imports anew."""
     config.addinivalue_line("markers", "real_processes: no worker or bot is shared or forked")
+    config.addinivalue_line("markers", "forked: it asks for a sandbox, but its bots need none")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
     compileall.compile_dir(PACKAGE, quiet=2)
@@ -49,7 +51,8 @@ def pytest_runtest_protocol(item):
         stop_idle_bots()
         return (yield)
     with ExitStack() as patches:
-        if sys.platform == "linux" and not {"needs_sandbox", "sandboxed"} & {*item.fixturenames}:
+        sandboxed = {"needs_sandbox", "sandboxed"} & {*item.fixturenames}
+        if sys.platform == "linux" and (not sandboxed or item.get_closest_marker("forked")):
             patches.enter_context(forked_bots())
         if folder in SHARING_PROCESSES:
             patches.enter_context(shared_processes())
@@ -69,6 +72,7 @@ def one_worker_by_default():
     with pytest.MonkeyPatch.context() as patch:
         one_core = SimpleNamespace(cores=workers.machine.cores, core_count=lambda: 1)
         patch.setattr(workers, "machine", one_core)
+        patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # for a game's own tests
         yield
 
 
@@ -87,8 +91,14 @@ def arena(tmp_path):
 @pytest.fixture(scope="session")
 def played(tmp_path_factory):
     """The command in a folder where the default field has played 20 deals. Only read it."""
-    arena = Command(tmp_path_factory.mktemp("played"))
-    arena.as_process()("tournament", "--deals", 20, "--seed", SEED, "--jobs", 2)
+    root = tmp_path_factory.getbasetemp()
+    root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root  # one for all of them
+    arena, done = Command(root / "played"), root / "played.done"
+    arena.folder.mkdir(exist_ok=True)
+    with locked(arena.folder):
+        if not done.exists():
+            arena.as_process()("tournament", "--deals", 20, "--seed", SEED, "--jobs", 2)
+            done.touch()
     return arena
 
 

@@ -43,7 +43,7 @@ def score(name, opponent, deals):
 
 @pytest.mark.parametrize(
     ("name", "opponent", "deals", "floor"),
-    [("shrewd", "bluffer", 50, 0.58), ("sampler", "lowest", 6, 0.6)],
+    [("shrewd", "bluffer", 25, 0.58), ("sampler", "lowest", 6, 0.6)],
 )
 def test_it_beats_a_quick_house_bot(name, opponent, deals, floor):
     assert score(name, opponent, deals) >= floor

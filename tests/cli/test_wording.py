@@ -4,7 +4,7 @@ import ast
 import logging
 import pickle
 import re
-from functools import partial
+from functools import cache, partial
 
 import click
 import pytest
@@ -28,14 +28,18 @@ FOR_A_TERMINAL = {
 }
 
 
+@cache
 def texts_in_the_source():
-    """Yields each file's name with its literal texts, but for the docstrings."""
+    """Lists each file's name with its literal texts, but for the docstrings."""
+    texts = []
     for path in PACKAGE.rglob("*.py"):
+        name = path.relative_to(PACKAGE).as_posix()
         nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
         for node in nodes:
             if isinstance(node, ast.Constant) and node not in docstrings:
-                yield path.relative_to(PACKAGE).as_posix(), str(node.value)
+                texts.append((name, str(node.value)))
+    return texts
 
 
 @pytest.mark.parametrize(

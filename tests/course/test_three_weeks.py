@@ -11,6 +11,8 @@ from tests.course.downloads import BOT, FIRST, GRADEBOOK, RANDOM, gradescope_met
 from tests.docs.test_examples import blocks_of, follow
 from tests.support.command import Command
 
+pytestmark = pytest.mark.forked
+
 # It gives its author away in every way that it can.
 TALKATIVE = """\
 from arena.sdk import Bot

@@ -13,7 +13,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "results" / "README.md"]
 # These need no shell, and so no process.
-PLAIN_COMMANDS = re.compile(r"""(arena [\w ./@:=,"'-]+( # .*)?\n)+""")
+PLAIN_COMMAND = re.compile(r"""arena [\w ./@:=,"'-]+( # .*)?""")
+ONE_COMMAND_A_LINE = re.compile(r"((arena|python) [^\\\n]+\n)+")
 
 
 def blocks_of(page):
@@ -26,12 +27,11 @@ def follow(blocks, arena):
     environment = {k: v for k, v in os.environ.items() if not k.startswith("ARENA_")}
     environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     printed = ""
-    for language, text in blocks:
+    for language, text in _steps(blocks):
         if named := re.match(r"# ([\w/]+\.\w+)\n", text):
             arena.write(named[1], text)
-        elif language == "sh" and PLAIN_COMMANDS.fullmatch(text):
-            for line in text.splitlines():
-                printed += arena(*shlex.split(line, comments=True)[1:]).stdout
+        elif language == "sh" and PLAIN_COMMAND.fullmatch(text):
+            printed += arena(*shlex.split(text, comments=True)[1:]).stdout
         elif language in runners:
             command = [*runners[language], text]
             done = subprocess.run(
@@ -40,6 +40,12 @@ def follow(blocks, arena):
             assert done.returncode == 0, f"{text}\n{done.stdout}\n{done.stderr}"
             printed += done.stdout
     return printed
+
+
+def _steps(blocks):
+    for language, text in blocks:
+        apart = language == "sh" and ONE_COMMAND_A_LINE.fullmatch(text)
+        yield from ((language, step) for step in (text.splitlines() if apart else [text]))
 
 
 def test_the_tutorial(arena):
@@ -67,8 +73,14 @@ def test_the_page_on_language_models(arena):
     assert not arena.json("results", "--show", "faults")
 
 
-def test_the_python_page(arena):
-    printed = follow(blocks_of("docs/python.md"), arena)
+def test_the_python_page(arena, capsys, monkeypatch):
+    """It runs in this process. tests/competitions/test_callers.py has real scripts."""
+    monkeypatch.chdir(arena.folder)
+    bot, *scripts = blocks_of("docs/python.md")
+    follow([bot], arena)
+    for _, script in scripts:
+        exec(script, {})
+    printed = capsys.readouterr().out
 
     assert "new truthful@1" in printed and "200 of 200 games" in printed
     assert "stronger" in printed and "Invalid value for `deals=`" in printed

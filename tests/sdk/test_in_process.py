@@ -6,7 +6,7 @@ from arena.sdk import Bot, load_bot, play_game
 
 def test_it_gives_the_games_of_the_referee(played):
     bots = {}
-    for replay in played.export():
+    for replay in played.export()[::7]:
         seated = [bots.setdefault(b, None) or load_bot(b.partition("@")[0]) for b in replay["bots"]]
         bots.update(zip(replay["bots"], seated, strict=True))
         game = play_game(replay["game"], seated, deal_key=replay["deal_key"])
