@@ -12,10 +12,11 @@ import pytest
 
 from arena.execution import workers
 from arena.runtime.locks import locked
+from arena.runtime.process import BotProcess
 from arena.runtime.sandbox import sandbox_problem
 from arena.shipped import PACKAGE
 from tests.support.command import SEED, Command, forget_installed_games
-from tests.support.referee import Referee
+from tests.support.referee import AN_HOUR, Referee
 from tests.support.sharing import forked_bots, shared_processes, stop_idle_bots
 
 # A shell's `&` ignores Ctrl-C, and the commands under test would inherit that.
@@ -127,6 +128,18 @@ def make_referee(tmp_path):
 @pytest.fixture
 def referee(make_referee):
     return make_referee()
+
+
+@pytest.fixture
+def unhurried_random(monkeypatch):
+    """Gives the house bot `random` an hour a move, where a short limit is meant for the other."""
+    ask = BotProcess.ask
+
+    def ask_patiently(bot, request, turns, limit, bank=None):
+        limit = AN_HOUR if bot._manifest.script == "random.py" else limit
+        return ask(bot, request, turns, limit, bank)
+
+    monkeypatch.setattr(BotProcess, "ask", ask_patiently)
 
 
 @pytest.fixture(params=["sandboxed", "unsandboxed"])

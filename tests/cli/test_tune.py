@@ -10,7 +10,6 @@ import pytest
 from arena import Arena, ArenaError
 from tests.docs.test_examples import blocks_of, follow
 from tests.examples.plug_ins import install
-from tests.execution.test_cluster import cluster  # noqa: F401
 from tests.support.command import SEED, Command
 
 TUNE = "tune", "mine.py:last=0.9", "--deals", 64, "--seed", SEED, "--game=cobweb", "--fresh-deals"
@@ -83,12 +82,6 @@ def test_interruptions_and_more_workers_change_nothing(arena, undisturbed):
     assert json.loads(done.stdout) == undisturbed[1]
     again = Arena(arena.folder / "results").tune(resume=True)
     assert list(map(vars, again)) == undisturbed[1]
-
-
-def test_a_cluster_gives_the_same(arena, cluster, undisturbed):  # noqa: F811
-    cluster.join("only")
-    write_usual_bot(arena)
-    assert arena.json(*TUNE, "--cluster", cluster.address) == undisturbed[1]
 
 
 def test_other_values_need_no_new_process_and_forfeits_are_told(arena, caplog, tmp_path):

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -58,19 +59,39 @@ def _whole(file):
     return text.endswith("}") and text
 
 
-@pytest.fixture
-def cluster(tmp_path_factory, arena, needs_sandbox):
+@contextmanager
+def started(folder):
     if not shutil.which("openssl"):
         pytest.skip("openssl is not installed")
-    cluster = Cluster(tmp_path_factory.mktemp("cluster"))
+    cluster = Cluster(folder)
     try:
         cluster.start_scheduler()
-        arena.environment |= cluster.settings
         yield cluster
     finally:
         for process in cluster.processes:
             process.kill()
             process.wait()
+
+
+@pytest.fixture
+def cluster(tmp_path_factory, arena, needs_sandbox):
+    with started(tmp_path_factory.mktemp("cluster")) as cluster:
+        arena.environment |= cluster.settings
+        yield cluster
+
+
+@pytest.fixture(scope="module")
+def cluster_of_one(tmp_path_factory, needs_sandbox):
+    with started(tmp_path_factory.mktemp("cluster")) as cluster:
+        cluster.join("only")
+        yield cluster
+
+
+@pytest.fixture
+def remotely(cluster_of_one, arena):
+    """The flags that play on it."""
+    arena.environment |= cluster_of_one.settings
+    return "--cluster", cluster_of_one.address
 
 
 def test_results_equal_a_local_run_while_workers_die_and_join(cluster, arena, played):
@@ -92,11 +113,10 @@ def test_results_equal_a_local_run_while_workers_die_and_join(cluster, arena, pl
     wait_until(lambda: not still_running(bots) and not steady.children() and not late.children())
 
 
-def test_fresh_deals_and_formats_in_rounds_are_the_same_on_a_cluster(cluster, arena):
-    cluster.join("only")
+def test_fresh_deals_and_formats_in_rounds_are_the_same_on_a_cluster(remotely, arena):
     flags = "--game", "cobweb", "--fresh-deals", "--deals", 15, "--seed", SEED
     for form in ["--settle", 1], ["--knockout"]:
-        for workers in ["--cluster", cluster.address], ["--jobs", 1]:
+        for workers in remotely, ["--jobs", 1]:
             arena("tournament", *form, *flags, *workers)
 
     games = arena.export()
@@ -106,13 +126,21 @@ def test_fresh_deals_and_formats_in_rounds_are_the_same_on_a_cluster(cluster, ar
     assert played[0] == played[1] and played[2] == played[3] and len(dict(played[0])) >= 60
 
 
-def test_a_file_that_a_worker_has_lost_is_sent_again(cluster, arena):
-    cluster.join("only")
+def test_a_tuning_is_the_same_on_a_cluster(remotely, arena):
+    top = "from arena.sdk import Param\nclass Bot(Bot): last = Param(0.5, low=0, high=1)"
+    arena.write_bot(
+        "mine", "return turn.legal[-1 if turn.rng.random() < self.last else 0]", top=top
+    )
+    tune = "tune", "mine.py", "--deals", 16, "--seed", SEED, "--game=cobweb", "--fresh-deals"
+
+    assert arena.json(*tune, *remotely) == arena.json(*tune, "--results", "local")
+
+
+def test_a_file_that_a_worker_has_lost_is_sent_again(cluster_of_one, remotely, arena):
     arena.write_bot("mine")
-    arena("submit", "mine.py")
-    play = "tournament", "mine", "random", "--game", "cobweb", "--cluster", cluster.address
+    play = "tournament", "mine.py", "random", "--game", "cobweb", *remotely
     arena(*play, "--deals", 2)
-    for file in list((cluster.folder / "only").rglob("arena-bots/folders/*/*.py")):
+    for file in list((cluster_of_one.folder / "only").rglob("arena-bots/folders/*/*.py")):
         file.unlink()
 
     arena(*play, "--deals", 2)

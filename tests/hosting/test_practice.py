@@ -198,6 +198,7 @@ async def test_time_is_limited_and_a_forfeited_turn_keeps_its_output(
     assert 'bot.py", line 8' in game["forfeits"][0]["detail"]
 
 
+@pytest.mark.usefixtures("unhurried_random")
 async def test_an_endless_loop_ends_a_practice_after_two_games(tmp_path, needs_sandbox):
     async with hosting(tmp_path) as contest:
         await contest.send(BOT.format("while True: pass"), deals=20)

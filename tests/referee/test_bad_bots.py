@@ -47,6 +47,7 @@ def test_every_bad_bot_is_in_the_catalogue():
 
 
 @pytest.mark.parametrize(("name", "sandboxed"), CASES)
+@pytest.mark.usefixtures("unhurried_random")
 def test_a_bad_bot_loses_only_the_game_it_spoiled(name, sandboxed, referees, request):
     request.getfixturevalue("needs_sandbox" if sandboxed else "needs_linux")
 

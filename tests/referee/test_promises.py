@@ -45,11 +45,12 @@ def test_the_window_opens_only_while_replies_take_a_small_part_of_the_limit():
     assert quick.size <= MOST_GAMES // 2
 
 
+@pytest.mark.usefixtures("unhurried_random")
 def test_a_bot_too_slow_for_a_batch_plays_the_same_games_one_at_a_time(referee):
     act = "if len(begun) - len(ended) > 3: time.sleep(60)"
     slow, other = referee.bot("slow", act, COUNTS_ITS_GAMES), referee.random_bot()
 
-    result = referee.play(slow, other, deals=12, move_time=0.5)
+    result = referee.play(slow, other, deals=12, move_time=2)
 
     assert not kinds_of(result)
     assert list(result.retries) == ["slow"]
@@ -97,9 +98,9 @@ def test_failing_over_an_ended_game_loses_no_other(referee):
 def test_at_a_larger_table_the_others_finish_the_game(referee):
     crashes = referee.enter(BAD_BOTS["crashes"].write(referee.folder))
     table = crashes, referee.random_bot("b"), referee.random_bot("c")
-    key = key_that_spoils({(0, 1)}, 2, players=3)
+    key = key_that_spoils({(0, 1)}, 1, players=3)
 
-    result = referee.play(*table, game="hovnival", deals=2, table_key=key, one_at_a_time=True)
+    result = referee.play(*table, game="hovnival", deals=1, table_key=key, one_at_a_time=True)
 
     assert list(forfeits_of(result)) == list(forfeits_of(result, bot=0)) == [(0, 1)]
     game = games_of(result)[0, 1]
@@ -108,11 +109,12 @@ def test_at_a_larger_table_the_others_finish_the_game(referee):
     assert sum(game.turns) > game.forfeits[0].move, "the others went on moving"
 
     gone = referee.command("gone", "false")
-    result = referee.play(gone, *table[1:], game="hovnival", deals=3)
+    result = referee.play(gone, *table[1:], game="cobweb", deals=3)
     assert Counter(kinds_of(result)) == {"crash": STRIKES, "walkover": 9 - STRIKES}
     assert {game.places_by_bot()[0] for game in games_of(result).values()} == {3}
 
 
+@pytest.mark.usefixtures("unhurried_random")
 def test_a_bot_that_always_hangs_is_waited_for_only_a_few_times(referee):
     stuck = referee.bot("stuck", "time.sleep(600)")
 

@@ -124,6 +124,7 @@ def test_time_over_the_limit_is_drawn_from_the_bank_of_that_game(referee):
     assert [move for move, *_ in lines[:3]] == [1, 2, 3]  # one game at a time
 
 
+@pytest.mark.usefixtures("unhurried_random")
 def test_an_empty_bank_is_a_timeout(referee):
     result = with_bank(referee, enter(referee, THINKER.format(99)), 0.3)
     assert kinds_of(result) == ["timeout"] * 2

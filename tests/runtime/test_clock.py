@@ -120,6 +120,7 @@ def test_on_a_busy_core_a_thinker_loses_nothing_and_a_sleeper_still_loses(refere
     assert kinds_of(result, bot=1) == ["timeout"]
 
 
+@pytest.mark.usefixtures("unhurried_random")
 def test_a_bot_queueing_behind_its_own_threads_loses_on_time(referee, needs_linux):
     act = """
         until = time.process_time() + 3 * turn.move_time

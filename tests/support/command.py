@@ -106,8 +106,9 @@ class Command:
     def _needs_a_process(self, words):
         # All threads share the working folder and the standard streams.
         in_a_thread = threading.current_thread() is not threading.main_thread()
-        # Libraries, such as Dask, read their variables only once.
-        for_libraries = any(not name.startswith(("ARENA_", "PYTHON")) for name in self.environment)
+        # Libraries read their variables only once, and Dask is loaded only for a cluster.
+        ours = "ARENA_", "PYTHON", *([] if "--cluster" in words else ["DASK_"])
+        for_libraries = any(not name.startswith(ours) for name in self.environment)
         asked = self.own_process or self.wrapper or for_libraries
         return asked or in_a_thread or _NEED_A_PROCESS.intersection(words[:1])
 
