@@ -67,7 +67,8 @@ def site(request):
 @pytest.fixture(scope="package")
 def tab():
     """One for all tests, since each new one costs a process."""
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    names = "chromium-headless-shell", "chromium", "chromium-browser"  # the first is the lightest
+    path = next(filter(None, map(shutil.which, names)), None)
     if not path:
         pytest.skip("Chromium is not on PATH")
     expect.set_options(timeout=30_000)
