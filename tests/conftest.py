@@ -33,7 +33,6 @@ REAL_STARTS = {"kit", "runtime", "submissions", "windows"}
 
 def pytest_configure(config):
     """Keeps bytecode, or each of a thousand workers and bots would compile its imports anew."""
-    config.addinivalue_line("markers", "real_processes: no worker or bot is shared or forked")
     config.addinivalue_line("markers", "forked: it asks for a sandbox, but its bots need none")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
@@ -48,7 +47,7 @@ def pytest_collection_finish():
 def pytest_runtest_protocol(item):
     """Shares processes by the test's folder. A fixture would come after those of wider scope."""
     folder = item.path.parent.name
-    if folder in REAL_STARTS or item.get_closest_marker("real_processes"):
+    if folder in REAL_STARTS:
         stop_idle_bots()
         return (yield)
     with ExitStack() as patches:
