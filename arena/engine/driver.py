@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from math import isfinite
 from random import Random
 from typing import Generic, Literal, Self, TypeVar
@@ -91,6 +91,9 @@ RESIGN = -100
 NO_RESIGNING = "only a game for two that is rated by places can be resigned"
 
 _VIEW = Prefixes(bot_pb2.Turn.VIEW_FIELD_NUMBER)
+_ID_TAG = bytes([bot_pb2.Turn.GAME_ID_FIELD_NUMBER << 3 | 1])
+_SEED_TAG = bytes([bot_pb2.Turn.SEED_FIELD_NUMBER << 3 | 1])
+_SEED_BYTES = 9
 
 
 @dataclass(frozen=True)
@@ -192,11 +195,7 @@ class Game:
         self._list_legal: Callable[[], Sequence[Action]] = self.state.legal
         self._engines: set[int] = set()
         self.legal: Sequence[Action] = () if self.seat is None else self._list_legal()
-        self._numbers = [deals.seat_numbers(key, seat) for seat in range(players)]
-        self._headers = [
-            bot_pb2.Turn(game_id=game_id, seat=seat, seed=seed).SerializeToString()
-            for seat, (game_id, seed) in enumerate(self._numbers)
-        ]
+        self._headers = [_header(key, seat) for seat in range(players)]
         self._unsent_events = [b""] * players
         self._known_events = known_events[players]
         self._max_moves = rules.max_moves
@@ -242,7 +241,8 @@ class Game:
         seat = self.seat
         assert seat is not None
         view = self.state.encode_view(seat)
-        events, self._unsent_events[seat] = self._unsent_events[seat], b""
+        unsent = self._unsent_events
+        events, unsent[seat] = unsent[seat], b""
         legal = known_choices.get(id(self.legal)) or (
             b"" if seat in self._engines else legal_fields(self.legal)
         )
@@ -311,15 +311,11 @@ class Game:
 
     def ending(self, seat: int, outcome: Outcome) -> bytes:
         """The serialized Ending for a seat."""
-        return bot_pb2.Ending(
-            game_id=self._numbers[seat][0],
-            seat=seat,
-            view=self.state.encode_view(seat),
-            events=bot_pb2.Turn.FromString(self._unsent_events[seat]).events,
-            places=outcome.places,
-            scores=outcome.scores,
-            forfeited=[forfeit.seat for forfeit in self.forfeits],
-        ).SerializeToString()
+        events = bot_pb2.Turn.FromString(self._unsent_events[seat]).events[:]
+        seen = bot_pb2.Ending(view=self.state.encode_view(seat), events=events)
+        forfeited = tuple([forfeit.seat for forfeit in self.forfeits])
+        result = _result_fields(tuple(outcome.places), tuple(outcome.scores or ()), forfeited)
+        return self._headers[seat][:-_SEED_BYTES] + seen.SerializeToString() + result
 
     def _apply(self, index: int) -> None:
         state, unsent = self.state, self._unsent_events
@@ -341,6 +337,30 @@ class Game:
         forfeited = {forfeit.seat for forfeit in self.forfeits}
         while self.seat in forfeited:
             self._apply(rng.randrange(len(self.legal)))
+
+
+def _header(key: bytes, seat: int) -> bytes:
+    """Encodes a Turn's game_id, seat and seed. An Ending begins with the same first two."""
+    game_id, seed = deals.seat_numbers(key, seat)
+    return (
+        _ID_TAG
+        + game_id.to_bytes(8, "little")
+        + _seat_field(seat)
+        + _SEED_TAG
+        + seed.to_bytes(8, "little")
+    )
+
+
+@cache
+def _seat_field(seat: int) -> bytes:
+    return bot_pb2.Turn(seat=seat).SerializeToString()
+
+
+@lru_cache(maxsize=1 << 10)
+def _result_fields(
+    places: tuple[int, ...], scores: tuple[float, ...], forfeited: tuple[int, ...]
+) -> bytes:
+    return bot_pb2.Ending(places=places, scores=scores, forfeited=forfeited).SerializeToString()
 
 
 def _require_scores(outcome: Outcome, players: int) -> None:

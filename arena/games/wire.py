@@ -4,7 +4,7 @@ A serialized message is its fields one after another, so the parts that seldom c
 and joined. That is several times faster than filling in a generated message.
 """
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -42,8 +42,8 @@ class Prefixes(dict[int, bytes]):
         return prefix
 
 
-def filled(kind: type[T], **fields: object) -> T:
-    """Makes a frozen dataclass from all its fields, three times as fast as its `__init__`."""
+def filled(kind: type[T], fields: dict[str, Any]) -> T:
+    """Makes a frozen dataclass of a new dict of all its fields, far faster than its `__init__`."""
     value = object.__new__(kind)
     object.__setattr__(value, "__dict__", fields)
     return value

@@ -60,7 +60,7 @@ class Table:
 class Relayed(Flight):
     """A game that goes from link to link until it ends. If its rules raise, only it is dropped."""
 
-    __slots__ = ("behind", "links", "table")
+    __slots__ = ("behind", "due", "links", "table")
 
     def __init__(self, table: Table, place: Place) -> None:
         super().__init__(table.match, place)
@@ -69,17 +69,27 @@ class Relayed(Flight):
         """By seat."""
         self.behind: set[Link] = set()
         """Those whose present process has not been shown this game."""
+        self.due = b""
+        """The turn of the seat to move, as a field of a request, until it is sent."""
 
     def pass_on(self) -> None:
         """Hands it to the seat to move, or records it if it is over."""
-        seat = self.game.seat
-        if seat is None:
+        game = self.game
+        if (seat := game.seat) is None:
             self._finish()
-        else:
-            self.links[seat].waiting.append(self)
+            return
+        if not self.due:  # now, while the game is still in the processor's cache
+            try:
+                turn = self.turn_with_bank() if self.banks else game.turn()
+            except Exception as error:
+                self.break_off(error)
+                return
+            self.due = _TURN[len(turn)] + turn
+        self.links[seat].waiting.append(self)
 
     def lose(self, kind: FaultKind, detail: str) -> None:
         """Makes the seat to move forfeit, and passes it on."""
+        self.due = b""
         try:
             self.forfeit(kind, detail)
         except Exception as error:
@@ -158,7 +168,7 @@ class Link:
         It gives the games for which the bot's server was unavailable, each with the cause.
         """
         process, conditions = self.start(), self._match.conditions
-        flights, turns = self._turns(flights)
+        turns = [self._catch_up(each) if self in each.behind else each.due for each in flights]
         if not turns and not self.endings:
             return {}
         endings, self.endings = self.endings, []
@@ -181,21 +191,6 @@ class Link:
         table = table_message(match.conditions, deals.table_id(match.table_key), params)
         return table.SerializeToString()
 
-    def _turns(self, flights: list[Relayed]) -> tuple[list[Relayed], list[bytes]]:
-        """Gives those of the games whose rules can write their turn, and those turns."""
-        turns, broken = [], []
-        for flight in flights:
-            if self in flight.behind:
-                turns.append(self._catch_up(flight))
-                continue
-            try:
-                turn = flight.turn_with_bank() if flight.banks else flight.game.turn()
-                turns.append(_TURN[len(turn)] + turn)
-            except Exception as error:
-                flight.break_off(error)
-                broken.append(flight)
-        return [each for each in flights if each not in broken] if broken else flights, turns
-
     def _catch_up(self, flight: Relayed) -> bytes:
         """Shows a new process the game so far, ignoring its answers, and gives the due turn.
 
@@ -215,7 +210,7 @@ class Link:
     def _apply(
         self, flights: list[Relayed], response: bot_pb2.PlayResponse, each: float
     ) -> dict[Relayed, str]:
-        problems = {flights[p.turn]: p for p in response.problems if p.turn < len(flights)}
+        problems = {flights[p.turn]: p for p in response.problems[:] if p.turn < len(flights)}
         granted = self.entrant.program.grant
         down = {f: p.text for f, p in problems.items() if p.unavailable and granted}
         for turn, note in {note.turn: note for note in response.notes[: len(flights)]}.items():
@@ -223,6 +218,7 @@ class Link:
                 note = bot_pb2.Note(counts=note.counts) if flights[turn] in down else note
                 flights[turn].note(note, each if len(flights) == 1 else None)
         for flight, index in zip(flights, response.actions[:], strict=True):
+            flight.due = b""
             if down and flight in down:
                 continue
             game = flight.game

@@ -1,21 +1,36 @@
 """What a bot's process keeps between messages: about a table, and about a game."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from random import Random
 from types import MappingProxyType
+from typing import Generic, TypeVar
 
 from arena.engine.params import Values
 from arena.engine.registry import find_rules
 from arena.games.contract import Action, Event, Options
 from arena.v1 import bot_pb2
 
+T = TypeVar("T")
+
+
+class _Decoded(dict[bytes, T], Generic[T]):
+    """Remembers messages, as the same few keep coming. A look-up is cheaper than `lru_cache`'s."""
+
+    def __init__(self, decode: Callable[[bytes], T]) -> None:
+        self._decode = decode
+
+    def __missing__(self, data: bytes) -> T:
+        if len(self) >= 1 << 13:
+            self.clear()
+        self[data] = message = self._decode(data)
+        return message
+
 
 @cache
 def _decoders(game: str) -> tuple[Callable[[bytes], Event], Callable[[bytes], Action]]:
-    """Gives a game's decoders with caches, as the same few events and actions keep coming."""
-    rules, remembering = find_rules(game), lru_cache(maxsize=1 << 13)
-    return remembering(rules.decode_event), remembering(rules.decode_action)
+    rules = find_rules(game)
+    return _Decoded(rules.decode_event).__getitem__, _Decoded(rules.decode_action).__getitem__
 
 
 class TableMemory:

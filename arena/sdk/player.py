@@ -4,7 +4,6 @@ import sys
 from collections.abc import Awaitable, Callable, Sequence
 from functools import lru_cache
 from inspect import iscoroutine, iscoroutinefunction, isfunction, signature
-from operator import indexOf
 from typing import cast
 
 from arena.engine.driver import RESIGN, RESIGNATION
@@ -31,7 +30,7 @@ class Player:
     def answer(self, request: bot_pb2.PlayRequest) -> bot_pb2.PlayResponse:
         """Answers a request. A bot's exception spoils only the game in which it was raised."""
         table = _table_of(request.table.SerializeToString(deterministic=True))
-        for ending in request.endings:
+        for ending in request.endings[:]:
             try:
                 self.end(ending)
             except Exception as error:
@@ -63,8 +62,10 @@ class Player:
         """Tells the game's bot, and forgets it."""
         if game := self._games.pop(message.game_id, None):
             bot, memory = game
-            memory.events += message.events[:]
             game_over: Callable[[Ending], object] = bot.game_over
+            if getattr(game_over, "__func__", None) is Bot.game_over:
+                return
+            memory.events += message.events[:]
             if iscoroutine(result := game_over(Ending(message, memory))):
                 waiting.run(result)
 
@@ -237,11 +238,13 @@ def _problem(turn: int, error: Exception) -> bot_pb2.Problem:
 
 def _find(answer: object, legal: Sequence[Action], method: Callable[..., object]) -> int:
     """Gives the index of what that method answered."""
-    try:
-        return indexOf(map(id, legal), id(answer))  # far quicker than comparing dataclasses
-    except ValueError:
-        if answer is RESIGNATION:
-            return RESIGN
+    index = 0
+    for action in legal:  # by identity first, which is far quicker than comparing dataclasses
+        if action is answer:
+            return index
+        index += 1  # noqa: SIM113  (so is this than enumerate)
+    if answer is RESIGNATION:
+        return RESIGN
     for index, action in enumerate(legal):
         if answer == (str(action) if isinstance(answer, str) else action):
             return index

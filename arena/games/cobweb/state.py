@@ -1,7 +1,7 @@
 """The rulebook: one game of On The Cobweb, hunt by hunt."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Self
 
 from arena.games.cobweb import events
@@ -27,7 +27,6 @@ _answered = cache(events.Answered)
 _showed = cache(events.Showed)
 _caught = cache(events.Caught)
 _refilled = cache(events.Refilled)
-_scored = lru_cache(maxsize=1 << 12)(events.Scored)
 
 
 class CobwebState(State):
@@ -45,6 +44,8 @@ class CobwebState(State):
         self.facing: Facing | None = None
         self.drawn: str | None = None
         self.claim: str | None = None
+        self._encoded_catches: list[tuple[bytes, bytes] | None] = [None] * players
+        """None where a catch has changed since the last view."""
 
     def legal(self) -> tuple[Action, ...]:
         if self.phase == "place":
@@ -114,6 +115,7 @@ class CobwebState(State):
         unseen = unseen and not self.options["open_catches"]
         catches = self.unseen if unseen else self.shown
         catches[seat] = _add(catches[seat], self.drawn)
+        self._encoded_catches[seat] = None
         return [_caught(seat, self.drawn, "hand", unseen)]
 
     def _catch_from_web(self, seat: int) -> list[Event]:
@@ -123,6 +125,7 @@ class CobwebState(State):
         card = self.web[slot]
         self.web = (*self.web[:slot], drawn, *self.web[slot + 1 :])
         self.shown[seat] = _add(self.shown[seat], card)
+        self._encoded_catches[seat] = None
         return [_caught(seat, card, "web", False), _refilled(self.hunter, slot, drawn)]
 
     def _end_hunt(self, again: bool) -> list[Event]:
@@ -140,7 +143,7 @@ class CobwebState(State):
 
     def _lay_open(self, seat: int) -> events.Scored:
         cards = tuple(sorted(self.shown[seat] + self.unseen[seat]))
-        return _scored(seat, cards, score(cards, bool(self.options["wild_caterpillar"])))
+        return _scored(seat, cards, bool(self.options["wild_caterpillar"]))
 
     def outcome(self) -> Outcome:
         """Places go by score. A tie goes to whoever would hunt next, then leftwards from there."""
@@ -164,13 +167,17 @@ class CobwebState(State):
             self.claim,
         )
         data += encode_web(self.web, len(self.deck))
-        for owner, shown in enumerate(self.shown):
-            data += encode_catch(shown, self.unseen[owner], sees_all or owner == seat)
+        for owner, forms in enumerate(self._encoded_catches):
+            if forms is None:
+                forms = encode_catch(self.shown[owner], self.unseen[owner])
+                self._encoded_catches[owner] = forms
+            data += forms[1] if sees_all or owner == seat else forms[0]
         return data + encode_deck(self.deck) if seat is None else data
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), shown=self.shown[:], unseen=self.unseen[:])
+        twin._encoded_catches = self._encoded_catches[:]
         return twin
 
 
@@ -181,6 +188,11 @@ def _placements(barred: int | None, players: int) -> tuple[Action, ...]:
     return tuple(
         _placement(slot, facing) for slot in range(3) if slot != barred for facing in facings
     )
+
+
+@cache
+def _scored(seat: int, cards: Cards, wild_caterpillar: bool) -> events.Scored:
+    return events.Scored(seat, cards, score(cards, wild_caterpillar))
 
 
 @cache

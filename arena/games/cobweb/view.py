@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Any
 
 from arena.games import contract
 from arena.games.cobweb.cards import Cards, spell
 from arena.games.cobweb.enums import CARD, FACING, PHASE, Facing, Phase
 from arena.games.cobweb.v1 import cobweb_pb2 as pb
-from arena.games.wire import filled
+from arena.games.wire import Prefixes, filled
 
 
 @dataclass(frozen=True)
@@ -73,38 +74,67 @@ def _describe(catch: Catch) -> str:
     return "; ".join(parts)
 
 
-def decode_view(data: bytes) -> View:
-    view = pb.View.FromString(data)
-    return filled(
-        View,
-        seat=view.seat if view.HasField("seat") else None,
-        to_move=view.to_move if view.HasField("to_move") else None,
-        phase=PHASE.word[view.phase],
-        hunter=view.hunter,
-        slot=view.slot if view.HasField("slot") else None,
-        facing=FACING.word[view.facing],
-        barred=view.barred if view.HasField("barred") else None,
-        drawn=CARD.word[view.drawn],
-        claim=CARD.word[view.claim],
-        web=_words(view.web),
-        deck_size=view.deck_size,
-        catches=tuple([_decode_catch(catch.SerializeToString()) for catch in view.catches[:]]),
-        deck=_words(view.deck),
+# A serialized View is a few parts, joined: the hunt, the web, each catch, and in a replay the deck.
+# Each takes few values, so it is encoded and decoded only once. No other byte in a View is as large
+# as the tags that begin these parts.
+
+_WEB, _CATCH, _DECK = (
+    bytes([number << 3 | 2])
+    for number in (
+        pb.View.WEB_FIELD_NUMBER,
+        pb.View.CATCHES_FIELD_NUMBER,
+        pb.View.DECK_FIELD_NUMBER,
     )
+)
+_CATCH_PREFIX = Prefixes(pb.View.CATCHES_FIELD_NUMBER)
 
 
-@lru_cache(maxsize=1 << 12)
+def decode_view(data: bytes) -> View:
+    data, has_deck, deck = data.partition(_DECK)
+    table, *catches = data.split(_CATCH)
+    hunt, has_web, web = table.partition(_WEB)
+    fields = _decode_hunt(hunt) | (_decode_web(web) if has_web else {})
+    fields["catches"] = tuple(map(_decode_catch, catches))
+    if has_deck:
+        fields["deck"] = _words(pb.View.FromString(_DECK + deck).deck)
+    return filled(View, fields)
+
+
+@cache
+def _decode_hunt(data: bytes) -> dict[str, Any]:
+    view = pb.View.FromString(data)
+    return {
+        "seat": view.seat if view.HasField("seat") else None,
+        "to_move": view.to_move if view.HasField("to_move") else None,
+        "phase": PHASE.word[view.phase],
+        "hunter": view.hunter,
+        "slot": view.slot if view.HasField("slot") else None,
+        "facing": FACING.word[view.facing],
+        "barred": view.barred if view.HasField("barred") else None,
+        "drawn": CARD.word[view.drawn],
+        "claim": CARD.word[view.claim],
+        "web": (),
+        "deck_size": view.deck_size,
+        "catches": (),
+        "deck": (),
+    }
+
+
+@cache
+def _decode_web(data: bytes) -> dict[str, Any]:
+    view = pb.View.FromString(_WEB + data)
+    return {"web": _words(view.web), "deck_size": view.deck_size}
+
+
+@lru_cache(maxsize=1 << 14)
 def _decode_catch(data: bytes) -> Catch:
-    catch = pb.Catch.FromString(data)
+    catch = pb.Catch.FromString(data[1:])  # after its size
     return Catch(_words(catch.shown), catch.unseen_count, _words(catch.unseen))
 
 
 def _words(cards: Sequence[int]) -> Cards:
     # A slice copies the field at once, which is much faster than iterating over it.
     return tuple(map(CARD.word.__getitem__, cards[:]))
-
-
-# A serialized View is these parts, joined. Each takes few values, so it is encoded only once.
 
 
 @cache
@@ -137,14 +167,24 @@ def encode_web(web: Cards, deck_size: int) -> bytes:
     return pb.View(web=[CARD.number[card] for card in web], deck_size=deck_size).SerializeToString()
 
 
-@lru_cache(maxsize=1 << 14)
-def encode_catch(shown: Cards, unseen: Cards, revealed: bool) -> bytes:
-    catch = pb.Catch(
-        shown=[CARD.number[card] for card in shown],
-        unseen_count=len(unseen),
-        unseen=[CARD.number[card] for card in unseen if revealed],
-    )
-    return pb.View(catches=[catch]).SerializeToString()
+def encode_catch(shown: Cards, unseen: Cards) -> tuple[bytes, bytes]:
+    """Gives it as the others see it, and as its owner does."""
+    count, cards = _encode_unseen(unseen)
+    public = _encode_shown(shown) + count
+    own = public + cards
+    return _CATCH_PREFIX[len(public)] + public, _CATCH_PREFIX[len(own)] + own
+
+
+@cache
+def _encode_shown(cards: Cards) -> bytes:
+    return pb.Catch(shown=[CARD.number[card] for card in cards]).SerializeToString()
+
+
+@cache
+def _encode_unseen(cards: Cards) -> tuple[bytes, bytes]:
+    numbers = [CARD.number[card] for card in cards]
+    count, revealed = pb.Catch(unseen_count=len(cards)), pb.Catch(unseen=numbers)
+    return count.SerializeToString(), revealed.SerializeToString()
 
 
 def encode_deck(deck: Cards) -> bytes:

@@ -20,6 +20,7 @@ _MISFITS = {
     top: bytes(rank for rank in RANKS if not fits(rank, top)) for top in (b"", *_CARD.values())
 }
 _PICKUP, _FLIP = (Pickup(),), (Flip(),)
+_FEW_CARDS = 5
 
 # Looking a value up is several times faster than making a frozen dataclass.
 _face_up = cache(FaceUp)
@@ -69,9 +70,11 @@ class HovnivalState(State):
         if not fitting:
             return _PICKUP
         sets = True if hand else self.options["face_up_sets"]
-        # Whole hands are too many to cache, but their low and high halves are not.
-        low = bisect(fitting, 8)
-        plays = _plays(fitting[:low], sets) + _plays(fitting[low:], sets)
+        if len(fitting) <= _FEW_CARDS:
+            plays = _plays(fitting, sets)
+        else:  # whole hands are too many to cache, but their low and high halves are not
+            low = bisect(fitting, 8)
+            plays = _plays(fitting[:low], sets) + _plays(fitting[low:], sets)
         return plays + _PICKUP if pile and self.options["voluntary_pickup"] else plays
 
     def apply(self, action: Action) -> list[Event]:
