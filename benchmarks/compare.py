@@ -1,60 +1,72 @@
-"""Compares moves a second with an earlier commit's: `python -m benchmarks.compare COMMIT`.
+"""Compares moves a second with an earlier checkout's: `python -m benchmarks.compare CHECKOUT`.
 
-Both play the same deals at the same time, each held to a core of its own, so that the machine's
-drift falls on both. They change cores every round. A run is a whole `arena tournament`.
+Both play the same deals, and a run is a whole `arena tournament`. They play at the same time, each
+held to a core of its own, so that the machine's drift falls on both, and change cores every round.
+With `--cores 2` they play twice the deals, one after the other. A round takes about two minutes on
+one core, and twice that on two.
 """
 
+import argparse
 import compileall
 import statistics
-import subprocess
-import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.runs import CORES, Run, describe_machine, run_arena
+from benchmarks.speed import time_rival
 
-ROUNDS = 6
 ROOT = Path(__file__).parents[1]
 # Each is a name, a game, its deals and what its bots do at each move.
 CASES = [
-    ("Cobweb", "cobweb", 4000, ""),
-    ("Hovnivál", "hovnival", 200, ""),
-    ("Cobweb, reading the view", "cobweb", 2500, "turn.view"),
-    ("Hovnivál, reading the view", "hovnival", 120, "turn.view"),
+    ("Cobweb", "cobweb", 7000, ""),
+    ("Hovnivál", "hovnival", 400, ""),
+    ("Cobweb, reading the view", "cobweb", 3000, "turn.view"),
+    ("Hovnivál, reading the view", "hovnival", 300, "turn.view"),
 ]
 
 
-def side_by_side(
-    sources: list[Path], cores: list[int], game: str, deals: int, act: str
+def play_both(
+    sources: list[Path], cores: int, swap: bool, game: str, deals: int, act: str
 ) -> list[Run]:
-    arguments = "tournament", "--game", game, "--deals", deals, "--jobs", 1, "--seed", "x" * 20
+    sizes = "--deals", deals * cores, "--jobs", cores
+    arguments = "tournament", "--game", game, *sizes, "--seed", "x" * 20
 
     def run(source: Path, core: int) -> Run:
-        return run_arena(*arguments, coins=2, act=act, cores=[core], source=source)
+        held = [core] if cores == 1 else CORES[:2]
+        return run_arena(*arguments, coins=2, act=act, cores=held, source=source)
 
-    with ThreadPoolExecutor() as threads:
-        return list(threads.map(run, sources, cores))
+    with ThreadPoolExecutor(2 // cores) as threads:
+        return list(threads.map(run, sources, CORES[:2][:: -1 if swap else 1]))
 
 
-def compare(earlier: Path) -> None:
-    print(f"{'Moves a second on one core':28} {'then':>7} {'now':>7}  ratio (range)")
+def compare(earlier: Path, cores: int, rounds: int) -> None:
+    print(f"{f'Moves a second, cores: {cores}':28} {'then':>7} {'now':>7}  ratio (range)")
     for name, game, deals, act in CASES:
-        rounds = [
-            side_by_side([earlier, ROOT], CORES[:2][:: (-1) ** number], game, deals, act)
-            for number in range(ROUNDS)
+        runs = [
+            play_both([earlier, ROOT], cores, bool(number % 2), game, deals, act)
+            for number in range(rounds)
         ]
-        then, now = (statistics.median(r.rate for r in runs) for runs in zip(*rounds, strict=True))
-        ratios = [new.rate / old.rate for old, new in rounds]
+        then, now = (statistics.median(r.rate for r in side) for side in zip(*runs, strict=True))
+        ratios = [new.rate / old.rate for old, new in runs]
         spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
         print(f"{name:28} {then:7,.0f} {now:7,.0f}  {spread}", flush=True)
+        if name == "Cobweb" and cores == 1:
+            unary = time_rival("unary").rate
+            label = f"  to {unary:,.0f} unary calls"
+            print(f"{label:28} {then / unary:7.1f} {now / unary:7.1f}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("--cores", type=int, choices=[1, 2], default=1)
+    parser.add_argument("--rounds", type=int, default=1)
+    given = parser.parse_args()
+    print(describe_machine())
+    for source in given.checkout, ROOT:  # a sandboxed bot cannot write bytecode
+        compileall.compile_dir(source / "arena", quiet=1)
+    compare(given.checkout.absolute(), given.cores, given.rounds)
 
 
 if __name__ == "__main__":
-    print(describe_machine())
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", sys.argv[1]], cwd=ROOT)
-        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-        for source in Path(folder), ROOT:  # a sandboxed bot cannot write bytecode
-            compileall.compile_dir(source / "arena", quiet=1)
-        compare(Path(folder))
+    main()

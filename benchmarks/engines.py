@@ -1,15 +1,16 @@
 """Times bots that read text, beside their yardsticks, on one core and on two.
 
-`python -m benchmarks.engines cpp COMMIT` lets that commit's C++ starter play Cobweb against a copy
-of itself, there and here.
+`python -m benchmarks.engines cpp CHECKOUT` lets the C++ starter of an earlier checkout play Cobweb
+against a copy of itself, there and here.
 
 `python -m benchmarks.engines stockfish FASTCHESS` plays Stockfish at 100 against 50 nodes, here and
-in that program. arena opens each deal with random moves, and fastchess gets those as its book. The
-games are then compared move by move. Only arena has a sandbox, and both write every game to disk.
+in that program. arena opens each deal with random moves, and fastchess gets those as its book. Only
+arena has a sandbox, and both write every game to disk.
 
-Start-up is left out: a rate is the difference in moves between a long run and one of a single deal,
-over the difference in their seconds. Every round times both sides, one after the other, and ratios
-are taken within a round. The medians of the rounds are reported.
+Both then compare the games move by move. Start-up is left out: a rate is the difference in moves
+between a long run and one of a single deal, over the difference in their seconds. The start of
+arena's second worker does count. A round times both sides, one after the other, in about a minute.
+Ratios are taken within a round, and the medians of the rounds are reported.
 """
 
 import argparse
@@ -17,11 +18,13 @@ import compileall
 import json
 import re
 import shutil
+import sqlite3
 import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
 from math import log10
 from pathlib import Path
 
@@ -41,54 +44,73 @@ ChessGame = tuple[str, tuple[str, ...], float]
 """White's name, the moves and White's points."""
 
 
-def in_arena(*arguments: object, source: Path | None = None) -> Side:
+def in_arena(*arguments: object, keep: Path, source: Path | None = None) -> Side:
+    """`keep` gets the results of the last run."""
+
     def play(deals: int, cores: int) -> Timing:
-        sizes = "--deals", deals, "--jobs", cores, "--seed", SEED
-        return run_arena("tournament", *arguments, *sizes, cores=CORES[:cores], source=source)
+        command = "tournament", *arguments, "--deals", deals, "--jobs", cores, "--seed", SEED
+        return run_arena(*command, cores=CORES[:cores], source=source, keep=keep)
 
     return play
 
 
-def rate(side: Side, deals: int, cores: int) -> float:
-    short, long = side(1, cores), side(deals * cores, cores)
-    return (long.decisions - short.decisions) / (long.seconds - short.seconds)
-
-
 def compare(name: str, theirs: tuple[Side, int], ours: tuple[Side, int], rounds: int) -> None:
-    """Each side comes with its deals for each core."""
+    """Each side comes with its deals for each core. Ours plays first."""
+    rates: dict[int, list[list[float]]] = {1: [], 2: []}
+    for _ in range(rounds):
+        sides = [(side, deals, side(1, 1)) for side, deals in (ours, theirs)]
+        for cores, measured in rates.items():
+            measured.append(
+                [rate(short, side(deals * cores, cores)) for side, deals, short in sides]
+            )
     print(f"Cores {name:>10}      arena  Ratio (range)")
-    for cores in (1, 2):
-        rates = [(rate(*theirs, cores), rate(*ours, cores)) for _ in range(rounds)]
-        other, own = map(statistics.median, zip(*rates, strict=True))
-        ratio = median_and_range([new / old for old, new in rates], digits=2)
+    for cores, measured in rates.items():
+        own, other = map(statistics.median, zip(*measured, strict=True))
+        ratio = median_and_range([new / old for new, old in measured], digits=2)
         print(f"{cores:5} {other:10,.0f} {own:10,.0f}  {ratio.strip()}", flush=True)
 
 
-def cpp(folder: Path, commit: str, deals: int, rounds: int) -> None:
-    (earlier := folder / "earlier").mkdir()
-    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=earlier, check=True)
+def rate(short: Timing, long: Timing) -> float:
+    return (long.decisions - short.decisions) / (long.seconds - short.seconds)
+
+
+def cpp(folder: Path, checkout: str, deals: int, rounds: int) -> None:
+    earlier = Path(checkout).absolute()
     compileall.compile_dir(earlier / "arena", quiet=1)
     starter = earlier / "bots/starters/cpp"  # as a later one may print lines that it does not know
-    subprocess.run(["g++", "-std=c++17", "-O2", "-o", "bot", "bot.cpp"], cwd=starter, check=True)
+    subprocess.run(
+        ["g++", "-std=c++17", "-O2", "-o", folder / "bot", starter / "bot.cpp"], check=True
+    )
     bots = [folder / "ann", folder / "bob"]
     for bot in bots:  # built once, as a compiler's time varies by more than a short run takes
         bot.mkdir()
-        shutil.copy(starter / "bot", bot)
+        shutil.copy(folder / "bot", bot)
         (bot / "bot.toml").write_text(f'# {bot.name}\nprotocol = "lines"\ncommand = "./bot"\n')
-    sides = (in_arena(*bots, "--game", "cobweb", source=each) for each in (earlier, ROOT))
-    compare(commit[:10], (next(sides), deals), (next(sides), 6 * deals), rounds)
+    theirs = in_arena(*bots, "--game", "cobweb", keep=folder / "then", source=earlier)
+    ours = in_arena(*bots, "--game", "cobweb", keep=folder / "now", source=ROOT)
+    compare("earlier", (theirs, deals), (ours, 10 * deals), rounds)
+    then, now = stored_games(folder / "then"), stored_games(folder / "now")
+    print(f"{len(then & now)} of {len(then)} games are the same in both.")
+
+
+def stored_games(results: Path) -> set[tuple[object, ...]]:
+    with closing(sqlite3.connect(results / "arena.db")) as db:
+        rows = db.execute("SELECT * FROM games").fetchall()
+    return {row[2:6] for row in rows}  # the deal, the seating, the key and the moves
 
 
 class Fastchess:
-    def __init__(self, program: str, folder: Path, openings: list[tuple[str, ...]]) -> None:
+    """Its book holds the openings of arena's last run, which is in the folder's `results`."""
+
+    def __init__(self, program: str, folder: Path) -> None:
         self._program, self._folder = str(Path(program).absolute()), folder
         self.games: list[ChessGame] = []
         """Those of its last run."""
-        book = (f'[Result "*"]\n\n{" ".join(moves)} *\n\n' for moves in openings)
-        (folder / "book.pgn").write_text("".join(book))
 
     def __call__(self, deals: int, cores: int) -> Timing:
+        openings = [moves[:OPENING] for _, moves, _ in arena_games(self._folder)[::2]]
+        book = (f'[Result "*"]\n\n{" ".join(moves)} *\n\n' for moves in openings)
+        (self._folder / "book.pgn").write_text("".join(book))
         (output := self._folder / "games.pgn").unlink(missing_ok=True)
         command = [*held_to(CORES[:cores]), self._program, "-concurrency", str(cores), "-repeat"]
         for name, nodes in NODES.items():
@@ -110,11 +132,9 @@ def read_pgn(text: str) -> ChessGame:
     return tags["White"], tuple(moves), {"1-0": 1, "0-1": 0}.get(result, 0.5)
 
 
-def arena_games(folder: Path, bots: list[Path], deals: int) -> list[ChessGame]:
-    results = "--results", folder / "results"
-    play = "tournament", *bots, *CHESS, "--deals", deals, "--seed", SEED, *results
-    subprocess.run([*ARENA, *map(str, play)], check=True, capture_output=True)
-    exported = subprocess.check_output([*ARENA, "export", *map(str, results)])
+def arena_games(folder: Path) -> list[ChessGame]:
+    """Gives those of its last run, with the two of each deal together."""
+    exported = subprocess.check_output([*ARENA, "export", "--results", folder / "results"])
     return [
         (
             game["bots"][1].partition("@")[0],
@@ -136,9 +156,9 @@ def stockfish(folder: Path, program: str, deals: int, rounds: int) -> None:
         bot.mkdir()
         manifest = f'protocol = "uci"\ncommand = "stockfish"\ngo = "nodes {NODES[bot.name]}"\n'
         (bot / "bot.toml").write_text(manifest)
-    games = arena_games(folder, bots, 2 * deals)
-    fastchess = Fastchess(program, folder, [moves[:OPENING] for _, moves, _ in games[::2]])
-    compare("fastchess", (fastchess, deals), (in_arena(*bots, *CHESS), deals), rounds)
+    fastchess, ours = Fastchess(program, folder), in_arena(*bots, *CHESS, keep=folder / "results")
+    compare("fastchess", (fastchess, deals), (ours, deals), rounds)
+    games = arena_games(folder)
     different = [game for game in games if game not in fastchess.games]
     print(f"{len(games) - len(different)} of {len(games)} games are the same in both.")
     for white, moves, points in different:
@@ -149,13 +169,13 @@ def stockfish(folder: Path, program: str, deals: int, rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bot", choices=["cpp", "stockfish"])
-    parser.add_argument("yardstick", help="a commit, or the path of fastchess")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("yardstick", help="the path of an earlier checkout, or of fastchess")
+    parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--deals", type=int, help="for each core")
     given = parser.parse_args()
     print(f"{describe_machine()}. Moves a second:", flush=True)
     compileall.compile_dir(ROOT / "arena", quiet=1)  # a sandboxed bot cannot write bytecode
-    run, deals = {"cpp": (cpp, 50), "stockfish": (stockfish, 20)}[given.bot]
+    run, deals = {"cpp": (cpp, 70), "stockfish": (stockfish, 50)}[given.bot]
     with tempfile.TemporaryDirectory() as folder:
         run(Path(folder), given.yardstick, given.deals or deals, given.rounds)
 

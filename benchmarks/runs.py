@@ -2,6 +2,7 @@
 
 import os
 import platform
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -74,8 +75,12 @@ def run_arena(
     act: str = "",
     cores: Sequence[int] = CORES[:2],
     source: Path | None = None,
+    keep: Path | None = None,
 ) -> Run:
-    """Adds so many random bots to the arguments. `source` is another checkout to run."""
+    """Adds so many random bots to the arguments. `source` is another checkout to run.
+
+    The results folder is copied to `keep`.
+    """
     environment = os.environ | ({"PYTHONPATH": str(source)} if source else {})
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -92,6 +97,9 @@ def run_arena(
             games, decisions, forfeits = db.execute(query).fetchone()
         if forfeits:
             sys.exit(f"{forfeits} games were forfeited, so the run measures nothing.")
+        if keep:
+            shutil.rmtree(keep, ignore_errors=True)
+            shutil.copytree(folder, keep)
         return Run(seconds, games, decisions, peak(), (folder / "arena.db").stat().st_size)
 
 

@@ -13,7 +13,7 @@ from arena.engine.conditions import Conditions
 from arena.engine.registry import overrides
 from arena.games.contract import Action, AdaptedRules, Event, Options, Outcome, Rules, State
 from arena.games.luck import Luck
-from arena.games.notation import NO_OPENING, Opening
+from arena.games.notation import ENGINE_GAMES, NO_OPENING, Opening, Scoresheet
 from arena.games.wire import Prefixes, bytes_field
 from arena.v1 import bot_pb2
 
@@ -193,7 +193,9 @@ class Game:
         self._places = (1,) * players
         """They hold unless the game is played out."""
         self._list_legal: Callable[[], Sequence[Action]] = self.state.legal
-        self._engines: set[int] = set()
+        self._engines: tuple[int, ...] = ()
+        self.scoresheet: Scoresheet | None = None
+        """It is kept once an engine is seated."""
         self.legal: Sequence[Action] = () if self.seat is None else self._list_legal()
         self._headers = [_header(key, seat) for seat in range(players)]
         self._unsent_events = [b""] * players
@@ -232,9 +234,14 @@ class Game:
 
         Spelling them is most of what a ply of chess costs. `legal` then holds only until a move.
         """
-        if isinstance(self._rules, AdaptedRules):
-            self._engines.add(seat)
-            self._list_legal = partial(self._rules.lazy_legal, self.state)
+        rules, options = self._rules, self._setup[2]
+        if isinstance(rules, AdaptedRules) and rules.name in ENGINE_GAMES.values():
+            self._engines += (seat,)
+            self._list_legal = partial(rules.lazy_legal, self.state)
+            if not self.scoresheet:
+                view = rules.decode_view(self.state.encode_view(seat))
+                self.scoresheet = rules.open_scoresheet(view, options)
+                self.scoresheet.attach(self.state)
 
     def turn(self) -> bytes:
         """The serialized Turn for the seat to move. Each event goes into one Turn only."""

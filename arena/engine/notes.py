@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from math import isfinite
 
+from arena.games.wire import by_fields
 from arena.v1 import bot_pb2
 
 NOTE_BYTES = 2_000
@@ -44,6 +45,9 @@ class Note:
     output: str = ""
     """What the bot printed meanwhile, where that was collected."""
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return by_fields(self)
+
     @property
     def facts(self) -> str:
         """Its value and time in brackets, if it has either."""
@@ -75,7 +79,9 @@ class Notebook:
     ) -> Note | None:
         """Takes in a bot's message, and gives the note that is kept of it, if any."""
         counts = self.counts[seat]
-        for name, number in sorted(islice(message.counts.items(), MOST_COUNTS)):
+        given = message.counts
+        for name in sorted(islice(given, MOST_COUNTS)):
+            number = given[name]
             has_room = name in counts or len(counts) < MOST_COUNTS
             if has_room and COUNT_NAME.fullmatch(name) and abs(number) <= LARGEST_COUNT:
                 counts[name] = counts.get(name, 0) + number

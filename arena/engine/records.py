@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from arena.engine.driver import Forfeit, Termination
 from arena.engine.notes import Counts, Note
-from arena.games.wire import varint
+from arena.games.wire import by_fields, varint
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,9 @@ class GameRecord:
         luck = self.key if self.lucky else b""
         return sha256(bytes(self.bots) + self.position.encode() + self.moves + luck).digest()[:16]
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return by_fields(self)
+
     def places_by_bot(self) -> list[int]:
         return [place for _, place in sorted(zip(self.bots, self.places, strict=True))]
 
@@ -55,6 +58,9 @@ class DealRecord:
 
     number: int
     games: tuple[GameRecord, ...]
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return by_fields(self)
 
 
 @dataclass(frozen=True, slots=True)

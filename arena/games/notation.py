@@ -93,5 +93,12 @@ class Scoresheet(ABC):
         """Makes the moves that a turn's events tell of."""
 
     @abstractmethod
+    def attach(self, state: object) -> None:
+        """Catches up with the referee's State, and reads from that one from now on.
+
+        That saves making each move twice. `follow` then has nothing to do.
+        """
+
+    @abstractmethod
     def find(self, move: str) -> int | None:
         """Gives the index of an engine's move among the legal ones, or None if it is not there."""

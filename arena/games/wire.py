@@ -47,3 +47,8 @@ def filled(kind: type[T], fields: dict[str, Any]) -> T:
     value = object.__new__(kind)
     object.__setattr__(value, "__dict__", fields)
     return value
+
+
+def by_fields(value: Any) -> tuple[type, tuple[object, ...]]:
+    """Serves as `__reduce__` for a dataclass with slots, whose own pickling is twice as slow."""
+    return type(value), tuple([getattr(value, name) for name in value.__match_args__])

@@ -65,11 +65,14 @@ class Dialogue(ABC):
 
     greeting: str
     """What the bot must do first. It goes on from "The bot did not"."""
+    _sheet: Scoresheet
 
     def __init__(self, wire: Wire, settings: EngineSettings) -> None:
         self._wire = wire
         self._settings = settings
         self._game_id: int | None = None
+        self.lent: Scoresheet | None = None
+        """The referee's scoresheet, if the next turn is of the position that it has reached."""
 
     @abstractmethod
     def greet(self) -> Talk[None]:
@@ -95,6 +98,14 @@ class Dialogue(ABC):
             index = yield from self.choose(table, turn, response)
             response.actions.append(index)
         return response
+
+    def _follow(self, turn: bot_pb2.Turn) -> Scoresheet:
+        """Gives an engine's game as it stands at that turn."""
+        if self.lent:
+            self._sheet, self.lent = self.lent, None
+        else:
+            self._sheet.follow(turn.events[:])
+        return self._sheet
 
 
 def open_scoresheet(protocol: str, table: TableMemory, turn: bot_pb2.Turn) -> Scoresheet:

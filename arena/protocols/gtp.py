@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from arena.engine.driver import RESIGN
-from arena.games.notation import Scoresheet
 from arena.protocols.dialogue import (
     STRAY,
     Dialogue,
@@ -32,7 +31,6 @@ class Gtp(Dialogue):
     """An option is a command, and its value that command's arguments."""
 
     greeting = "answer 'list_commands'"
-    _sheet: Scoresheet
 
     def __init__(self, wire: Wire, settings: EngineSettings) -> None:
         super().__init__(wire, settings)
@@ -56,7 +54,7 @@ class Gtp(Dialogue):
             yield NewClock.SETUP
             yield from self._begin(table, turn)
             yield NewClock.MOVE
-        self._sheet.follow(turn.events[:])
+        self._follow(turn)
         move = yield from self._generate(table, turn)
         if move == "pass" and self._genmove != _CLEANUP and _CLEANUP in self._known:
             # Every stone counts as alive. Asked so from the start, an engine might never resign.

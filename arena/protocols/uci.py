@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from arena.engine.notes import NOTE_BYTES
-from arena.games.notation import Scoresheet
 from arena.protocols.dialogue import (
     Dialogue,
     EngineSettings,
@@ -26,11 +25,12 @@ MATE = 32_000
 _MOST_OPTIONS = 5_000
 _OPTION = re.compile(r"option name (.{1,200}?) type (\w+)(.*)")
 _RANGE = re.compile(r" (min|max) (-?[0-9]{1,18})\b")
-_SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?[0-9]{1,9})\b")
-_DEPTH = re.compile(r"\sdepth\s+([0-9]{1,9})\b")
-_NODES = re.compile(r"\snodes\s+([0-9]{1,15})\b")
-_PV = re.compile(r"\spv((?:\s+[a-z][0-9]\w+)+)")
-_OTHER_LINE = re.compile(r"\smultipv\s+(?!1\b)")
+# Each looks back for its space, as a pattern that begins with a word is found faster.
+_SCORE = re.compile(r"score(?<=\sscore)\s+(cp|mate)\s+([-+]?[0-9]{1,9})\b")
+_DEPTH = re.compile(r"depth(?<=\sdepth)\s+([0-9]{1,9})\b")
+_NODES = re.compile(r"nodes(?<=\snodes)\s+([0-9]{1,15})\b")
+_PV = re.compile(r"pv(?<=\spv)((?:\s+[a-z][0-9]\w+)+)")
+_OTHER_LINE = re.compile(r"multipv(?<=\smultipv)\s+(?!1\b)")
 _SWITCH = {"true": "true", "1": "true", "false": "false", "0": "false"}
 
 
@@ -67,7 +67,6 @@ class Uci(Dialogue):
     """As the specification asks, it skips any line that it does not know."""
 
     greeting = "answer 'uci' with 'uciok', and 'isready' with 'readyok',"
-    _sheet: Scoresheet
 
     def __init__(self, wire: Wire, settings: EngineSettings) -> None:
         super().__init__(wire, settings)
@@ -97,8 +96,7 @@ class Uci(Dialogue):
             yield NewClock.SETUP
             yield from self._begin(TableMemory(table), turn)
             yield NewClock.MOVE
-        sheet = self._sheet
-        sheet.follow(turn.events[:])
+        sheet = self._follow(turn)
         moves = f" moves {' '.join(sheet.moves)}" if sheet.moves else ""
         limit = self._settings.go or _clock(table, turn)
         self._wire.write(f"position {sheet.start}{moves}\ngo {limit}\n")
@@ -106,7 +104,7 @@ class Uci(Dialogue):
         while not (line := (yield None)).startswith("bestmove"):
             if "score" in line and line.startswith("info"):
                 line = line.partition("string")[0]
-                if "score" in line and not _OTHER_LINE.search(line):
+                if "score" in line and (" multipv 1 " in line or not _OTHER_LINE.search(line)):
                     latest, exact = line, exact if "bound" in line else line
         move = "".join(line.split()[1:2])
         if (index := sheet.find(move)) is None:

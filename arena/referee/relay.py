@@ -133,6 +133,7 @@ class Link:
         self.waiting: list[Relayed] = []
         self.endings: list[bytes] = []
         self._match, self._bot = match, bot
+        self._is_engine = self.entrant.program.manifest.is_engine
         self._pool = pool
         self._header = b""
 
@@ -178,6 +179,8 @@ class Link:
             asked = flights[max(0, start - skipped) : max(0, stop - skipped)]
             request, began = self._header + b"".join(fields[start:stop]), perf_counter()
             bank = asked[0].bank if asked else None
+            if asked and self._is_engine:  # which has one game at a time
+                process.lend(asked[0].game.scoresheet)
             response = process.ask(request, len(asked), conditions.move_time, bank)
             if asked:
                 seconds = perf_counter() - began

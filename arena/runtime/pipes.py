@@ -39,8 +39,8 @@ class PipeConnection:
         self.theirs: Pipes = their_input, their_output
         """The ends to start the bot with. Call `greet` then."""
         self._open = [self._input, self._output, *self.theirs]
-        self._dialogue = _DIALOGUES[manifest.protocol](self, _settings(manifest))
-        self.greeting = self._dialogue.greeting
+        self.dialogue = _DIALOGUES[manifest.protocol](self, _settings(manifest))
+        self.greeting = self.dialogue.greeting
         self._talk: Talk[PipeReply] = self._greet()
         self._wants_line = False
         self._unsent = b""
@@ -57,7 +57,7 @@ class PipeConnection:
 
     def send(self, request: bytes) -> None:
         message = bot_pb2.PlayRequest.FromString(request)
-        self._talk, self._wants_line = self._dialogue.answer(message), False
+        self._talk, self._wants_line = self.dialogue.answer(message), False
         if self._console is not None:
             bank = sum(turn.bank_ms for turn in message.turns)
             self._patience = (message.table.move_time_ms + bank) / 1000 + _SECONDS_OVERDUE
@@ -78,12 +78,12 @@ class PipeConnection:
     def unasked(self) -> Sequence[str]:
         if not self._lines:
             self._read(0)
-        return [*self._lines, _text(self._partial)] if self._partial else self._lines
+        return [*self._lines, *_lines_of(self._partial)] if self._partial else self._lines
 
     def last_lines(self) -> str:
         """Gives the end of what the bot has printed to its standard output."""
         self._read(0)
-        lines = list(filter(None, [*self._last, _text(self._partial or b"")]))
+        lines = list(filter(None, [*self._last, *_lines_of(self._partial or b"")]))
         return "\n".join(line[:_WIDTH_QUOTED] for line in lines[-_LINES_QUOTED:])
 
     def close(self) -> None:
@@ -91,7 +91,7 @@ class PipeConnection:
             os.close(self._open.pop())
 
     def _greet(self) -> Talk[PipeReply]:
-        yield from self._dialogue.greet()
+        yield from self.dialogue.greet()
         return bot_pb2.HelloResponse(protocol_version=PROTOCOL_VERSION, games_at_once=1)
 
     def _carry_on(self, seconds: float) -> PipeReply | None:
@@ -138,10 +138,10 @@ class PipeConnection:
             _, line_end, chunk = chunk.partition(b"\n")
             if not line_end:
                 return
-        *whole, self._partial = ((self._partial or b"") + chunk).split(b"\n")
+        whole, line_end, self._partial = ((self._partial or b"") + chunk).rpartition(b"\n")
+        lines = _lines_of(whole) if line_end else []
         if len(self._partial) >= _LONGEST_LINE:
-            whole, self._partial = [*whole, self._partial], None
-        lines = list(map(_text, whole))
+            lines, self._partial = lines + _lines_of(self._partial), None
         self._lines += lines
         self._last += lines
 
@@ -152,9 +152,10 @@ def _held_back(reply: PipeReply) -> Talk[PipeReply]:
     return reply
 
 
-def _text(line: bytes) -> str:
+def _lines_of(data: bytes) -> list[str]:
     # .NET may begin its output with a byte order mark.
-    return line.decode(errors="replace").removeprefix("\ufeff").strip()
+    text = data.decode(errors="replace").removeprefix("\ufeff").replace("\n\ufeff", "\n")
+    return list(map(str.strip, text.split("\n")))
 
 
 def _settings(manifest: Manifest) -> EngineSettings:

@@ -12,6 +12,7 @@ from google.protobuf.message import DecodeError
 
 from arena.engine.driver import Fault, FaultKind
 from arena.errors import HostError
+from arena.games.notation import Scoresheet
 from arena.games.wire import number_field
 from arena.protocols.dialogue import MistakeError, NewClock
 from arena.runtime import health
@@ -155,6 +156,11 @@ class BotProcess:
         if self._manifest.script and game not in self._games:
             self._games.add(game)
             BotProcess.ask(self, request, 0, self._confinement.start_time)
+
+    def lend(self, sheet: Scoresheet | None) -> None:
+        """Lets an engine's next turn be read from the referee's scoresheet, which is quicker."""
+        assert self._pipes
+        self._pipes.dialogue.lent = sheet
 
     def ask(
         self, request: bytes, turns: int, limit: float, bank: Bank | None = None

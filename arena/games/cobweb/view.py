@@ -9,7 +9,7 @@ from arena.games import contract
 from arena.games.cobweb.cards import Cards, spell
 from arena.games.cobweb.enums import CARD, FACING, PHASE, Facing, Phase
 from arena.games.cobweb.v1 import cobweb_pb2 as pb
-from arena.games.wire import Prefixes, filled
+from arena.games.wire import filled
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,6 @@ _WEB, _CATCH, _DECK = (
         pb.View.DECK_FIELD_NUMBER,
     )
 )
-_CATCH_PREFIX = Prefixes(pb.View.CATCHES_FIELD_NUMBER)
 
 
 def decode_view(data: bytes) -> View:
@@ -167,24 +166,14 @@ def encode_web(web: Cards, deck_size: int) -> bytes:
     return pb.View(web=[CARD.number[card] for card in web], deck_size=deck_size).SerializeToString()
 
 
-def encode_catch(shown: Cards, unseen: Cards) -> tuple[bytes, bytes]:
-    """Gives it as the others see it, and as its owner does."""
-    count, cards = _encode_unseen(unseen)
-    public = _encode_shown(shown) + count
-    own = public + cards
-    return _CATCH_PREFIX[len(public)] + public, _CATCH_PREFIX[len(own)] + own
-
-
-@cache
-def _encode_shown(cards: Cards) -> bytes:
-    return pb.Catch(shown=[CARD.number[card] for card in cards]).SerializeToString()
-
-
-@cache
-def _encode_unseen(cards: Cards) -> tuple[bytes, bytes]:
-    numbers = [CARD.number[card] for card in cards]
-    count, revealed = pb.Catch(unseen_count=len(cards)), pb.Catch(unseen=numbers)
-    return count.SerializeToString(), revealed.SerializeToString()
+@lru_cache(maxsize=1 << 14)
+def encode_catch(shown: Cards, unseen: Cards, revealed: bool) -> bytes:
+    catch = pb.Catch(
+        shown=[CARD.number[card] for card in shown],
+        unseen_count=len(unseen),
+        unseen=[CARD.number[card] for card in unseen if revealed],
+    )
+    return pb.View(catches=[catch]).SerializeToString()
 
 
 def encode_deck(deck: Cards) -> bytes:

@@ -10,10 +10,11 @@ from arena.games.openspiel.boards import BOARDS
 from arena.games.openspiel.fen import USUAL_START
 from arena.games.openspiel.game import pyspiel
 from arena.games.openspiel.messages import Moved
+from arena.games.openspiel.state import OpenSpielState
 
 
 class _NativeSheet(Scoresheet):
-    """Follows the game on a pyspiel.State of its own."""
+    """Follows the game on a pyspiel.State of its own, until it is attached to another."""
 
     _actions: ClassVar[dict[tuple[int, str], int]]
     """The action that a seat's move has last been, which saves spelling every legal one."""
@@ -21,6 +22,9 @@ class _NativeSheet(Scoresheet):
     def __init__(self, native: Any, options: Options, decode: Callable[[bytes], Event]) -> None:
         self._native = native
         self._decode = decode
+        self._attached = False
+        self._found = -1, ""
+        """The action that was last found in this position, and its spelling."""
         self.moves = []
         self._set_up(options)
 
@@ -38,16 +42,31 @@ class _NativeSheet(Scoresheet):
         return "BW"[self._native.current_player()]
 
     def follow(self, events: Sequence[bytes]) -> None:
-        for event in map(self._decode, events):
-            assert isinstance(event, Moved)
-            self.moves.append(self._spell(event.id))
-            self._native.apply_action(event.id)
+        if not self._attached:
+            for event in map(self._decode, events):
+                assert isinstance(event, Moved)
+                self._make(event.id)
+
+    def attach(self, state: object) -> None:
+        assert isinstance(state, OpenSpielState)
+        for action in state.native.history()[len(self._native.history()) :]:
+            self._make(action)
+        self._native, self._attached, state._before_move = state.native, True, self._write
+
+    def _make(self, action: int) -> None:
+        self._write(action)
+        self._native.apply_action(action)
+
+    def _write(self, action: int) -> None:
+        (found, spelling), self._found = self._found, (-1, "")
+        self.moves.append(spelling if action == found else self._spell(action))
 
     def find(self, move: str) -> int | None:
         # Not by OpenSpiel's parser, which prints a complaint and then reads an unset move.
         seat, legal = self._native.current_player(), self._native.legal_actions()
         action = self._actions.get((seat, move))
         if action is not None and action in legal and self._spell(action) == move:
+            self._found = action, move
             return int(legal.index(action))
         spellings = list(map(self._spell, legal))
         self._actions.update(zip([(seat, each) for each in spellings], legal, strict=True))

@@ -1,7 +1,7 @@
 """One of OpenSpiel's games in progress."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -66,6 +66,8 @@ class OpenSpielState(State):
         self._game = game
         self._chance = Chance(luck, by_turn=game.open)
         self._sealed = False
+        self._before_move: Callable[[int], None] | None = None
+        """Tells an attached scoresheet of an action."""
         self._legal: tuple[Move, ...] = ()
         for action in (*first_draws, *rest):
             self.native.apply_action(action)
@@ -83,6 +85,8 @@ class OpenSpielState(State):
         assert isinstance(action, Move) and self.seat is not None
         moved = Moved(self.seat, action.id, action.text, self._game.open)
         self._chance.note_move(self.seat)
+        if self._before_move:
+            self._before_move(action.id)
         before = self._rounds()
         self.native.apply_action(action.id)
         self._sealed = self._game.simultaneous and self._rounds() == before
@@ -109,6 +113,7 @@ class OpenSpielState(State):
     def copy(self) -> Self:
         twin = copy(self)
         twin.native, twin._chance = self.native.clone(), self._chance.copy()
+        twin._before_move = None
         return twin
 
     def __deepcopy__(self, memo: object) -> Self:
