@@ -15,7 +15,6 @@ Ratios are taken within a round, and the medians of the rounds are reported.
 
 import argparse
 import compileall
-import json
 import re
 import shutil
 import sqlite3
@@ -23,14 +22,16 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from math import log10
 from pathlib import Path
 
+from arena.engine.records import unpack_moves
+from arena.games.openspiel.game import pyspiel
 from arena.runtime.toolchains import search_path
 from benchmarks.compare import ROOT
-from benchmarks.runs import ARENA, CORES, Timing, describe_machine, held_to, run_arena
+from benchmarks.runs import CORES, Timing, describe_machine, held_to, run_arena
 from benchmarks.speed import median_and_range
 
 SEED = "x" * 20
@@ -133,16 +134,21 @@ def read_pgn(text: str) -> ChessGame:
 
 
 def arena_games(folder: Path) -> list[ChessGame]:
-    """Gives those of its last run, with the two of each deal together."""
-    exported = subprocess.check_output([*ARENA, "export", "--results", folder / "results"])
-    return [
-        (
-            game["bots"][1].partition("@")[0],
-            tuple(move["action"] for move in game["moves"]),
-            (1 + game["places"][0] - game["places"][1]) / 2,
-        )
-        for game in map(json.loads, exported.splitlines())
-    ]
+    """Gives those of its last run, in order. `arena export` would take as long as their play."""
+    query = """SELECT label, moves, (1 + black.place - white.place) / 2.0 FROM games
+        JOIN seats AS black ON black.game_id = games.id AND black.seat = 0
+        JOIN seats AS white ON white.game_id = games.id AND white.seat = 1
+        JOIN versions ON versions.id = white.version_id ORDER BY deal, seating"""
+    with closing(sqlite3.connect(folder / "results/arena.db")) as db:
+        rows = db.execute(query).fetchall()
+    return [(label.partition("@")[0], tuple(spelled(moves)), won) for label, moves, won in rows]
+
+
+def spelled(moves: bytes) -> Iterator[str]:
+    state = pyspiel().load_game("chess").new_initial_state()
+    for index in unpack_moves(moves):
+        yield state.action_to_string(action := state.legal_actions()[index])
+        state.apply_action(action)
 
 
 def elo(games: list[ChessGame]) -> float:
