@@ -60,7 +60,7 @@ class Table:
 class Relayed(Flight):
     """A game that goes from link to link until it ends. If its rules raise, only it is dropped."""
 
-    __slots__ = ("behind", "due", "links", "table")
+    __slots__ = ("behind", "links", "table")
 
     def __init__(self, table: Table, place: Place) -> None:
         super().__init__(table.match, place)
@@ -69,27 +69,17 @@ class Relayed(Flight):
         """By seat."""
         self.behind: set[Link] = set()
         """Those whose present process has not been shown this game."""
-        self.due = b""
-        """The turn of the seat to move, as a field of a request, until it is sent."""
 
     def pass_on(self) -> None:
         """Hands it to the seat to move, or records it if it is over."""
-        game = self.game
-        if (seat := game.seat) is None:
+        seat = self.game.seat
+        if seat is None:
             self._finish()
-            return
-        if not self.due:  # now, while the game is still in the processor's cache
-            try:
-                turn = self.turn_with_bank() if self.banks else game.turn()
-            except Exception as error:
-                self.break_off(error)
-                return
-            self.due = _TURN[len(turn)] + turn
-        self.links[seat].waiting.append(self)
+        else:
+            self.links[seat].waiting.append(self)
 
     def lose(self, kind: FaultKind, detail: str) -> None:
         """Makes the seat to move forfeit, and passes it on."""
-        self.due = b""
         try:
             self.forfeit(kind, detail)
         except Exception as error:
@@ -169,7 +159,7 @@ class Link:
         It gives the games for which the bot's server was unavailable, each with the cause.
         """
         process, conditions = self.start(), self._match.conditions
-        turns = [self._catch_up(each) if self in each.behind else each.due for each in flights]
+        flights, turns = self._turns(flights)
         if not turns and not self.endings:
             return {}
         endings, self.endings = self.endings, []
@@ -193,6 +183,21 @@ class Link:
         params = self.start().capabilities.settings(match.entrants[bot].values)
         table = table_message(match.conditions, deals.table_id(match.table_key), params)
         return table.SerializeToString()
+
+    def _turns(self, flights: list[Relayed]) -> tuple[list[Relayed], list[bytes]]:
+        """Gives those of the games whose rules can write their turn, and those turns."""
+        turns, broken = [], []
+        for flight in flights:
+            if self in flight.behind:
+                turns.append(self._catch_up(flight))
+                continue
+            try:
+                turn = flight.turn_with_bank() if flight.banks else flight.game.turn()
+                turns.append(_TURN[len(turn)] + turn)
+            except Exception as error:
+                flight.break_off(error)
+                broken.append(flight)
+        return [each for each in flights if each not in broken] if broken else flights, turns
 
     def _catch_up(self, flight: Relayed) -> bytes:
         """Shows a new process the game so far, ignoring its answers, and gives the due turn.
@@ -221,7 +226,6 @@ class Link:
                 note = bot_pb2.Note(counts=note.counts) if flights[turn] in down else note
                 flights[turn].note(note, each if len(flights) == 1 else None)
         for flight, index in zip(flights, response.actions[:], strict=True):
-            flight.due = b""
             if down and flight in down:
                 continue
             game = flight.game
