@@ -15,6 +15,7 @@ from arena.sdk.mistakes import BadAnswerError, bad_answer, own_traceback
 from arena.v1 import bot_pb2
 
 _KEPT_AT_EACH_END = 1900
+_IGNORES_THE_END = Bot.game_over  # a bot may replace it even on Bot itself
 _class_with = lru_cache(maxsize=16)(with_values)
 
 
@@ -63,7 +64,7 @@ class Player:
         if game := self._games.pop(message.game_id, None):
             bot, memory = game
             game_over: Callable[[Ending], object] = bot.game_over
-            if getattr(game_over, "__func__", None) is Bot.game_over:
+            if getattr(game_over, "__func__", None) is _IGNORES_THE_END:
                 return
             memory.events += message.events[:]
             if iscoroutine(result := game_over(Ending(message, memory))):
