@@ -148,6 +148,16 @@ def test_every_move_of_a_random_game_is_found_by_its_notation(name, options):
         assert behind.find(ahead.moves[-1].split()[-1]) == index
         behind.follow(events)
 
+    again = Game(rules, 2, conditions.options, b"key")
+    for number, index in enumerate(game.moves):
+        if number == 3:  # as after an opening
+            again.seat_engine(0)
+        again.state.copy().apply(again.legal[0])  # a copy's moves are not written down
+        if again.scoresheet and number % 2:
+            assert again.scoresheet.find(ahead.moves[number].split()[-1]) == index
+        again.play(index)
+    assert again.scoresheet.moves == ahead.moves
+
 
 @pytest.mark.parametrize(
     ("info", "text", "value"),
