@@ -22,6 +22,11 @@ from tests.web.contest import HOSTILE, HOSTILE_AUTHOR
 from tests.web.visiting import games_listed, serving
 
 
+def whole(elo):
+    """As the rows' figure would be rounded."""
+    return f"{round(elo, 1):.0f}"
+
+
 def usual_cobweb(store, **options):
     return leaderboard(store, rated_pools(store)[0], **options)
 
@@ -46,8 +51,8 @@ def test_the_leaderboard_plots_each_game_and_table_size(page, server, store):
         if rating.vague:
             assert cells[2:5] == ["", "", "Too few games"]
         else:
-            assert cells[2] == f"{rating.value:.0f}"
-            assert cells[4] == f"{rating.low:.0f} to {rating.high:.0f}"
+            assert cells[2] == whole(rating.value)
+            assert cells[4] == f"{whole(rating.low)} to {whole(rating.high)}"
         assert cells[-4] == str(row.tally.forfeits)
         assert cells[-2:] == [chance(row.ranks.chance_first), chance(row.stronger_than_next)]
     assert any(row.tally.forfeits for row in standings)
@@ -123,7 +128,7 @@ def test_a_bot_across_its_versions(page, server, store):
     own = {row.version.label: row for row in usual_cobweb(store).standings}
     versions, opponents, seats = (rows_of(panel.locator("table").nth(n)) for n in range(3))
     assert [row[:2] for row in versions] == [
-        [label, "" if own[label].rating.vague else f"{own[label].rating.value:.0f}"]
+        [label, "" if own[label].rating.vague else whole(own[label].rating.value)]
         for label in ("ada@2", "ada@1")
     ]
     tally = own["ada@2"].tally
@@ -184,7 +189,7 @@ def test_a_phone_shows_intervals_as_numbers_and_names_whole(page, server, contes
     page.goto(server.url)
     ratings = [row.rating for row in usual_cobweb(store, latest_only=True).standings]
     expect(page.locator(".standings").first.locator("td.is-interval:visible")).to_have_text(
-        ["Too few games" if r.vague else f"{r.low:.0f} to {r.high:.0f}" for r in ratings]
+        ["Too few games" if r.vague else f"{whole(r.low)} to {whole(r.high)}" for r in ratings]
     )
     expect(page.locator(".standings .tag", has_text="house").first).to_be_visible()
     page.goto(server.url + addresses.tournament(contest.staged["hovnival for 5"]))
