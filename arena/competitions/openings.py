@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
@@ -22,6 +23,9 @@ log = logging.getLogger(__name__)
 
 LARGEST_BOOK = 200 * 2**20
 _PACKED = b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh9"
+_SGF_CHARSET = re.compile(rb"CA\[(shift.?jis|sjis|gb|big5)", re.IGNORECASE)
+_TWO_BYTE_CODECS = {b"s": "cp932", b"g": "gb18030", b"b": "cp950"}
+"""By a charset's first letter. A character's second byte may look like SGF's escape or bracket."""
 
 
 def check_book(settings: Settings) -> None:
@@ -86,6 +90,9 @@ def _decode(data: bytes, path: Path) -> str:
             f"{path} is not text",
             hint="unpack it, or give a book in PGN, EPD, SGF or lines of moves.",
         )
+    if "\ufffd" in text and (charset := _SGF_CHARSET.search(data)):
+        codec = _TWO_BYTE_CODECS[charset[1][:1].lower()]
+        text = io.TextIOWrapper(io.BytesIO(data), codec, "replace").read()
     return text.replace("\ufeff", "")  # of each file that was joined into this one
 
 

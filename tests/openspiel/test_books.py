@@ -13,6 +13,7 @@ import pytest
 from sgfmill import sgf
 
 from arena.api import Arena
+from arena.competitions.openings import _decode
 from arena.engine.adjudication import AdjudicatedGame
 from arena.engine.books import read_book
 from arena.engine.conditions import DrawRule
@@ -116,6 +117,20 @@ def test_sgf_gives_main_lines_and_plays_the_stones_that_it_sets_up():
         ("B c3", "W PASS", "B g7", "W e5"),
     ]
     assert read("a.txt", "E5, W c7", GO) == [Opening("", ("B e5", "W c7"))]
+
+
+@pytest.mark.parametrize(
+    ("charset", "codec", "name"),
+    [
+        ("Shift_JIS", "cp932", "表"),  # its second byte is a backslash
+        ("gb2312", "gbk", "廬山"),  # and this one's a bracket
+        ("Big5", "big5", "許"),
+        ("gb2312", "utf-8", "山"),  # saved anew, with the old label
+    ],
+)
+def test_an_east_asian_name_swallows_no_move(charset, codec, name):
+    data = f"(;CA[{charset}]SZ[9]PB[{name}];B[ee];W[cc])".encode(codec)
+    assert read("a.sgf", _decode(data, "a.sgf"), GO) == [Opening("", ("B e5", "W c7"))]
 
 
 def test_a_pawns_move_starts_the_count_towards_a_draw_again():

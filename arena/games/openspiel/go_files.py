@@ -65,7 +65,9 @@ def _games(
             record = sgf.Sgf_game.from_coarse_game_tree(tree, override_encoding="UTF-8")
             if (own := record.get_size()) != size:
                 raise BookError(
-                    line, f"this game's board is {own} wide, but the option board_size is {size}"
+                    line,
+                    f"this game's board is {own} wide, but the option board_size is {size}",
+                    "set that option, or remove the game.",
                 )
             moves = _main_line(record, handicap, first, line)
         except ValueError as error:
