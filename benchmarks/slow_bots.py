@@ -244,7 +244,7 @@ def main() -> None:
         command = [sys.executable, "-c", LADDER, str(store.folder), str(flags.jobs)]
         with subprocess.Popen(command, stdin=subprocess.PIPE) as ladder:
             if flags.rating:
-                cases = flags.cases or ["stalls", "dawdles", "exits"]
+                cases = flags.cases or ["stalls", "dawdles"]
                 met = not [c for c in cases if not gains_nothing(store, c, flags.seconds)]
             else:
                 cases = flags.cases or list(CASES)

@@ -43,6 +43,8 @@ _SHARE_FOR_FITS = 0.1  # of the time, since no match is handed out during one
 POLL_SECONDS = 0.25
 _SECONDS_AFTER_A_LOSS = 2
 _SECONDS_BETWEEN_HOLDS = 0.5
+_FREE_SECONDS = 2.0
+"""Of the processor, for a match that begins aside: on a busy host, its starts make it overdue."""
 _LEAST_PATIENCE, _FIRST_PATIENCE = 3.0, 10.0  # seconds
 _PATIENCE = 3
 """A match is overdue after so many times the median of the latest ones."""
@@ -346,6 +348,9 @@ class _Loop:
 
     async def _watch(self, worker: Worker, job: _MatchUnderWay, nursery: trio.Nursery) -> None:
         """Marks a match once it is overdue, and ends it if one of its bots leaves the field."""
+        free = 0.0
+        if isinstance(worker, WorkerProcess) and worker in self._aside and not job.earlier:
+            free = worker.processor_time() + _FREE_SECONDS
         # Handing a match back costs less than replacing its worker, so that gets the time for it.
         seconds = self._overdue_after() + 2 * (job.match.patience or 0)
         with trio.move_on_after(0 if job.earlier else seconds):
@@ -354,7 +359,7 @@ class _Loop:
         job.run.mark_overdue(job.match)
         job.ended_or_overdue.set()
         if isinstance(worker, WorkerProcess):
-            nursery.start_soon(self._give_way, worker)
+            nursery.start_soon(self._give_way, worker, free)
         await self._until_one_leaves(job.match)
         job.interrupted = True
         await worker.interrupt()
@@ -363,12 +368,15 @@ class _Loop:
         usual = _PATIENCE * median(self._durations) if self._durations else _FIRST_PATIENCE
         return max(usual, _LEAST_PATIENCE)
 
-    async def _give_way(self, worker: WorkerProcess) -> None:
-        """Holds a match aside to a small share of the processor, while no worker is idle."""
-        used, due = worker.processor_time(), trio.current_time()
+    async def _give_way(self, worker: WorkerProcess, free: float = 0) -> None:
+        """Holds a match aside to a small share of the processor, while no worker is idle.
+
+        Its worker's time up to `free` does not count.
+        """
+        used, due = max(free, worker.processor_time()), trio.current_time()
         while True:
             await trio.sleep(_SECONDS_BETWEEN_HOLDS)
-            before, used, now = used, worker.processor_time(), trio.current_time()
+            before, used, now = used, max(free, worker.processor_time()), trio.current_time()
             due = max(due, now - _SECONDS_BETWEEN_HOLDS)
             due += max(0, used - before) * REPAYMENT / max(1, self._workers)
             if due > now and worker in self._aside and not self._idle:

@@ -30,6 +30,7 @@ _FEWEST_GAMES, _MOST_GAMES = 1000, 10_000  # before it rests, whatever its inter
 _SMALLEST_MATCH, _LARGEST_MATCH = 50, 500
 _MATCH_AT_REST = 10
 _SECONDS_OF_PRECEDENCE = 120
+_GAMES_TO_PLACE = 600  # bring a version within 50 Elo either way of an anchor that has as many
 _LONGEST_BACKOFF = 256  # matches
 _SLOW = 10  # times the median's seconds a game
 _USUAL = 2  # times the median's seconds a game
@@ -37,6 +38,7 @@ REPAYMENT = 30
 """For each second that a bot takes beyond the usual, it gives way during so many of play."""
 _CREDIT, _CREDIT_FOR_STARTS = 0.25, 1.75
 """The seconds beyond the usual that it may take at once."""
+_FIRST_STARTS = 3.0  # seconds a match that a provisional version is not charged for
 _PROBATION = 8  # matches, and four times as many for each lapse
 
 
@@ -51,6 +53,8 @@ class Contender:
     fixed: bool = False
     """Whether it stays while others come and go, and so ties the scale together."""
     remote: bool = False
+    late: bool = False
+    """Whether it has entered while the ladder was playing, so that someone awaits its rating."""
     elo: float = MEAN_ELO
     failures: int = 0
     """Its matches in a row that gave no game, since the rules or the worker failed."""
@@ -159,7 +163,8 @@ class Ladder(Format):
         known, self._field = self._field, {}
         for bot in field:
             newcomer = replace(bot, elo=elos.get(bot.label.partition("@")[0], middle))
-            newcomer.probation = int(bool(known) and not bot.games)
+            newcomer.late = bool(known) and not bot.games
+            newcomer.probation = int(newcomer.late)
             self._field[bot.label] = replace(known.get(bot.label, newcomer), fixed=bot.fixed)
         self._needed = {label: n for label, n in self._needed.items() if label in self._field}
         self._dealt = {label: {} for label in self._field}
@@ -260,13 +265,14 @@ class Ladder(Format):
         usual = _USUAL * games * self._median_seconds() if seconds else 0
         for bot in (self._field[label] for label in table if label in self._field):
             taken = seconds.get(bot.label, 0)
+            free = min(seconds_starting, _FIRST_STARTS) * (bot.games < PROVISIONAL_GAMES)
             bot.games += games
             bot.seconds += taken if deals else 0
             bot.failures = 0 if deals else bot.failures + 1
             bot.back_at = self._ended + min(2**bot.failures - 1, _LONGEST_BACKOFF)
             # A bot in debt plays only when no other needs the time, so its debts do not add up.
             owed_from = min(max(bot.owes_until, self._clock - REPAYMENT * credit), self._clock)
-            bot.owes_until = owed_from + REPAYMENT * max(0, taken - usual)
+            bot.owes_until = owed_from + REPAYMENT * max(0, taken - usual - free)
             if bot.label == held_up_by or (bot.label == slowest and self._owes(bot)):
                 bot.distrust()
             elif bot.probation and not self._owes(bot):
@@ -337,10 +343,13 @@ class Ladder(Format):
         for bot in (each for each in free if each.back_at <= self._ended):
             games, needed = bot.games + awaited[bot.label], self._needed.get(bot.label, _MOST_GAMES)
             seconds = games * bot.seconds_a_game
-            if games < PROVISIONAL_GAMES and seconds < _SECONDS_OF_PRECEDENCE:
+            early = seconds < _SECONDS_OF_PRECEDENCE
+            if early and games < _GAMES_TO_PLACE and (bot.late or bot.fixed):
                 places[bot.label] = self._owes(bot), 0, seconds
+            elif early and games < PROVISIONAL_GAMES:
+                places[bot.label] = self._owes(bot), 1, seconds
             elif games < needed:
-                places[bot.label] = self._owes(bot), 1, seconds / needed
+                places[bot.label] = self._owes(bot), 2, seconds / needed
         return [self._field[label] for label in sorted(places, key=places.__getitem__)]
 
     def _table_for(self, bot: Contender, free: Sequence[Contender]) -> Labels:

@@ -296,3 +296,14 @@ def test_a_second_is_forgiven_for_a_start_but_not_for_moves(starting, trusted):
     ladder.take_result(pairing.table, deals, {"new@1": 1}, seconds_starting=starting)
 
     assert ("new@1" in ladder.next_pairings()[0].table) == trusted
+
+
+def test_an_upload_and_the_anchor_do_not_wait_for_a_field_that_is_new_itself():
+    field = [Contender("anchor@1", fixed=True), *(Contender(f"{n}@1") for n in range(30))]
+    ladder = ladder_of(*field)
+    ladder.set_field([*field, Contender("upload@1")], {})
+
+    tables = play(ladder, 12, workers=1)
+
+    assert all({"anchor@1", "upload@1"} & set(table) for table in tables)
+    assert sum("upload@1" in table for table in tables) >= 6
