@@ -24,7 +24,7 @@ from benchmarks import made_up
 from benchmarks.runs import ARENA, THINK, describe_machine, memory_peak, run_arena, write_bots
 
 THINKING_SECONDS = 0.02
-CLASS, CLASS_DEALS = 60, 20
+CLASS = 60
 VISITORS = 50
 PAGES = (
     "games.html",
@@ -63,18 +63,6 @@ def field() -> None:
         f"40 bots, 780 tables of 500 deals: {seconds:.0f} s, {starting / (2 * seconds):.1%} of it "
         f"starting processes, at most {peak() / MB:,.0f} MB"
     )
-
-
-def classroom() -> None:
-    """Sets many short tables beside as many games at one table."""
-    for flags in [], ["--fresh-deals"]:
-        command = "tournament", "--game", "cobweb", *flags, "--deals"
-        one = run_arena(*command, comb(CLASS, 2) * CLASS_DEALS, coins=2)
-        many = run_arena(*command, CLASS_DEALS, coins=CLASS)
-        print(
-            f"{CLASS} bots, {many.games:,} games {' '.join(flags)}: {many.seconds:.0f} s, "
-            f"{many.seconds / one.seconds:.1f} times one table, {many.peak_bytes / MB:,.0f} MB"
-        )
 
 
 def entries() -> None:
@@ -172,7 +160,7 @@ def _time(command: Sequence[str], repeats: int) -> tuple[float, float]:
 
 PARTS = {
     part.__name__: part
-    for part in (start, thinking, length, storage, database, field, classroom, entries, pages)
+    for part in (start, thinking, length, storage, database, field, entries, pages)
 }
 
 if __name__ == "__main__":
