@@ -24,6 +24,8 @@ _MOST_GAMES = 16_384
 """In one session of a block."""
 _LONGEST_TABLE = 256
 """In games a session. A longer one fills its requests by itself."""
+_LONGEST_MOVE = 10
+"""In seconds. A bot is found to be slow only when it answers, and the block waits for that."""
 
 
 def first_block(matches: Iterable[Match], room: int) -> list[Match]:
@@ -61,7 +63,8 @@ def _may_share(match: Match) -> bool:
         bot.program.manifest.protocol == "grpc" and not (bot.remote or bot.program.grant)
         for bot in match.entrants
     )
-    return plain and not (match.alone or match.begun or match.conditions.time_bank)
+    prompt = match.conditions.move_time <= _LONGEST_MOVE and not match.conditions.time_bank
+    return plain and prompt and not (match.alone or match.begun)
 
 
 def _setting(match: Match) -> object:

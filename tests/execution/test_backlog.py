@@ -91,3 +91,12 @@ VARIANT = replace(A, label="a:x=1", values=(("x", 1),))
 def test_a_block_ends_before_a_match_that_does_not_suit_it(second):
     backlog = backlog_of([match(0, entrants=(VARIANT, B)), second])
     assert tables(backlog.take("a", workers=1)) == [0]
+
+
+@pytest.mark.parametrize(("move_time", "size"), [(10, 2), (11, 1)])
+def test_no_block_waits_for_a_long_move(move_time, size):
+    conditions = replace(COBWEB, move_time=move_time)
+    matches = [
+        match(n, entrants=(A, other), conditions=conditions) for n, other in enumerate([B, C])
+    ]
+    assert len(backlog_of(matches).take("a", workers=1)) == size
