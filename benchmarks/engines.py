@@ -4,8 +4,8 @@
 against a copy of itself, there and here.
 
 `python -m benchmarks.engines stockfish FASTCHESS` plays Stockfish at 100 against 50 nodes, here and
-in that program. arena opens each deal with random moves, and fastchess gets those as its book. Only
-arena has a sandbox, and both write every game to disk.
+in that program, from one book of random openings. Only arena has a sandbox, and both write every
+game to disk. With `--adjudicate`, both end games early by the same rules.
 
 Both then compare the games move by move. Start-up is left out: a rate is the difference in moves
 between a long run and one of a single deal, over the difference in their seconds. The start of
@@ -24,10 +24,15 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from math import log10
 from pathlib import Path
 
+from arena.engine.conditions import Conditions
+from arena.engine.driver import Game
 from arena.engine.records import unpack_moves
+from arena.engine.registry import find_rules
+from arena.engine.replay import Replay
 from arena.games.openspiel.game import pyspiel
 from arena.runtime.toolchains import search_path
 from benchmarks.compare import ROOT
@@ -37,7 +42,9 @@ from benchmarks.speed import median_and_range
 SEED = "x" * 20
 OPENING = 6
 NODES = {"more": 100, "fewer": 50}
-CHESS = ("--game", "openspiel:chess", "--opening-moves", OPENING)
+ADJUDICATION = "--resign 600,3 --draw 20,8,34"
+THEIR_ADJUDICATION = "-resign score=600 movecount=3 twosided=true"
+THEIR_ADJUDICATION += " -draw score=20 movecount=8 movenumber=34"
 
 Side = Callable[[int, int], Timing]
 """Plays so many deals on so many cores."""
@@ -100,25 +107,34 @@ def stored_games(results: Path) -> set[tuple[object, ...]]:
     return {row[2:6] for row in rows}  # the deal, the seating, the key and the moves
 
 
-class Fastchess:
-    """Its book holds the openings of arena's last run, which is in the folder's `results`."""
+def write_book(folder: Path, size: int) -> Path:
+    """Both sides play a whole book, as each would choose another part of a larger one."""
+    chess, entries = Conditions.of(find_rules("openspiel:chess"), opening_moves=OPENING), []
+    for number in range(size):
+        game = Game.under(chess, b"%d" % number)
+        replay = Replay(0, 0, chess, (), (), tuple(game.moves), (), game.key)
+        moves = " ".join(str(step.action) for step in replay.steps())
+        entries.append(f'[Result "*"]\n\n{moves} *\n\n')
+    (path := folder / "book.pgn").write_text("".join(entries))
+    return path
 
-    def __init__(self, program: str, folder: Path) -> None:
+
+class Fastchess:
+    def __init__(self, program: str, folder: Path, adjudicate: bool) -> None:
+        self._flags = THEIR_ADJUDICATION.split() if adjudicate else []
         self._program, self._folder = str(Path(program).absolute()), folder
         self.games: list[ChessGame] = []
         """Those of its last run."""
 
     def __call__(self, deals: int, cores: int) -> Timing:
-        openings = [moves[:OPENING] for _, moves, _ in arena_games(self._folder)[::2]]
-        book = (f'[Result "*"]\n\n{" ".join(moves)} *\n\n' for moves in openings)
-        (self._folder / "book.pgn").write_text("".join(book))
         (output := self._folder / "games.pgn").unlink(missing_ok=True)
         command = [*held_to(CORES[:cores]), self._program, "-concurrency", str(cores), "-repeat"]
         for name, nodes in NODES.items():
             engine = shutil.which("stockfish", path=search_path())
             command += ["-engine", f"cmd={engine}", f"name={name}", f"nodes={nodes}"]
         command += ["-rounds", str(deals), "-pgnout", f"file={output}"]
-        command += ["-openings", "file=book.pgn", "format=pgn", "order=sequential"]
+        command += ["-openings", f"file={write_book(self._folder, deals)}", "format=pgn"]
+        command += self._flags
         started = time.perf_counter()
         subprocess.run(command, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
         seconds = time.perf_counter() - started
@@ -156,13 +172,19 @@ def elo(games: list[ChessGame]) -> float:
     return 400 * log10(share / (1 - share))
 
 
-def stockfish(folder: Path, program: str, deals: int, rounds: int) -> None:
+def stockfish(folder: Path, program: str, deals: int, rounds: int, adjudicate: bool) -> None:
     bots = [folder / name for name in NODES]
     for bot in bots:
         bot.mkdir()
         manifest = f'protocol = "uci"\ncommand = "stockfish"\ngo = "nodes {NODES[bot.name]}"\n'
         (bot / "bot.toml").write_text(manifest)
-    fastchess, ours = Fastchess(program, folder), in_arena(*bots, *CHESS, keep=folder / "results")
+    fastchess = Fastchess(program, folder, adjudicate)
+
+    def ours(deals: int, cores: int) -> Timing:
+        chess = "--game", "openspiel:chess", "--openings", write_book(folder, deals)
+        flags = ADJUDICATION.split() if adjudicate else []
+        return in_arena(*bots, *chess, *flags, keep=folder / "results")(deals, cores)
+
     compare("fastchess", (fastchess, deals), (ours, deals), rounds)
     games = arena_games(folder)
     different = [game for game in games if game not in fastchess.games]
@@ -178,10 +200,13 @@ def main() -> None:
     parser.add_argument("yardstick", help="the path of an earlier checkout, or of fastchess")
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--deals", type=int, help="for each core")
+    parser.add_argument("--adjudicate", action="store_true", help="for stockfish")
     given = parser.parse_args()
     print(f"{describe_machine()}. Moves a second:", flush=True)
     compileall.compile_dir(ROOT / "arena", quiet=1)  # a sandboxed bot cannot write bytecode
-    run, deals = {"cpp": (cpp, 70), "stockfish": (stockfish, 50)}[given.bot]
+    chess = partial(stockfish, adjudicate=given.adjudicate)
+    runs: dict[str, Callable[[Path, str, int, int], None]] = {"cpp": cpp, "stockfish": chess}
+    run, deals = runs[given.bot], {"cpp": 70, "stockfish": 50}[given.bot]
     with tempfile.TemporaryDirectory() as folder:
         run(Path(folder), given.yardstick, given.deals or deals, given.rounds)
 

@@ -105,11 +105,12 @@ def run_arena(
 
 @contextmanager
 def memory_peak() -> Iterator[Callable[[], int]]:
-    """Of this process's descendants together, without what files back. It is read each second."""
+    """Of this process's descendants together, without what files back."""
     readings, over = [0], threading.Event()
 
     def watch() -> None:
-        while not over.wait(1):
+        # Each second, unless there are so many processes that it would take 1% of a core.
+        while not over.wait(max(1, 100 * time.thread_time() / len(readings))):
             readings.append(sum(map(own_memory, psutil.Process().children(recursive=True))))
 
     threading.Thread(target=watch, daemon=True).start()
