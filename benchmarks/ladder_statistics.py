@@ -7,7 +7,8 @@ versions, which differ from the last by 40 Elo on average, give or take 60. Ther
 bots, and 20 of 60. Two matches are under way at a time, and every fourth is followed by a fit; in a
 long wait, fits come more seldom. With cycles, each version also has a place on a circle, and gains
 up to so many Elo against those a quarter turn ahead. The truth is the fit of an endless round robin
-of the versions then playing, around the same anchor.
+of the versions then playing, around the same anchor. It is worked out from games of two, so
+with cycles it is not that of larger tables.
 
 A new version's interval is judged at the first fit that has it, and at the first where it is not
 provisional. Everyone's is judged when the ladder rests at the end. Each must hold the truth 93% of
