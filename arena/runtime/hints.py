@@ -24,12 +24,18 @@ EXIT_SYMPTOMS: dict[int | None, Symptom] = {0: "left"}
 EXIT_SYMPTOMS |= dict.fromkeys([-11, 139, 0xC00000FD], "segfault")
 
 _MISSING = re.compile(r"No such file or directory[:,] (?:open )?'([^'\n]{1,255})'", re.IGNORECASE)
+_OUTSIDE = re.compile(r"Cannot run (?:\.\.)?/(?:.{0,255}/)?([^/\n]{1,255}): No such file")
 _MOST_FILES = 2000
 
 
 def hints_for(complaint: str, manifest: Manifest, folder: Path) -> list[str]:
     """Gives a sentence for each likely cause."""
     hints = [*line_end_hints(manifest.command or (), folder), *_missing_files(complaint, folder)]
+    if outside := _OUTSIDE.search(complaint):
+        hints.append(
+            "A sandbox hides programs that are neither in the bot's folder nor on the PATH; "
+            f"copy it into the folder, and start it as ./{outside[1]}."
+        )
     if manifest.script and re.search("ImportError|AttributeError", complaint):
         script = folder / manifest.script
         hints += clash_hints([path.name for path in script.parent.iterdir() if path != script])

@@ -262,6 +262,7 @@ def test_a_forgotten_flush_is_named(referee):
     [
         (shell_bot(hello=":"), 'protocol = "lines"', "'hello' with 'ready' .* forgot to flush"),
         (["./missing"], 'protocol = "lines"', "Cannot run ./missing: No such file"),
+        (["/home/ann/engine"], 'protocol = "uci"', "into the folder, and start it as ./engine"),
         (shell_bot(), "", 'write protocol = "lines"'),
     ],
 )
