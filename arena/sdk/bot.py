@@ -9,11 +9,11 @@ from typing import Any, ClassVar, Self, cast
 from arena.engine.conditions import spell_option
 from arena.engine.driver import NO_RESIGNING, RESIGNATION, can_resign
 from arena.engine.params import Param, Values, is_whole
+from arena.engine.showing import rules_text
 from arena.games.contract import Action, Options, State
 from arena.sdk.memory import SeatMemory
 from arena.sdk.mistakes import BadAnswerError
 from arena.sdk.notes import add_count, add_text
-from arena.shipped import game_file
 from arena.v1 import bot_pb2
 
 
@@ -135,7 +135,7 @@ class Turn(_Moment):
     def rules_text(self) -> str:
         """The game's rules in Markdown, with the options of this table."""
         rules = self._memory.table.rules
-        page = (game_file(rules, "rules.md") or "").strip()
+        page = (rules_text(rules) or "").strip()
         lines = [page, "", f"This is a game of {rules.title} for {self.players} players."]
         for name, option in rules.options.items():
             lines.append(f"- {name} is {spell_option(self.options[name])}: {option.help}")

@@ -12,6 +12,7 @@ from arena.engine.registry import find_rules
 from arena.engine.showing import cells_of, picture_of, rules_text, sides_of
 from arena.games.openspiel.boards import BOARDS
 from arena.games.openspiel.state import Chance
+from arena.sdk import Bot, play_game
 from tests.openspiel.support import begin, conditions_of, play, turns
 from tests.openspiel.test_every_game import WORKING
 
@@ -218,6 +219,16 @@ def test_a_rules_page_says_what_a_bots_author_needs():
     assert "Seat 0 is Black and seat 1 is White." in page
     assert "| `chess960` | `false` | Shuffles" in page
     assert "algebraic" in page and "FEN" in page and " w KQkq " in page
+
+
+def test_a_bot_is_given_that_page():
+    class Reader(Bot):
+        def act(self, turn):
+            assert "Three of one mark in a line win" in turn.rules_text
+            assert "Seat 0 is X and seat 1 is O." in turn.rules_text
+            return turn.legal[0]
+
+    play_game("openspiel:tic_tac_toe", [Reader, Reader])
 
 
 def test_any_game_has_a_page_of_its_own():

@@ -83,6 +83,7 @@ class OpenSpielRules(AdaptedRules):
         scores[seat] = lowest
         return scores
 
+    @cache  # noqa: B019  (a bot may ask at every turn, and rules last as long as the process)
     def write_page(self) -> str:
         return write_page(self, _game_types()[self._member])
 
