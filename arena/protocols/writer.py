@@ -31,7 +31,7 @@ class LineWriter:
 
     def turn(self, table: bot_pb2.Table, turn: bot_pb2.Turn) -> str:
         legal = "".join(map(self._legal, turn.legal[:]))
-        return f"{self._seen(turn)}{legal}go {milliseconds_left(table, turn)}\n"
+        return f"{self._seen(turn)}{legal}go {table.move_time_ms + turn.bank_ms}\n"
 
     def end(self, ending: bot_pb2.Ending) -> str:
         lines = [self._seen(ending), *[_line("forfeited", seat) for seat in ending.forfeited]]
@@ -52,10 +52,6 @@ class LineWriter:
 @cache
 def writer_for(game: str) -> LineWriter:
     return LineWriter(game)
-
-
-def milliseconds_left(table: bot_pb2.Table, turn: bot_pb2.Turn) -> int:
-    return table.move_time_ms + turn.bank_ms
 
 
 def _line(*values: object) -> str:
