@@ -23,9 +23,8 @@ log = logging.getLogger(__name__)
 _DATABASE = "arena.db"
 _NEXT_DATABASE, _NEXT_FILE = "backup-database.tmp", "backup-file.tmp"
 _LOCK = "backup"
-# What tells one history from another: a copy that has more of it is not ours to overwrite.
 _WORK = """SELECT label, source FROM versions UNION ALL SELECT name, arrived_at FROM uploads
-    UNION ALL SELECT seed, started_at FROM tournaments WHERE finished_at NOT NULL"""
+    UNION ALL SELECT seed, started_at FROM tournaments"""
 
 
 @dataclass(frozen=True)
@@ -82,12 +81,12 @@ def _check_target(store: Store, target: Path) -> None:
 
 
 def _require_older(store: Store, path: Path) -> None:
-    """Raises unless replacing that database loses no bot, upload or tournament."""
+    """Raises unless replacing that database loses no bot, upload or finished tournament."""
     if not path.exists():
         return
     try:
         with closing(sqlite3.connect(path)) as earlier:
-            theirs = set(earlier.execute(_WORK))
+            theirs = set(earlier.execute(f"{_WORK} WHERE finished_at NOT NULL"))
     except sqlite3.DatabaseError as error:
         raise ArenaError(
             f"{path} is no backup that can be renewed ({error})", hint="choose another folder."

@@ -7,8 +7,10 @@ from dataclasses import replace
 import pytest
 
 from arena import Arena
+from arena.engine.conditions import Conditions
+from arena.engine.registry import find_rules
 from arena.errors import ArenaError
-from arena.store import backup, uploads
+from arena.store import backup, tournaments, uploads
 from arena.store.bots import all_versions, verify_stored
 from arena.store.database import open_store
 from arena.store.people import holder_of
@@ -45,6 +47,18 @@ def test_a_second_backup_adds_only_what_is_new(course, tmp_path):
     assert whole(tmp_path / "copy") == (["ann@1", "ann@2"], [1])
     with open_store(tmp_path / "copy") as store:
         assert holder_of(store, token) == "1"
+
+
+def test_a_backup_is_renewed_while_a_finished_tournament_is_extended(course, tmp_path):
+    plan = tournaments.Plan("round_robin", Conditions.of(find_rules("cobweb"), 2), 1, "s", True, 1)
+    with open_store(course.folder, write=True) as store:
+        tournaments.mark_finished(store, number := tournaments.create_tournament(store, plan))
+        course.backup(tmp_path / "copy")
+        tournaments.reopen(store, number, deals=2)
+
+    course.backup(tmp_path / "copy")
+
+    assert Arena(tmp_path / "copy").results(show="tournaments")[0].deals == 2
 
 
 def test_an_interrupted_backup_leaves_the_one_before(course, tmp_path, monkeypatch):
