@@ -88,7 +88,7 @@ def _latest_file(store: Store, versions: Iterable[Version]) -> dict[str, Any] | 
         try:
             alone = with_starter_manifest(Contents({path.name: disk_file(path)}))
             if read_manifest(alone, path.name) == manifest:
-                text = decode_text(path.read_bytes(), path.name).replace("\r\n", "\n")
+                text = decode_text(path.read_bytes(), path.name, _LARGEST_FILE)
                 language = language_of(path.name) or "python"
                 return {"version": version.number, "language": language, "text": text}
         except ArenaError:  # it is no bot alone, or no text

@@ -319,6 +319,8 @@ async def test_the_editor_opens_with_the_latest_bot_of_one_file(tmp_path):
         own_manifest = {"bot.js": "", "bot.toml": 'command = "node bot.js"'}
         for files in own_manifest, {"bot.py": "", "data.txt": ""}:
             assert await after(files) == (2, "cpp", "// one")
+        large = "# a table of weights\n" * 10_000
+        assert await after({"bot.py": large}) == (5, "python", large)
 
 
 @settings(derandomize=True, max_examples=50)
