@@ -40,7 +40,7 @@ COMMANDS = {
 _WHEELS = "wheels"
 
 
-def kit_files(context: Context, hosted: bool) -> dict[str, bytes]:
+def _files(context: Context, hosted: bool) -> dict[str, bytes]:
     """Makes the kit's files, by path. Those of a host are for any game that it would play."""
     games = _games(context, hosted)
     only = games[0] if len(games) == 1 else None
@@ -73,13 +73,13 @@ def public_settings(context: Context, hosted: bool) -> str:
 
 
 def kit_zip(context: Context, hosted: bool) -> bytes:
-    return zipped(kit_files(context, hosted))
+    return zipped(_files(context, hosted))
 
 
 def write_kit(context: Context, folder: Path) -> list[Path]:
     """Writes the kit into an empty folder, or over an earlier kit. Returns its files."""
     context.settings.check_games()
-    files = kit_files(context, hosted=bool(context.terms.url))
+    files = _files(context, hosted=bool(context.terms.url))
     earlier = list(folder.glob(f"{_WHEELS}/*+kit*.whl"))
     if folder.exists() and not earlier and (not folder.is_dir() or any(folder.iterdir())):
         raise ArenaError(
@@ -115,16 +115,17 @@ def outdated(config: Config, contest: Mapping[str, Any]) -> list[str]:
     return [name for name, value in rules_in(config).items() if contest.get(name, value) != value]
 
 
-def _games(context: Context, hosted: bool) -> Sequence[str]:
-    if named := context.settings.game or context.config.get("game"):
-        return list(dict.fromkeys(find_rules(name).name for name in named))
-    with context.store() as store:
-        played = set() if hosted else {each.conditions.game for each in all_tournaments(store)}
+def _games(context: Context, hosted: bool) -> list[str]:
+    """Lists the games that are named, or else played, or else all, but only installed ones."""
+    names: Sequence[str] = context.settings.game or context.config.get("game") or ()
+    if not (names or hosted):
+        with context.store() as store:
+            names = sorted({each.conditions.game for each in all_tournaments(store)})
     found = []
-    for name in sorted(played):
-        with suppress(ArenaError):
+    for name in names or installed_games():
+        with suppress(ArenaError):  # a report still shows the results of a game that is gone
             found.append(find_rules(name).name)
-    return found or list(installed_games())
+    return list(dict.fromkeys(found))
 
 
 def _readme(title: str | None, game: str | None) -> str:

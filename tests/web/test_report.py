@@ -78,6 +78,13 @@ def test_it_refuses_a_folder_where_it_would_do_harm(results, contest, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
+def test_it_needs_no_installed_game(arena):
+    (arena.folder / "arena.toml").write_text('game = "gone"')
+    arena("report", "site")
+    assert not dead_links(arena.folder / "site")
+    assert "No game 'gone' is installed" in arena("kit", "kit", code=1).stderr
+
+
 def test_a_report_of_nothing_says_what_to_run(arena):
     assert "run `arena tournament`" in arena("report", "site").stderr
     assert "arena tournament" in (arena.folder / "site/index.html").read_text("utf-8")
