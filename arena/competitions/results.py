@@ -24,6 +24,7 @@ from arena.standings.leaderboard import Leaderboard, leaderboard, save_ratings
 from arena.standings.notices import verdict
 from arena.store.database import Store
 from arena.store.notes import counts_of
+from arena.store.tallies import games_and_forfeits
 from arena.store.tournaments import Tournament, all_tournaments, find_tournament, set_void
 
 PARTS = {
@@ -128,11 +129,13 @@ def _part(board: Leaderboard, show: str) -> Iterator[CrosstableRow | SeatRow | F
 def _counts(store: Store, board: Leaderboard) -> Iterator[CountRow]:
     tournament = board.tournaments[0].id
     totals = counts_of(store, tournament)
+    # Not the standing's games, as the totals include those against the disqualified.
+    played = games_and_forfeits(store, board.tournaments)
     for standing in board.standings:
         rated = rating_row(board, standing.version, standing)
         entrant = tournament, rated.game, standing.version.name, standing.version.number
         for name, total in totals.get(standing.version.label, {}).items():
-            games, score = standing.tally.games, rated.score or 0.0
+            (games, _), score = played[standing.version.id], rated.score or 0.0
             yield CountRow(*entrant, name, total, round(total / games, 4), games, rated.elo, score)
 
 

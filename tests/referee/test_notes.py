@@ -43,6 +43,9 @@ def test_notes_reach_the_export_and_the_commands(arena):
     assert flooded["unmade_move"]["note"] == "é" * 1000 + " [cut: a move keeps 2,000 bytes]"
     assert "# éé" in arena("replay", flooded["id"]).stdout
     assert arena("output", "flooder").stdout.count(CUT_NOTICE) == 1
+
+    arena("disqualify", "flooder")
+    assert arena.json("results", "--show", "counts")[0]["per_game"] == row["per_game"]
     game = arena.export("--bot", "talker", "--opponent", "random")[0]
     seat = game["bots"].index("talker@1")
     for command in "replay", "debug":
