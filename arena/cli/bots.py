@@ -1,7 +1,6 @@
-"""`arena submit`, `bots` and `retire`."""
+"""`arena submit`, `bots`, `retire` and `cancel`."""
 
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,9 +10,10 @@ import click
 from arena.api import Arena, BotRow, SubmitRow
 from arena.cli import options
 from arena.cli.options import complete_name
-from arena.cli.terminal import Form, emit, quoted, show, show_table, shown_progress
+from arena.cli.terminal import Form, emit, show, show_table, show_totals, shown_progress
 from arena.errors import call, joined
 from arena.shipped import house_bots
+from arena.text import quoted
 
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -70,8 +70,7 @@ def _show_submitted(rows: Sequence[SubmitRow]) -> None:
         if row.detail:
             show(quoted(row.detail))
     if len(rows) > 1:
-        counts = Counter(row.status for row in rows)
-        show("\n" + ", ".join(f"{count} {status}" for status, count in counts.items()) + ".")
+        show_totals(row.status for row in rows)
 
 
 @click.command()

@@ -8,10 +8,10 @@ import click
 from arena.api import Arena, CheckRow
 from arena.cli import options
 from arena.cli.options import complete_bot
-from arena.cli.terminal import Form, duration, emit, quoted, show, show_table
+from arena.cli.terminal import Form, duration, emit, show, show_table
 from arena.entries.check import Checked, sandbox_causes
 from arena.errors import joined
-from arena.text import counted, percent
+from arena.text import counted, percent, quoted
 
 _OUTPUT_LINES = 10
 _CLOSE_TO_THE_LIMIT = 0.8

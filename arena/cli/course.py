@@ -1,7 +1,6 @@
 """The organiser's commands, which deal with people."""
 
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,13 +11,22 @@ from arena.api import Arena, BackupRow, InviteRow
 from arena.cli import options
 from arena.cli.options import complete_name, setting
 from arena.cli.standings import emit_standings
-from arena.cli.terminal import Form, emit, quoted, show, show_table, shown_progress, tell, worded
+from arena.cli.terminal import (
+    Form,
+    emit,
+    show,
+    show_table,
+    show_totals,
+    shown_progress,
+    tell,
+    worded,
+)
 from arena.course.rows import CollectRow, FeedbackRow, GradeRow, PersonRow, SourceRow, StatusRow
 from arena.course.source import BASE
 from arena.errors import call, joined
 from arena.standings.columns import spell_interval, spell_rating
 from arena.standings.leaderboard import Leaderboard
-from arena.text import chance, counted
+from arena.text import chance, counted, quoted
 
 _COLUMNS = {
     "ID": "id",
@@ -93,10 +101,7 @@ def _show_collected(rows: Sequence[CollectRow]) -> None:
         show(joined([f"{row.status:9}  {row.id:{width}}  {who}", row.remark], ": "))
         if row.detail:
             show(quoted(row.detail))
-    counts = Counter(row.status for row in rows)
-    show(
-        "\n" + (", ".join(f"{count} {status}" for status, count in counts.items()) or "None") + "."
-    )
+    show_totals(row.status for row in rows)
 
 
 @click.command()
@@ -238,8 +243,7 @@ def status(contest: Arena, form: Form | None) -> None:
         show()
         headings = ["Status", "ID", "Name", "Bot", "Last upload (UTC)", ">Forfeits", ">Elo"]
         show_table([*headings, "Remark"], map(_status_cells, rows))
-        counts = Counter(row.status for row in rows)
-        show("\n" + ", ".join(f"{count} {status}" for status, count in counts.items()) + ".")
+        show_totals(row.status for row in rows)
     if not rows:
         tell("The roster is empty; read a class list with " + call("roster") + ".")
 

@@ -15,7 +15,7 @@ from arena.api import Arena, context_of
 from arena.cli import options
 from arena.cli.games import check_seat
 from arena.cli.options import complete_bot
-from arena.cli.terminal import duration, quoted, safe, show, tell
+from arena.cli.terminal import duration, show, tell
 from arena.competitions.debug import RecordedTurn, Rerun, rerun
 from arena.engine.driver import Fault, Forfeit
 from arena.engine.replay import Replay
@@ -23,7 +23,7 @@ from arena.entries.lookup import load_replay
 from arena.games.contract import Action
 from arena.runtime import system
 from arena.standings.notices import describe
-from arena.text import counted
+from arena.text import counted, quoted, safe
 
 _CHUNK = 1 << 16
 _MOST_READS = 64  # more than a terminal holds, so that only a flood is left behind
@@ -57,7 +57,7 @@ class Console:
 
 
 @contextmanager
-def open_console(write: Callable[[str], None]) -> Iterator[Console]:
+def _open_console(write: Callable[[str], None]) -> Iterator[Console]:
     """Relays our standard input to a bot, and what it prints to `write`."""
     bot_input, keyboard = os.pipe()
     output, bot_output = system.open_output(terminal=True)  # or C's stdio holds lines back
@@ -139,7 +139,7 @@ def debug(contest: Arena, game: str, bot: str | None, seat: int | None, **flags:
         tell("Warning: The file has no deal_key, so the bot gets another seed than it had.")
     transcript = _Transcript()
     with (
-        open_console(transcript.write) as console,
+        _open_console(transcript.write) as console,
         rerun(context_of(contest, flags), played, seat, bot, console.connect) as seated,
     ):
         session = _Session(played, seated, console, transcript)

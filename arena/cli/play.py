@@ -11,7 +11,7 @@ from arena.api import Arena, context_of
 from arena.cli import options
 from arena.cli.options import complete_bot, complete_game
 from arena.cli.pictures import as_text, with_sides
-from arena.cli.terminal import quoted, show, show_table
+from arena.cli.terminal import show, show_table
 from arena.competitions.play import HumanGame, open_human_game
 from arena.engine.registry import game_entry_points
 from arena.engine.replay import tell_event
@@ -20,6 +20,7 @@ from arena.errors import suggest
 from arena.games.contract import State
 from arena.runtime.system import as_typed
 from arena.settings.declared import placed_in
+from arena.text import quoted
 from arena.v1 import bot_pb2
 
 # Not "You", as a game tells its events in the third person.

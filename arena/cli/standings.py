@@ -36,7 +36,7 @@ def show_results(boards: Sequence[Leaderboard], in_full: bool) -> None:
         if number or not in_full:
             show()
         show_heading(board)
-        (show_bracket if board.bracket else show_standings)(board)
+        (_show_bracket if board.bracket else show_standings)(board)
         if board.unplayed:
             show(f"Yet to play: {', '.join(version.label for version in board.unplayed)}.")
         if sentence := conclusion(board):
@@ -136,7 +136,7 @@ def _show_columns(shown: Sequence[Column], rows: Iterable[Standing]) -> None:
     )
 
 
-def show_bracket(board: Leaderboard) -> None:
+def _show_bracket(board: Leaderboard) -> None:
     """Prints the bracket, with a column for each round, and then the standings."""
     rounds, seeding = board.bracket, board.tournaments[0].plan.seeding
     lines = [""] * (4 * len(rounds[0]) - 1)

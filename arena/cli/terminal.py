@@ -7,6 +7,7 @@ import re
 import sys
 import time
 import traceback
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
@@ -20,9 +21,7 @@ from arena.context import OnProgress, Progress
 from arena.errors import ArenaError, Mention, Phrase, RulesError
 from arena.rows import Cell, cells_of
 from arena.runtime.system import as_typed
-from arena.text import quoted, safe
-
-__all__ = ["quoted", "safe"]
+from arena.text import safe
 
 FOLDER = "arena.folder"
 """The key in click's context of a results folder that a suggested command must name."""
@@ -78,6 +77,12 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
             gap = " " * (width - cell_len(cell))
             padded.append(gap + cell if heading.startswith(">") else cell + gap)
         click.secho("  ".join(padded).rstrip(), dim=not number or None)
+
+
+def show_totals(statuses: Iterable[str]) -> None:
+    """Ends a list with a line that counts each status."""
+    counts = ", ".join(f"{count} {status}" for status, count in Counter(statuses).items())
+    show(f"\n{counts or 'None'}.")
 
 
 def rank_cell(rank: int | None) -> str:

@@ -63,10 +63,10 @@ def contest_boards(
         elif pools:
             bot, _ = read_anchor(store, filed)
             log.warning("The anchor %s has none of these games; the mean is %g.", bot, MEAN_ELO)
-    return anchored_boards(store, pools, anchor, latest_only)
+    return _anchored_boards(store, pools, anchor, latest_only)
 
 
-def anchored_boards(
+def _anchored_boards(
     store: Store, pools: Sequence[Sequence[Tournament]], anchor: str | None, latest_only: bool
 ) -> list[Leaderboard]:
     """Ranks each pool. `anchor` is BOT or BOT=ELO."""

@@ -51,10 +51,7 @@ def retire(context: Context, bot: str, undo: bool) -> BotRow:
     with context.store() as store:
         name = _name_of(store, bot)
         if name not in latest_versions(store) and any(p.bot == name for p in all_people(store)):
-            raise ArenaError(
-                f"{bot} has entered no bot",
-                hint="there is nothing to retire.",
-            )
+            raise ArenaError(f"{bot} has entered no bot", hint="there is nothing to retire.")
     return bots.retire(context, name, undo)
 
 

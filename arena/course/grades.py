@@ -41,7 +41,7 @@ def grades(
     results = [*ranked, *(each for each in results if not each.standing)]
     rows = [_row(each, board, labels) for each in results]
     if xlsx is not None:
-        write_workbook(Path(xlsx), "Grades", rows)
+        _write_workbook(Path(xlsx), rows)
     return Standings(rows, [board])
 
 
@@ -105,7 +105,7 @@ def _remark(result: Result) -> str | None:
     return " ".join(filter(None, remarks)) or None
 
 
-def write_workbook(path: Path, title: str, rows: Sequence[object]) -> None:
+def _write_workbook(path: Path, rows: Sequence[GradeRow]) -> None:
     """Writes one sheet. Text stays text, also where it looks like a number, a link or a formula."""
     import xlsxwriter  # late, as every command would pay for it
 
@@ -116,7 +116,7 @@ def write_workbook(path: Path, title: str, rows: Sequence[object]) -> None:
         )
     table, data = list(map(cells_of, rows)), io.BytesIO()
     with xlsxwriter.Workbook(data, {"in_memory": True}) as workbook:
-        sheet, text = workbook.add_worksheet(title), workbook.add_format({"num_format": "@"})
+        sheet, text = workbook.add_worksheet("Grades"), workbook.add_format({"num_format": "@"})
         sheet.write_row(0, 0, list(table[0]), workbook.add_format({"bold": True}))
         for y, cells in enumerate(table, 1):
             for x, value in enumerate(cells.values()):

@@ -117,7 +117,7 @@ def _merge(store: Store, keep_id: str, other_id: str) -> list[str]:
         raise ArenaError(f"Both are {spell_people([keep])}", hint="give the ids of two rows.")
     chosen, dropped = (other, keep) if _goes_before(store, other, keep) else (keep, other)
     carry_over(store, [keep, other], chosen.bot, latest_versions(store))
-    student = {} if STUDENT in keep.accounts else _only(STUDENT, other)
+    student = {kind: account for kind, account in other.accounts.items() if kind == STUDENT}
     whole = replace(
         keep,
         name=keep.name or other.name,
@@ -125,7 +125,7 @@ def _merge(store: Store, keep_id: str, other_id: str) -> list[str]:
         bot=chosen.bot,
         team=chosen.team,
         deadline=max(filter(None, (keep.deadline, other.deadline)), default=None),
-        accounts={**keep.accounts, **student},
+        accounts={**student, **keep.accounts},
         former_bots=_history(store, keep, other, chosen.bot),
     )
     # What has moved must lead to one row only.
@@ -140,10 +140,6 @@ def _merge(store: Store, keep_id: str, other_id: str) -> list[str]:
     said = [f"{spell_people([other])} is now {spell_people([whole])}, with the bot {whole.bot}."]
     said += [f"The link of {other.id} no longer works."] if end_token(store, other.id) else []
     return said + (_release(store, dropped.bot) if dropped.bot != chosen.bot else [])
-
-
-def _only(kind: str, person: Person) -> dict[str, str]:
-    return {kind: person.accounts[kind]} if kind in person.accounts else {}
 
 
 def _goes_before(store: Store, one: Person, other: Person) -> bool:

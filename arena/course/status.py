@@ -103,7 +103,7 @@ def status(context: Context) -> ClassStatus:
         latest, reasons, back = latest_versions(store), disqualifications(store), came_back(store)
         last_uploads, hand_ins = uploads.last_uploads(store), last_hand_ins(store)
         tournaments = all_tournaments(store)
-        counting = [t for t in tournaments if t.status != "void" and not t.traits.trial]
+        counting = [t for t in tournaments if not (t.void or t.traits.trial)]
         tallies = games_and_forfeits(store, counting)
         elos, queued = _elos(context, store, tournaments), {upload.name for upload in waiting}
         linked, rows = invited(store), []

@@ -55,7 +55,7 @@ def submit(
     for path in filter(None, (*paths, each)):
         refuse_download(Path(path), as_entries=path is each, roster=bool(contestants))
     entries = [Entry(Path(path), None if name is None else bot_name(name)) for path in paths]
-    entries += [] if each is None else entries_in(Path(each))
+    entries += [] if each is None else _entries_in(Path(each))
     settings.check_games(usual=False)
     context.grants.require_among(entry.path for entry in entries)
     with context.store() as store:
@@ -85,7 +85,7 @@ def submit(
         return _with_organisers_remarks(rows, store, no_reference)
 
 
-def entries_in(folder: Path) -> list[Entry]:
+def _entries_in(folder: Path) -> list[Entry]:
     """Makes each child an entry under its own name, whatever the files inside claim."""
     try:
         children = [child for child in sorted(folder.iterdir()) if not _is_clutter(child)]

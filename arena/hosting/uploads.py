@@ -263,7 +263,7 @@ def safe_filename(sent: str) -> str:
 
 
 def spell_moment(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M}{f'{moment::%S}' if moment.second else ''} {moment:%Z}"
+    return f"{moment:%Y-%m-%d %H:%M:%S}".removesuffix(":00") + f" {moment.tzinfo}"
 
 
 def spell_size(size: int) -> str:

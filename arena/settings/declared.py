@@ -327,10 +327,8 @@ class Terms:
     deadline: Annotated[
         datetime | None,
         Setting(
-            *(
-                "The end of uploads, with its zone: a place, AoE, or an offset like +01:00.",
-                values.moment,
-            ),
+            "The end of uploads, with its zone: a place, AoE, or an offset like +01:00.",
+            values.moment,
             example='"2030-03-15 23:59 Europe/Prague"',
             public=True,
         ),

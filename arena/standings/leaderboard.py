@@ -248,7 +248,8 @@ class Fit:
 
     def _board(self, listed: Set[str]) -> Leaderboard:
         groups = self._groups_of(listed)
-        fewest = min(len(groups), 2)  # one that is ranked apart from the rest is first of nothing
+        # A bot that is alone in its group gets no chance of being first, unless it is the only one.
+        fewest = min(len(groups), 2)
         standings = [
             row for n, each in enumerate(groups, 1) for row in self._rank(n, *each, fewest)
         ]

@@ -17,8 +17,8 @@ from arena.store.database import Store, now
 
 Change = Literal["new", "updated", "unchanged"]
 
-# With other values, which begin at the last colon before the first =, a bot is still a
-# reference or disqualified.
+# `mine:depth=3` is a reference bot or disqualified if `mine` is. rtrim finds its stem, `mine:`, by
+# cutting the name after the last colon before the first =.
 _SELECT = """SELECT versions.*, house, retired, reference OR base_reference AS reference,
     coalesce(disqualified, base_disqualified) AS disqualified,
     EXISTS (SELECT 1 FROM people) AS with_roster

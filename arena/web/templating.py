@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from arena import __version__
 from arena.engine.conditions import spell_option, table_sizes
 from arena.entries import kit
-from arena.hosting.uploads import spell_size, too_large
+from arena.hosting.uploads import spell_moment, spell_size, too_large
 from arena.settings.declared import Terms
 from arena.standings import columns, notices
 from arena.text import counted, percent
@@ -74,10 +74,6 @@ def _moment(page: Context, timestamp: str) -> str:
     return f"{datetime.fromisoformat(timestamp).astimezone(page['zone']):%Y-%m-%d %H:%M}"
 
 
-def _deadline(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M:%S}".removesuffix(":00") + f" {moment.tzinfo}"
-
-
 def _with_code(text: object) -> Markup:
     """Sets what stands between backticks as code."""
     return Markup(re.sub("`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
@@ -116,7 +112,7 @@ _environment.filters.update(
     explain_rank=columns.explain_rank,
     rating=columns.spell_rating,
     interval=columns.spell_interval,
-    deadline=_deadline,
+    deadline=spell_moment,
     with_code=_with_code,
     size=spell_size,
 )

@@ -75,9 +75,9 @@ def test_the_deadline_is_the_later_of_the_contests_and_a_persons(store):
 
     admit(terms, store, replace(ANN, deadline=DEADLINE - 60 * SECOND), DEADLINE)
     admit(terms, store, extended, DEADLINE + SECOND)
-    with pytest.raises(ClosedError, match="2030-03-19 23:59 CET"):
+    with pytest.raises(ClosedError, match="2030-03-19 23:59 Europe/Prague"):
         admit(terms, store, ANN, DEADLINE + SECOND)
-    with pytest.raises(ClosedError, match="2030-03-20 00:00 CET"):
+    with pytest.raises(ClosedError, match="2030-03-20 00:00 Europe/Prague"):
         admit(terms, store, extended, DEADLINE + 61 * SECOND)
 
 
