@@ -54,6 +54,7 @@ class Simulation:
     def __init__(self, seed: int, bots: int, players: int = 2, cycles: float = 0) -> None:
         self.rng = np.random.default_rng(seed)
         self.ladder = Ladder(players, Random(seed))
+        self.ladder.in_blocks = True
         self.anchor = "0@1", MEAN_ELO
         self.elos: dict[str, float] = {}
         self.latest: dict[int, str] = {}
@@ -138,6 +139,7 @@ class Simulation:
         sums = TableSums(table, deals, tuple(points.sum(axis=1).tolist()), tuple(products.tolist()))
         self.sums[table] = self.sums[table] + sums if table in self.sums else sums
         self.ladder.take_result(table, [DealRecord(0, ())] * deals)
+        self.ladder.allow_blocks(set(table))
         for label in table:
             self.games[label] += deals * len(table)
 

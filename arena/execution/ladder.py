@@ -18,7 +18,7 @@ from arena.execution.run import match_at, record_match, save_broken_game
 from arena.execution.workers import Worker, WorkerGoneError, WorkerLostError, WorkerProcess, Workers
 from arena.formats.contract import Pairing
 from arena.formats.ladder import REPAYMENT, Contender, Ladder
-from arena.referee.match import Match, MatchResult
+from arena.referee.match import Block, Match, MatchResult
 from arena.standings.leaderboard import Fit, rated_pools
 from arena.store import ladders, tournaments
 from arena.store.bots import Version, verify_stored
@@ -98,29 +98,32 @@ class LadderRun:
         confinement = self._store.confinement(plan.sandboxed, plan.memory)
         return Match(plan.conditions, entrants, b"", range(0), confinement)
 
-    def next_match(self, workers: int, room_aside: bool = True) -> Match | None:
-        """Gives the next match. Its deals are stored first, so that no crash deals them twice."""
-        self._format.workers, self._format.room_aside = workers, room_aside
+    def next_block(self, workers: int, room_aside: bool, local: bool) -> Block:
+        """Gives the matches that a worker is to play next, if there are any."""
+        self._format.workers, self._format.room_aside = workers, room_aside or not local
+        self._format.in_blocks = room_aside  # for the tables that a block hands back
         now = time.monotonic()
         self._format.absent = {bot for bot, until in self._absent_until.items() if now < until}
         blocks = (Pairing(*each) for each in saved_blocks(self._store, self.tournament.id))
         interrupted = next(filter(self._format.take_up, blocks), None)
         if self._format.resting and not interrupted:
             if time.monotonic() < self._rest_until:
-                return None
+                return []
             self._rest_until = time.monotonic() + SECONDS_OF_REST
+        return list(map(self._plan, [interrupted] if interrupted else self._format.next_pairings()))
+
+    def _plan(self, pairing: Pairing) -> Match:
+        """Makes a match. Its deals are stored first, so that no crash deals them twice."""
         store, number = self._store, self.tournament.id
-        for pairing in [interrupted] if interrupted else self._format.next_pairings():
-            with store.writing():
-                if not tournaments.table_seating(store, number, pairing.table):
-                    tournaments.add_tables(store, number, [pairing.table], all_tables=True)
-                table = tournaments.table_seating(store, number, pairing.table)
-                assert table
-                tournaments.plan_deals(store, table.id, pairing.deals.stop)
-            bots = [self._versions[label].entrant for label in pairing.table]
-            match = match_at(store, self.tournament.plan, table, bots, pairing.deals)
-            return replace(match, budget=MATCH_BUDGET)
-        return None
+        with store.writing():
+            if not tournaments.table_seating(store, number, pairing.table):
+                tournaments.add_tables(store, number, [pairing.table], all_tables=True)
+            table = tournaments.table_seating(store, number, pairing.table)
+            assert table
+            tournaments.plan_deals(store, table.id, pairing.deals.stop)
+        bots = [self._versions[label].entrant for label in pairing.table]
+        match = match_at(store, self.tournament.plan, table, bots, pairing.deals)
+        return replace(match, budget=MATCH_BUDGET)
 
     def on_probation(self, match: Match) -> bool:
         return self._format.on_probation(_labels(match))
@@ -140,6 +143,7 @@ class LadderRun:
             *(_labels(match), result.deals, result.seconds, match.deals.start),
             *(result.held_up_by, result.seconds_starting),
         )
+        self._format.allow_blocks(result.fit_for_blocks)
         record_match(self._store, match, result, result.deals)
         if outage := result.outage:
             self._absent_until[outage.bot] = time.monotonic() + SECONDS_AFTER_AN_OUTAGE
@@ -201,8 +205,8 @@ class LadderRun:
         return True
 
 
-def _labels(match: Match) -> tuple[str, ...]:
-    return tuple(entrant.label for entrant in match.entrants)
+def _labels(*matches: Match) -> tuple[str, ...]:
+    return tuple({entrant.label: None for match in matches for entrant in match.entrants})
 
 
 def _can_move(match: Match) -> bool:
@@ -211,8 +215,10 @@ def _can_move(match: Match) -> bool:
     return not (engines or match.begun or match.conditions.time_bank)
 
 
-def _after(first: MatchResult, last: MatchResult) -> MatchResult:
+def _after(first: MatchResult, last: MatchResult | None) -> MatchResult | None:
     """Adds to a match's result what happened before it was handed back."""
+    if last is None:
+        return None
     seconds = {bot: first.seconds.get(bot, 0) + taken for bot, taken in last.seconds.items()}
     return replace(
         last,
@@ -230,11 +236,13 @@ def play_ladders(runs: Sequence[LadderRun], workers: Workers, go_on: Callable[[]
 
 
 @dataclass
-class _MatchUnderWay:
+class _Job:
+    """What one worker is playing."""
+
     run: LadderRun
-    match: Match
+    block: Block
     earlier: MatchResult | None = None
-    """What a worker gave that has handed it back."""
+    """What a worker gave that has handed its one match back."""
     ended: trio.Event = field(default_factory=trio.Event)
     ended_or_overdue: trio.Event = field(default_factory=trio.Event)
     interrupted: bool = False
@@ -280,19 +288,18 @@ class _Loop:
     async def _work(self, nursery: trio.Nursery, worker: Worker) -> None:
         self._workers += 1
         while True:
-            if not (offer := self._next_match(worker)):
+            if not (job := self._next_job(worker)):
                 self._idle += 1
                 await trio.sleep(POLL_SECONDS)
                 self._idle -= 1
                 continue
-            job = _MatchUnderWay(*offer)
             if self._has_room_aside(worker):
-                if job.run.on_probation(job.match):
+                if any(map(job.run.on_probation, job.block)):
                     self._play_aside(nursery, worker, job)
                     continue
-                if _can_move(job.match):
-                    lag = min(job.run.usual_lag(job.match), self._overdue_after())
-                    job.match = replace(job.match, patience=_HOLDUP + lag)
+                if all(map(_can_move, job.block)):
+                    lag = min(sum(map(job.run.usual_lag, job.block)), self._overdue_after())
+                    job.block = [replace(match, patience=_HOLDUP + lag) for match in job.block]
             began = time.monotonic()
             nursery.start_soon(self._play, nursery, worker, job)
             await job.ended_or_overdue.wait()
@@ -312,55 +319,62 @@ class _Loop:
         """Only this machine's workers can be added to. A cluster has enough to spare one."""
         return isinstance(worker, WorkerProcess) and len(self._aside) < self._workers + _MORE_ASIDE
 
-    def _play_aside(
-        self, nursery: trio.Nursery, beside: WorkerProcess, job: _MatchUnderWay
-    ) -> None:
+    def _play_aside(self, nursery: trio.Nursery, beside: WorkerProcess, job: _Job) -> None:
         aside, self._spare = self._spare or beside.twin(same_core=False), None
         self._aside.add(aside)
         nursery.start_soon(self._play, nursery, aside, job)
 
-    async def _play(self, nursery: trio.Nursery, worker: Worker, job: _MatchUnderWay) -> None:
-        result = None
+    async def _play(self, nursery: trio.Nursery, worker: Worker, job: _Job) -> None:
+        results: Sequence[MatchResult | None] = [None] * len(job.block)
         async with trio.open_nursery() as watchers:
             watchers.start_soon(self._watch, worker, job, watchers)
             try:
-                (result,) = await worker.play([job.match])
+                results = await worker.play(job.block)
             except (WorkerLostError, ArenaError) as loss:
                 await trio.lowlevel.checkpoint()  # if the ladder is ending, this is no loss
                 if not job.interrupted:
-                    job.loss, bots = loss, ", ".join(_labels(job.match))
+                    job.loss, bots = loss, ", ".join(_labels(*job.block))
                     log.warning("The ladder goes on without a match of %s: %s", bots, loss)
             watchers.cancel_scope.cancel()
         if isinstance(worker, WorkerProcess) and worker in self._aside:
             self._aside.remove(worker)
             self._keep_spare(worker)
-        if result and result.rest and result.rest.alone and isinstance(worker, WorkerProcess):
-            # Nothing is recorded yet, or a bot could have its wins counted ahead of its losses.
-            last = max((game.place[0] for game in result.rest.begun), default=job.match.deals.start)
-            rest = replace(result.rest, deals=range(job.match.deals.start, last + 1), patience=None)
-            job.run.mark_overdue(rest, result.held_up_by)
-            self._play_aside(nursery, worker, _MatchUnderWay(job.run, rest, earlier=result))
-        else:
-            whole = _after(job.earlier, result) if job.earlier and result else result
-            job.run.record(job.match, whole)
+        rests = []
+        for match, result in zip(job.block, results, strict=True):
+            if result and result.rest and result.rest.alone:
+                # Nothing is recorded yet, or a bot could have its wins counted ahead of its losses.
+                last = max((game.place[0] for game in result.rest.begun), default=match.deals.start)
+                rest = replace(result.rest, deals=range(match.deals.start, last + 1), patience=None)
+                job.run.mark_overdue(rest, result.held_up_by)
+                rests.append(_Job(job.run, [rest], earlier=result))
+            else:
+                job.run.record(match, _after(job.earlier, result) if job.earlier else result)
         job.ended.set()
         job.ended_or_overdue.set()
+        for each in rests:  # one after another, as the same bot may have held up all of them
+            assert isinstance(worker, WorkerProcess)
+            if self._field.issuperset(_labels(*each.block)):
+                self._play_aside(nursery, worker, each)
+                await each.ended.wait()
+            else:
+                job.run.record(each.block[0], None)
 
-    async def _watch(self, worker: Worker, job: _MatchUnderWay, nursery: trio.Nursery) -> None:
+    async def _watch(self, worker: Worker, job: _Job, nursery: trio.Nursery) -> None:
         """Marks a match once it is overdue, and ends it if one of its bots leaves the field."""
         free = 0.0
         if isinstance(worker, WorkerProcess) and worker in self._aside and not job.earlier:
             free = worker.processor_time() + _FREE_SECONDS
         # Handing a match back costs less than replacing its worker, so that gets the time for it.
-        seconds = self._overdue_after() + 2 * (job.match.patience or 0)
+        seconds = self._overdue_after() + 2 * (job.block[0].patience or 0)
         with trio.move_on_after(0 if job.earlier else seconds):
             await trio.sleep(_LEAST_PATIENCE)  # most matches end sooner than a worker restarts
-            await self._until_one_leaves(job.match)
-        job.run.mark_overdue(job.match)
+            await self._until_one_leaves(job.block)
+        for match in job.block:
+            job.run.mark_overdue(match)
         job.ended_or_overdue.set()
         if isinstance(worker, WorkerProcess):
             nursery.start_soon(self._give_way, worker, free)
-        await self._until_one_leaves(job.match)
+        await self._until_one_leaves(job.block)
         job.interrupted = True
         await worker.interrupt()
 
@@ -386,8 +400,8 @@ class _Loop:
                 worker.hold(False)
             due = min(due, trio.current_time())  # time that nobody needed is not owed
 
-    async def _until_one_leaves(self, match: Match) -> None:
-        while self._field.issuperset(_labels(match)):
+    async def _until_one_leaves(self, block: Block) -> None:
+        while self._field.issuperset(_labels(*block)):
             await trio.sleep(POLL_SECONDS)
 
     def _keep_spare(self, worker: WorkerProcess | None) -> None:
@@ -395,11 +409,11 @@ class _Loop:
             self._spare.dismiss()
         self._spare = worker
 
-    def _next_match(self, worker: Worker) -> tuple[LadderRun, Match] | None:
+    def _next_job(self, worker: Worker) -> _Job | None:
         """Asks the ladders by turns."""
-        room = self._has_room_aside(worker) or not isinstance(worker, WorkerProcess)
+        room, local = self._has_room_aside(worker), isinstance(worker, WorkerProcess)
         for _ in range(len(self._runs)):
             self._runs.rotate()
-            if match := self._runs[0].next_match(self._workers, room):
-                return self._runs[0], replace(match, field=self._field)
+            if block := self._runs[0].next_block(self._workers, room, local):
+                return _Job(self._runs[0], [replace(match, field=self._field) for match in block])
         return None

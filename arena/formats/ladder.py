@@ -29,6 +29,7 @@ _FEWEST_GAMES, _MOST_GAMES = 1000, 10_000  # before it rests, whatever its inter
 # Starting a process costs as much as hundreds of quick games, so matches soon grow.
 _SMALLEST_MATCH, _LARGEST_MATCH = 50, 500
 _MATCH_AT_REST = 10
+_TABLES_A_BLOCK, _SECONDS_A_BLOCK = 4, 1.0
 _SECONDS_OF_PRECEDENCE = 120
 _GAMES_TO_PLACE = 600  # bring a version within 50 Elo either way of an anchor that has as many
 _LONGEST_BACKOFF = 256  # matches
@@ -66,10 +67,16 @@ class Contender:
     """How many quick matches it must play to be trusted, as it is new or has held one up."""
     lapses: int = 0
     """How often it has held up a match while it was trusted."""
+    fit_for_blocks: bool = False
+    """Whether it has shown that one request can carry its turns from several tables."""
+
+    @property
+    def pace(self) -> float:
+        return self.seconds / max(1, self.games)
 
     @property
     def seconds_a_game(self) -> float:
-        return max(_LEAST_SECONDS_A_GAME, self.seconds / max(1, self.games))
+        return max(_LEAST_SECONDS_A_GAME, self.pace)
 
     def distrust(self) -> None:
         self.lapses += not self.probation
@@ -133,6 +140,8 @@ class Ladder(Format):
         """The labels of those that are given no match for now."""
         self.room_aside = True
         """Whether a bot that holds up matches can be given a further worker."""
+        self.in_blocks = False
+        """Whether the next worker can take several tables at once."""
         self._players = players
         self._rng = rng
         self._field: dict[str, Contender] = {}
@@ -208,13 +217,12 @@ class Ladder(Format):
         return next_anchor(anchor, elos, {label for label in elos if self._field[label].fixed})
 
     def next_pairings(self) -> Sequence[Pairing]:
+        """Gives what one worker is to play at once."""
         if len(free := self._free()) < self._players:
             return []
         if line := self._line(free):
-            table = self._table_for(line[0], free)
-            games = min(self._field[label].games for label in table) / 4
-            most = min(_LARGEST_MATCH, self._games_a_table)
-            return [self._deal(table, min(max(games, _SMALLEST_MATCH), most))]
+            block = self._block_for(line[0], free)
+            return [self._deal(table, games) for table, games in block.items()]
         leaders = sorted(free, key=lambda each: -each.elo)[:LEADERS]
         return [self._deal(self._table_for(self._rng.choice(leaders), free), _MATCH_AT_REST)]
 
@@ -232,8 +240,7 @@ class Ladder(Format):
 
     def usual_lag(self, table: Labels, games: int) -> float:
         """Gives the seconds by which its slowest bot may well outlast the rest in so many games."""
-        bots = (self._field[label] for label in table)
-        *_, second, most = sorted(bot.seconds / max(1, bot.games) for bot in bots)
+        *_, second, most = sorted(self._field[label].pace for label in table)
         return _USUAL * games * (most - second)
 
     def mark_overdue(self, table: Labels, first_deal: int, held_up_by: str | None = None) -> None:
@@ -242,6 +249,10 @@ class Ladder(Format):
             self._overdue.append(pairing)
         if held_up_by in self._field:
             self._field[held_up_by].distrust()
+
+    def allow_blocks(self, labels: Set[str]) -> None:
+        for label in self._field.keys() & labels:
+            self._field[label].fit_for_blocks = True
 
     def take_result(
         self,
@@ -284,7 +295,7 @@ class Ladder(Format):
         return next(each for each in at_table if first_deal in (None, each.deals.start))
 
     def _median_seconds(self) -> float:
-        return median([bot.seconds / bot.games for bot in self._field.values() if bot.games] or [0])
+        return median([bot.pace for bot in self._field.values() if bot.games] or [0])
 
     def _slow(self) -> set[str]:
         paces = {bot.label: bot.seconds_a_game for bot in self._field.values() if bot.games}
@@ -327,7 +338,7 @@ class Ladder(Format):
         def suspicion(label: str) -> tuple[float, ...]:
             if not (bot := self._field.get(label)):
                 return (inf,)  # it has left, and the match is about to be ended
-            return overdue[label], bot.probation, not bot.games, bot.seconds / max(1, bot.games)
+            return overdue[label], bot.probation, not bot.games, bot.pace
 
         return {max(each.table, key=suspicion) for each in self._overdue}
 
@@ -351,6 +362,27 @@ class Ladder(Format):
             elif games < needed:
                 places[bot.label] = self._owes(bot), 2, seconds / needed
         return [self._field[label] for label in sorted(places, key=places.__getitem__)]
+
+    def _block_for(self, bot: Contender, free: Sequence[Contender]) -> dict[Labels, float]:
+        """Draws tables, with their games, until one is drawn that cannot join those before it."""
+        block: dict[Labels, float] = {}
+        while len(block) < (_TABLES_A_BLOCK if self.in_blocks else 1):
+            table = self._table_for(bot, free)
+            games = max(min(self._field[label].games for label in table) / 4, _SMALLEST_MATCH)
+            longer = block | {table: min(games, _LARGEST_MATCH, self._games_a_table)}
+            if block and (table in block or not self._is_block(longer)):
+                break
+            block = longer
+        return block
+
+    def _is_block(self, tables: Mapping[Labels, float]) -> bool:
+        """Whether all their bots are trusted, and their games together are one short match."""
+        seats = [(self._field[label], games) for table, games in tables.items() for label in table]
+        return (
+            all(bot.fit_for_blocks and not (bot.probation or self._owes(bot)) for bot, _ in seats)
+            and sum(tables.values()) <= _LARGEST_MATCH
+            and sum(bot.pace * games for bot, games in seats) <= _SECONDS_A_BLOCK
+        )
 
     def _table_for(self, bot: Contender, free: Sequence[Contender]) -> Labels:
         others = [each for each in free if each is not bot]

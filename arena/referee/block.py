@@ -5,7 +5,7 @@ requests, its tables leave the block, with their moves standing, and `session.py
 So nothing is decided here about a failed process.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -16,7 +16,7 @@ from arena.referee.faults import FaultLog
 from arena.referee.flight import Place
 from arena.referee.match import Match
 from arena.referee.relay import Link, Table
-from arena.referee.windows import Windows
+from arena.referee.windows import FAR_SLOWER, Windows
 from arena.runtime.pool import Pool
 from arena.runtime.process import BotFailure
 
@@ -42,7 +42,7 @@ def first_block(matches: Iterable[Match], room: int) -> list[Match]:
         }
         table = match.table_key, match.entrants
         games += (own := len(match.deals) * len(match.sessions[0]))
-        if not (_may_share(match) and own <= _LONGEST_TABLE):
+        if not (may_share(match) and own <= _LONGEST_TABLE):
             return block or [match]
         if block and (
             games > _MOST_GAMES
@@ -58,7 +58,8 @@ def first_block(matches: Iterable[Match], room: int) -> list[Match]:
     return block
 
 
-def _may_share(match: Match) -> bool:
+def may_share(match: Match) -> bool:
+    """Whether it can be in a block, for all that is known before its bots have started."""
     plain = all(
         bot.program.manifest.protocol == "grpc" and not (bot.remote or bot.program.grant)
         for bot in match.entrants
@@ -89,6 +90,8 @@ class BlockSession:
 
     def __init__(self, block: Sequence[Progress], slot: int, pool: Pool, windows: Windows) -> None:
         self._pool = pool
+        self._patience = block[0].match.patience if block else None
+        self._seconds: defaultdict[Link, float] = defaultdict(float)
         self._links: dict[object, Link] = {}
         self._tables: dict[Table, Progress] = {}
         self._unopened: dict[Table, deque[Place]] = {}
@@ -129,12 +132,11 @@ class BlockSession:
         # Those that are running come first, or the pool might stop them to make room for the rest.
         for link in sorted(self._links.values(), key=lambda link: not self._is_running(link)):
             try:
-                fit = link.window.quick and link.start().capabilities.many_tables
+                if self._is_slow(link) or not link.start().capabilities.many_tables:
+                    self._hand_back(self._tables_of(link))
             except BotFailure:
                 link.window.observe_failure()
-                fit = False
-            if not fit:
-                self._hand_back(self._tables_of(link))
+                self._blame(link)
         for link in self._links.values():
             if not self._is_running(link):  # the pool has found less room than it had expected
                 self._hand_back(self._tables_of(link))
@@ -153,7 +155,7 @@ class BlockSession:
                 del self._unopened[table]
 
     def _ask(self, link: Link) -> None:
-        flights, link.waiting = link.waiting, []
+        flights, link.waiting, began = link.waiting, [], perf_counter()
         try:
             link.ask(flights)
         except BotFailure:
@@ -161,8 +163,24 @@ class BlockSession:
             for table in self._tables_of(link):
                 if table.flights:
                     table.faults.retries[table.links.index(link)] += len(table.flights)
-        if not link.window.quick:
-            self._hand_back(self._tables_of(link))
+            self._blame(link)
+        else:
+            self._seconds[link] += perf_counter() - began
+            if self._is_slow(link):
+                self._blame(link)
+
+    def _is_slow(self, link: Link) -> bool:
+        """Under a match's patience, a bot is slow only once it has fallen that far behind."""
+        if link.window.quick or self._patience is None:
+            return not link.window.quick
+        others = max((s for each, s in self._seconds.items() if each is not link), default=0)
+        return self._seconds[link] > self._patience + FAR_SLOWER * others
+
+    def _blame(self, link: Link) -> None:
+        """Hands back the tables that a bot has held up."""
+        for table in (tables := self._tables_of(link)):
+            table.faults.held_up_by = table.links.index(link)
+        self._hand_back(tables)
 
     def _tables_of(self, link: Link) -> list[Table]:
         return [table for table in self._tables if link in table.links]

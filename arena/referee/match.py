@@ -94,6 +94,8 @@ class MatchResult:
     """If there is one, the match has stopped, and has no `rest`."""
     held_up_by: str | None = None
     """A bot whose process has failed, or that has outlasted the match's patience."""
+    fit_for_blocks: frozenset[str] = frozenset()
+    """The labels of the bots that have shown that their tables can share requests."""
     room: int = 0
     """For about how many such bots the worker can keep processes. 0 if that is not known."""
     seconds: Mapping[str, float] = field(default_factory=dict)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from arena.engine.records import DealRecord, SavedGame
-from arena.referee.block import BlockSession, Progress
+from arena.referee.block import BlockSession, Progress, may_share
 from arena.referee.faults import FaultLog
 from arena.referee.match import Block, Match, MatchResult
 from arena.referee.session import Session
@@ -46,7 +46,9 @@ def play_block(
     for number, match in enumerate(block):
         labels = {bot.label for bot in match.entrants} if len(block) > 1 else set(output)
         own = {label: output.pop(label) for label in labels & output.keys()}
-        results[number] = replace(results[number], output=own, room=room)
+        bots = filter(pool.takes_many_tables, match.entrants) if may_share(match) else ()
+        fit = frozenset(bot.label for bot in bots if not bot.values)  # or two may share a process
+        results[number] = replace(results[number], output=own, room=room, fit_for_blocks=fit)
     results[0] = replace(
         results[0],
         starts=pool.starts - starts_before,

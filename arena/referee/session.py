@@ -12,14 +12,13 @@ from arena.referee.faults import FaultLog
 from arena.referee.flight import Place
 from arena.referee.match import Match, Outage
 from arena.referee.relay import Link, Relayed, Table
-from arena.referee.windows import Windows
+from arena.referee.windows import FAR_SLOWER, Windows
 from arena.runtime.pool import Processes
 from arena.runtime.process import BotFailure
 from arena.v1 import bot_pb2
 
 _FEWEST_WAVES = 4
 """A slow session with a concurrent bot plays so many times its games at once before it ends."""
-_FAR_SLOWER = 2  # times the others at the table, whom a busy machine would slow as well
 
 go_ahead = Event()
 """While it is cleared, no session asks a bot. That costs no bot any of its time."""
@@ -114,7 +113,7 @@ class Session:
     def _is_held_up(self, patience: float) -> bool:
         taken = [self._faults.seconds[bot] - self._started.get(bot, 0) for bot in self._bots]
         bot, (*_, second, most) = taken.index(max(taken)), sorted(taken)
-        if most > patience + _FAR_SLOWER * second and not self._links[bot].window.quick:
+        if most > patience + FAR_SLOWER * second and not self._links[bot].window.quick:
             self._faults.held_up_by = bot
         return self._faults.held_up_by is not None
 

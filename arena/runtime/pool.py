@@ -80,6 +80,11 @@ class Pool:
     def holds(self, entrant: Entrant, slot: int) -> bool:
         return (entrant.identity, slot) in self._processes
 
+    def takes_many_tables(self, entrant: Entrant) -> bool:
+        """Whether it is running, and has said that it does."""
+        process = self._processes.get((entrant.identity, 0))
+        return process is not None and process.capabilities.many_tables
+
     def discard(self, entrant: Entrant, slot: int) -> None:
         self._stop((entrant.identity, slot))
 

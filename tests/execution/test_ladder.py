@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from textwrap import dedent
 
 import psutil
 import pytest
@@ -153,6 +154,31 @@ def test_a_match_in_which_a_trusted_bot_fails_is_finished_aside(arena):
 
     deals = query(arena, "SELECT DISTINCT deal FROM games ORDER BY deal LIMIT 3")
     assert deals == [(0,), (1,), (2,)] and not (arena.folder / "ladder.log").read_text()
+
+
+def test_a_bot_that_fails_in_a_block_has_each_of_its_tables_finished_aside(arena):
+    arena.write("arena.toml", 'game = "cobweb"\njobs = 1\n')
+    act = """
+        tables.add(turn.table_id)
+        if len(tables) > 1:
+            print("several tables", flush=True)
+            os._exit(0)
+        return turn.rng.choice(turn.legal)
+    """
+    top = "import os\ntables = set()\nBot.game_over = lambda bot, ending: tables.clear()"
+    enter(arena, "exits", dedent(act).strip(), top=top)
+    for name in "ann", "bob":
+        enter(arena, name)
+
+    with ladder_in(arena):
+        wait_until(lambda: query(arena, "SELECT 1 FROM outputs WHERE text LIKE '%several%'"))
+        before = games_of(arena, "exits@1")
+        wait_until(lambda: games_of(arena, "exits@1") > before + 200)
+
+    retried = "SELECT label FROM entrants JOIN versions ON id = version_id WHERE retries"
+    assert query(arena, retried) == [("exits@1",)]
+    assert not query(arena, "SELECT 1 FROM forfeits")
+    assert not (arena.folder / "ladder.log").read_text()
 
 
 class Busy:

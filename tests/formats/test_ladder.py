@@ -307,3 +307,24 @@ def test_an_upload_and_the_anchor_do_not_wait_for_a_field_that_is_new_itself():
 
     assert all({"anchor@1", "upload@1"} & set(table) for table in tables)
     assert sum("upload@1" in table for table in tables) >= 6
+
+
+def test_short_matches_of_trusted_bots_come_in_blocks():
+    def blocks(*field, fit, in_blocks=True):
+        ladder = ladder_of(Contender("new@1", games=50), *field)
+        ladder.in_blocks = in_blocks
+        ladder.allow_blocks({"new@1", *fit})
+        return [[each.table for each in ladder.next_pairings()] for _ in range(3)]
+
+    labels = [bot.label for bot in veterans(30)]
+    slower = [Contender(label, games=500, seconds=6) for label in labels]
+
+    first, *_ = blocks(*veterans(30), fit=labels)
+
+    assert len(set(first)) == 4 and all("new@1" in table for table in first)
+    for singles in (
+        blocks(*veterans(30), fit=labels, in_blocks=False),
+        blocks(*veterans(30), fit=[]),
+        blocks(*slower, fit=labels),
+    ):
+        assert list(map(len, singles)) == [1, 1, 1]

@@ -151,6 +151,24 @@ def test_a_bot_that_turns_slow_is_left_to_itself_with_its_moves_standing(referee
     assert [result.rest and result.rest.begun for result in again] == [(), (), None]
 
 
+@pytest.mark.parametrize(("patience", "blamed"), [(-inf, "slow"), (inf, None)])
+def test_under_a_patience_a_slow_bot_stays_until_it_is_that_far_behind(
+    referee, monkeypatch, patience, blamed
+):
+    bots = [referee.random_bot(name) for name in ("slow", "a", "b")]
+    block = round_robin(referee, bots, fresh_deals=True)
+    known = windows.Windows()
+    play_block(block, referee.pool, None, known)
+    window = known.of(block[0])[0]
+    monkeypatch.setattr(window, "observe", lambda *_: setattr(window, "_delay", 1))
+    monkeypatch.setattr("arena.referee.block.FAR_SLOWER", patience)
+
+    results = play_block([replace(m, patience=30) for m in block], referee.pool, None, known)
+
+    assert [result.held_up_by for result in results] == [blamed, blamed, None]
+    assert results[2].fit_for_blocks == {"a", "b"}
+
+
 def test_a_window_tells_thinking_from_the_cost_of_messages(monkeypatch):
     monkeypatch.undo()
     window = windows.Window(move_time=1)
