@@ -15,7 +15,7 @@ from arena.errors import ArenaError, NotFoundError
 from arena.games.contract import Action, Outcome
 from arena.games.notation import Opening
 from arena.referee.seated import SeatedBot, seat_bot
-from arena.runtime.child import Pipes
+from arena.runtime.command import Pipes
 from arena.runtime.entrant import Candidate
 from arena.runtime.process import BotFailure
 from arena.shipped import house_bots

@@ -65,7 +65,7 @@ def may_share(match: Match) -> bool:
         for bot in match.entrants
     )
     prompt = match.conditions.move_time <= _LONGEST_MOVE and not match.conditions.time_bank
-    return plain and prompt and not (match.alone or match.begun)
+    return plain and prompt and not (match.alone or match.begun or match.one_at_a_time)
 
 
 def _setting(match: Match) -> object:

@@ -16,16 +16,6 @@ _LONGER_FOR_A_BLOCK = 8
 _SECONDS_OF_A_USUAL_START = 1
 
 
-def play_match(
-    match: Match,
-    pool: Pool,
-    seconds: float | None = FIRST_SESSION_SECONDS,
-    windows: Windows | None = None,
-) -> MatchResult:
-    """Plays the deals that the first session begins in that time, or with None all of them."""
-    return play_block([match], pool, seconds, windows)[0]
-
-
 def play_block(
     block: Block,
     pool: Pool,

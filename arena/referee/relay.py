@@ -210,8 +210,9 @@ class Link:
         if process.capabilities.many_tables:  # it may remember the game from a block
             turns[0] += self.table_field(self._match, self._bot)
         *past, due = (_TURN[len(turn)] + turn for turn in turns)
-        for turn in past:
-            process.ask(self._header + turn, 1, self._match.conditions.move_time)
+        conditions = self._match.conditions
+        for turn in past:  # any of which may have drawn on its bank
+            process.ask(self._header + turn, 1, conditions.move_time + conditions.time_bank)
         flight.behind.remove(self)
         return due
 

@@ -7,8 +7,8 @@ from arena.engine.conditions import Conditions
 from arena.engine.driver import RESIGN, table_message
 from arena.engine.notes import Note, Notebook
 from arena.errors import ArenaError
-from arena.runtime.child import Pipes
 from arena.runtime.clock import Bank
+from arena.runtime.command import Pipes
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Candidate
 from arena.runtime.process import BotFailure, BotProcess, fault_kind

@@ -21,7 +21,7 @@ _FEWEST_WAVES = 4
 """A slow session with a concurrent bot plays so many times its games at once before it ends."""
 
 go_ahead = Event()
-"""While it is cleared, no session asks a bot. That costs no bot any of its time."""
+"""While it is cleared, no `Session` asks a bot. That costs no bot any of its time."""
 go_ahead.set()
 
 

@@ -9,10 +9,8 @@ from collections.abc import Callable
 
 from arena.errors import HostError, keyword
 from arena.runtime import system
-from arena.runtime.command import Command, Exit, Pipes
+from arena.runtime.command import Command, Exit
 from arena.runtime.confinement import OUTPUT_BYTES
-
-__all__ = ["Child", "Command", "Exit", "Pipes"]
 
 _TAIL_CHARACTERS = 2000
 

@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 from arena.runtime import system
-from arena.runtime.child import Child, Command, Pipes
+from arena.runtime.child import Child
+from arena.runtime.command import Command, Pipes
 from arena.runtime.confinement import MB, TMP_BYTES, Confinement
 from arena.runtime.program import Folders, Program
 from arena.runtime.sandbox import missing_options, sandboxed

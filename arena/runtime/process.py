@@ -16,8 +16,8 @@ from arena.games.notation import Scoresheet
 from arena.games.wire import number_field
 from arena.protocols.dialogue import MistakeError, NewClock
 from arena.runtime import health
-from arena.runtime.child import Pipes
 from arena.runtime.clock import Bank, wait_within
+from arena.runtime.command import Pipes
 from arena.runtime.confinement import DEFAULT_MEMORY, MB, REPLY_BYTES, START_TIME, Confinement
 from arena.runtime.connection import Connection, Reply
 from arena.runtime.entrant import Capabilities

@@ -19,8 +19,6 @@ from arena.sdk.player import Player, waits
 from arena.sdk.waiting import GAMES_AT_ONCE
 from arena.v1 import PROTOCOL_VERSION, SERVICE, bot_pb2
 
-Answer = Callable[[bot_pb2.PlayRequest], bot_pb2.PlayResponse]
-
 # A bot that a person started may be called by every seating of every worker at once.
 _MOST_STREAMS = 512
 
@@ -61,14 +59,9 @@ def serve(bot_class: type[Bot], address: str) -> None:
         many_tables=True,
         params=param_messages(params_of(bot_class)),
     )
-    listen(address, hello, lambda: Player(bot_class).answer)
-
-
-def listen(address: str, hello: bot_pb2.HelloResponse, make_answer: Callable[[], Answer]) -> None:
-    """Serves the protocol until the process is ended. `make_answer` is called for each stream."""
 
     def play(requests: Iterator[bot_pb2.PlayRequest], _: Any) -> Iterator[bot_pb2.PlayResponse]:
-        answer = make_answer()
+        answer = Player(bot_class).answer
         for request in requests:
             try:
                 response = answer(request)

@@ -196,6 +196,8 @@ def moment(value: object) -> datetime:
 
 def _abbreviation(zone: str) -> str | None:
     """Gives a place to write for an abbreviation. People say EST in summer too, an hour out."""
+    if zone in ("CET", "EET", "WET"):  # as names of zones, these have summer time too
+        return None
     if (word := zone.upper()) in _FIXED_ZONES or not re.fullmatch("[A-Z]{1,3}T", word):
         return None
     places = (place for place, words in _PLACES.items() if word in words.split())

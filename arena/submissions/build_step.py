@@ -12,7 +12,8 @@ from time import monotonic
 
 from arena.errors import ArenaError, HostError
 from arena.runtime import system
-from arena.runtime.child import Child, Command, Exit
+from arena.runtime.child import Child
+from arena.runtime.command import Command, Exit
 from arena.runtime.confinement import MB, Confinement
 from arena.runtime.hints import line_end_hints
 from arena.runtime.sandbox import sandboxed

@@ -7,7 +7,7 @@ import pytest
 from arena.engine.params import HiddenText, Param, read_values, spell_values, split_values
 from arena.execution.workers import WorkerProcess
 from arena.referee import faults
-from arena.referee.play import play_match
+from arena.referee.play import play_block
 from arena.runtime.grants import Grant
 from arena.runtime.pool import Pool
 from arena.shipped import starter_file
@@ -72,9 +72,9 @@ def test_a_check_tells_that_a_server_needs_the_grant(arena, server):
 
 
 def test_after_an_outage_a_tournament_goes_on_without_asking_again(arena, server, monkeypatch):
-    async def play_here(worker, match):
-        with Pool(FileStore(arena.folder / "results/bots"), match.confinement) as pool:
-            return play_match(match, pool)
+    async def play_here(worker, block):
+        with Pool(FileStore(arena.folder / "results/bots"), block[0].confinement) as pool:
+            return play_block(block, pool)
 
     monkeypatch.setattr(WorkerProcess, "play", play_here)
     monkeypatch.setattr(faults, "PAUSES", [0, 0])

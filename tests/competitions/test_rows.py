@@ -47,6 +47,7 @@ def test_rows_are_the_json_of_the_command(contest, played, command, keywords):
 def test_an_export_has_the_keys_of_the_file(contest, played):
     (row,) = json.loads(json.dumps(list(map(dataclasses.asdict, contest.export(3)))))
     unset = dict.fromkeys(["move_indexes", "unplayable", "counts", "unmade_move", "termination"])
+    unset |= dict.fromkeys(["position", "openings", "resign", "draw"]) | {"book_moves": 0}
     unnoted = dict.fromkeys(["note", "value", "seconds", "output"])
     (written,) = played.export(3)
     assert row == written | unset | {"moves": [move | unnoted for move in written["moves"]]}
@@ -60,8 +61,9 @@ def test_a_method_has_the_flags_of_its_command(name):
     keywords = {
         f"--{p.name.rstrip('_')}".replace("_", "-") for p in parameters if p.kind == p.KEYWORD_ONLY
     }
+    formats = {"--json", "--csv", "--pgn", "--sgf"}
 
-    assert keywords - {"--progress"} == flags - {"--results", "--config", "--json", "--csv"}
+    assert keywords - {"--progress"} == flags - {"--results", "--config"} - formats
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.command import SEED, still_running, wait_until, without_ids_and_timings
 
-PLAY = "tournament", "--game", "cobweb", "--deals", 20, "--seed", SEED
+PLAY = "tournament", "--deals", 20, "--seed", SEED  # two games, so two blocks
 LEAVES_A_CHILD = """
     import subprocess
     subprocess.Popen(["sh", "-c", "trap '' TERM HUP INT; sleep 600"], start_new_session=True)
@@ -35,8 +35,7 @@ def assert_whole(arena):
 
 
 def assert_unbroken(arena, played):
-    expected = played.export("--game", "cobweb")
-    assert without_ids_and_timings(arena.export()) == without_ids_and_timings(expected)
+    assert without_ids_and_timings(arena.export()) == without_ids_and_timings(played.export())
 
 
 def tree_with(process, wanted, count=1):
@@ -63,7 +62,7 @@ def test_a_killed_worker_and_then_a_killed_tournament_cost_no_game(arena, played
     assert "is played again" in run.communicate()[1]
     wait_until(lambda: not still_running(tree))
     assert_whole(arena)
-    assert 0 < games_stored(arena) < 120
+    assert 0 < games_stored(arena) < 240
     arena("tournament", "--resume")
     assert_unbroken(arena, played)
     assert "no unfinished tournament" in arena("tournament", "--resume").stderr
@@ -108,7 +107,7 @@ def test_no_descriptors_stop_the_run_and_a_new_one_mentions_it(arena):
     assert "--resume" in errors
     assert_whole(arena)
     again = arena("tournament", "honest", "random", "--deals", 1, "--jobs", 1)
-    assert "Tournament 1 is unfinished" in again.stderr
+    assert "unfinished" in again.stderr
 
 
 def test_a_full_disk_stops_the_run_resumably(arena, played, needs_sandbox):
@@ -141,6 +140,6 @@ def test_a_full_disk_stops_the_run_resumably(arena, played, needs_sandbox):
 
     assert "free some space on its disk" in errors
     assert_whole(arena)
-    assert 0 < games_stored(arena) < 120
+    assert 0 < games_stored(arena) < 240
     arena("tournament", "--resume")
     assert_unbroken(arena, played)

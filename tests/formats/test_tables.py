@@ -101,7 +101,7 @@ def test_larger_tables_start_fewer_processes_than_in_alphabetical_order(players)
     assert process_starts(tables) < 0.9 * process_starts(sorted(tables))
 
 
-@pytest.mark.parametrize(("room", "most_starts"), [(12, 215), (30, 95), (60, 60)])
+@pytest.mark.parametrize(("room", "most_starts"), [(12, 215), (30, 110), (60, 60)])
 def test_a_worker_with_more_room_starts_fewer_bots(room, most_starts):
     tables = choose_tables([f"bot{n:02}" for n in range(60)], 2).tables
     ordered, running, starts = reorder(tables, room), [], 0

@@ -184,14 +184,14 @@ def test_a_version_with_damaged_files_is_left_out(bench, caplog):
 
 
 def test_the_pages_share_one_fit_which_can_be_made_elsewhere(bench, monkeypatch):
-    fits, rate = [], leaderboard.rate
+    fits, rate = [], leaderboard.rate_ladder
     bench.enter("ann")
     with bench.playing():
         bench.seated()
         with open_snapshot(context_of(bench.contest)) as results:
             figures = pickle.loads(pickle.dumps(results.fits()))
         bench.seated()
-    monkeypatch.setattr(leaderboard, "rate", lambda *a, **k: fits.append(1) or rate(*a, **k))
+    monkeypatch.setattr(leaderboard, "rate_ladder", lambda *a: fits.append(1) or rate(*a))
 
     for given, fitted in (figures, 0), (None, 1):
         with open_snapshot(context_of(bench.contest), given) as results:

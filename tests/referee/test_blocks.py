@@ -9,11 +9,11 @@ import pytest
 
 from arena.engine import deals
 from arena.referee import windows
-from arena.referee.play import play_block, play_match
+from arena.referee.play import play_block
 from arena.runtime.process import BotProcess
 from arena.v1 import bot_pb2
 from tests.support.command import Command
-from tests.support.referee import games_of
+from tests.support.referee import games_of, play_match
 
 # Its moves would differ if it missed an event, heard one twice or got another table's id.
 ATTENTIVE = """

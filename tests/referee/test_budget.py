@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from arena.referee.play import play_match
 from arena.referee.session import go_ahead
-from tests.support.referee import forfeits_of, games_of
+from tests.support.referee import forfeits_of, games_of, play_match
 
 COUNTS_ITS_GAMES = """
     from arena.sdk import Bot

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from arena.referee.play import play_match
+from arena.referee.flight import Flight
 from arena.referee.windows import Windows
 from tests.support.command import Command
-from tests.support.referee import forfeits_of, games_of, kinds_of
+from tests.support.referee import forfeits_of, games_of, kinds_of, play_match
 
 
 def enter(referee, source):
@@ -122,6 +122,16 @@ def test_time_over_the_limit_is_drawn_from_the_bank_of_that_game(referee):
     assert all(50 < seconds <= 59.91 for seconds in left[2])
     assert {move_time for *_, move_time in lines} == {0.1}
     assert [move for move, *_ in lines[:3]] == [1, 2, 3]  # one game at a time
+
+
+def test_a_past_turn_may_draw_on_the_bank_again_when_a_game_is_taken_up(referee):
+    match = referee.match(enter(referee, THINKER.format(1)), referee.random_bot(), move_time=0.1)
+    match = replace(match, conditions=replace(match.conditions, time_bank=60))
+    flight = Flight(match, (0, 0))
+    for _ in range(8):
+        flight.game.play(0)
+
+    assert not forfeits_of(play_match(replace(match, begun=(flight.save(),)), referee.pool, None))
 
 
 @pytest.mark.usefixtures("unhurried_random")

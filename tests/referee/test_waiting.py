@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 from random import Random
 from types import SimpleNamespace
 
@@ -13,7 +14,6 @@ from arena.engine.registry import find_rules, installed_games
 from arena.execution import ladder
 from arena.referee import faults
 from arena.referee.flight import Flight
-from arena.referee.play import play_match
 from arena.runtime.entrant import Capabilities
 from arena.runtime.grants import Grant
 from arena.runtime.pool import Pool
@@ -26,7 +26,7 @@ from arena.submissions.build import take_in
 from arena.v1 import bot_pb2
 from tests.support.command import Command
 from tests.support.ladder import enter
-from tests.support.referee import forfeits_of, games_of, kinds_of
+from tests.support.referee import forfeits_of, games_of, kinds_of, play_match
 
 COBWEB = Conditions.of(find_rules("cobweb"))
 WAITER = """
@@ -176,17 +176,18 @@ def test_a_ladder_rests_the_bot_and_then_goes_on_with_its_games(arena, monkeypat
         with store.writing():
             run = ladder.LadderRun(store, create_tournament(store, plan), anchor_may_move=False)
         run.set_field(field)
-        first = run.next_match(1)
+        offer = partial(run.next_block, 1, room_aside=True, local=True)
+        (first,) = offer()
         with Pool(store.files, first.confinement) as pool:
             run.record(first, stopped := play_match(first, pool))
-            assert stopped.outage.bot == "mine@1" and run.next_match(1) is None
+            assert stopped.outage.bot == "mine@1" and not offer()
 
             clock.monotonic = lambda: ladder.SECONDS_AFTER_AN_OUTAGE
-            again = run.next_match(1)
+            (again,) = offer()
             assert {g.place: g for g in again.begun} == {g.place: g for g in stopped.outage.games}
             mended = replace(again, conditions=replace(COBWEB, move_time=999))
             run.record(again, result := play_match(mended, pool, None))
 
         games = games_of(result)
         assert all(games[g.place].moves.startswith(g.record.moves) for g in again.begun)
-        assert not forfeits_of(result) and not run.next_match(1).begun
+        assert not forfeits_of(result) and not offer()[0].begun

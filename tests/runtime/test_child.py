@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from arena.runtime.child import Child, Command
+from arena.runtime.child import Child
+from arena.runtime.command import Command
 from tests.support.command import wait_until
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from arena.runtime import system
-from arena.runtime.child import Child, Command
+from arena.runtime.child import Child
+from arena.runtime.command import Command
 from arena.runtime.locks import locked
 
 

@@ -41,6 +41,7 @@ def test_a_named_file_replaces_the_found_one(file):
     "text",
     [
         "2030-07-01 14:00 Europe/Prague",
+        "2030-07-01 14:00 CET",
         "2030-07-01T12:00Z",
         "2030-07-01 07:00 -05:00",
         "2030-07-01 12:00 UTC",

@@ -9,7 +9,7 @@ from arena.engine import deals
 from arena.engine.conditions import Conditions
 from arena.engine.registry import find_rules
 from arena.referee.match import Match
-from arena.referee.play import play_match
+from arena.referee.play import play_block
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Entrant
 from arena.runtime.pool import Pool
@@ -87,3 +87,7 @@ def key_that_spoils(wanted, deal_count, players=2):
     games = [(deal, seating) for deal in range(deal_count) for seating in range(players)]
     keys = (str(number).encode() for number in count())
     return next(key for key in keys if all(spoiled(key, *g) == (g in wanted) for g in games))
+
+
+def play_match(match, *arguments, **keywords):
+    return play_block([match], *arguments, **keywords)[0]

@@ -132,7 +132,7 @@ def test_a_contestant_in_a_browser(cup, phone):
     expect(phone.get_by_role("heading", name="Games that version 3 lost")).to_be_visible()
     before = lost.inner_text()
     for _ in range(2):
-        expect(rated).not_to_have_text(rated.text_content())
+        expect(rated).not_to_have_text(rated.text_content(), timeout=300_000)  # the ladder is nice
     assert lost.inner_text() == before
     phone.get_by_role("button", name="Show the newest").click()
     expect(lost).not_to_have_text(before, use_inner_text=True)
