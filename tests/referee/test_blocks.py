@@ -151,17 +151,17 @@ def test_a_bot_that_turns_slow_is_left_to_itself_with_its_moves_standing(referee
     assert [result.rest and result.rest.begun for result in again] == [(), (), None]
 
 
-@pytest.mark.parametrize(("patience", "blamed"), [(-inf, "slow"), (inf, None)])
+@pytest.mark.parametrize(("times", "blamed"), [(-inf, "slow"), (inf, None)])
 def test_under_a_patience_a_slow_bot_stays_until_it_is_that_far_behind(
-    referee, monkeypatch, patience, blamed
+    referee, monkeypatch, times, blamed
 ):
     bots = [referee.random_bot(name) for name in ("slow", "a", "b")]
-    block = round_robin(referee, bots, fresh_deals=True)
+    block = round_robin(referee, bots, fresh_deals=True, move_time=10)
     known = windows.Windows()
     play_block(block, referee.pool, None, known)
     window = known.of(block[0])[0]
     monkeypatch.setattr(window, "observe", lambda *_: setattr(window, "_delay", 1))
-    monkeypatch.setattr("arena.referee.block.FAR_SLOWER", patience)
+    monkeypatch.setattr("arena.referee.block.FAR_SLOWER", times)
 
     results = play_block([replace(m, patience=30) for m in block], referee.pool, None, known)
 
