@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from math import ceil
 from typing import Protocol
 
@@ -18,13 +19,14 @@ from arena.errors import HostError
 from arena.execution.workers import Worker, WorkerGoneError, WorkerLostError, Workers
 from arena.formats.contract import cut
 from arena.formats.tables import reorder
-from arena.referee.block import first_block
+from arena.referee.block import first_block, may_share
 from arena.referee.match import Block, Match, MatchResult, Outage
 from arena.runtime.pool import USUAL_SIZE
 
 log = logging.getLogger(__name__)
 
 _MOST_LOSSES = 5
+_FEW_MATCHES = 50
 
 
 class Backlog:
@@ -33,10 +35,17 @@ class Backlog:
     Neighbours in a schedule share bots, so each worker keeps to a run of its own and its processes
     are used again. One that runs out takes the far half of the longest run. With `in_order`, as
     for a duel, all workers take the lowest deals instead.
+
+    Duplicate deals need a process for each bot and seating. So where a few workers play only short
+    tables, they share one run and split the seatings, which halves the processes to be started.
     """
 
-    def __init__(self, in_order: bool = False) -> None:
+    def __init__(self, in_order: bool = False, steady_workers: int = 1) -> None:
+        """`steady_workers` is the number of workers, if none will join or leave."""
         self._in_order = in_order
+        self._steady_workers = steady_workers
+        self._splits_seatings = False
+        self._numbers: defaultdict[object, int] = defaultdict(count().__next__)
         self._runs: defaultdict[object, list[Match]] = defaultdict(list, {None: []})
         self._playing: dict[object, Block] = {}
         self._rooms: dict[object, int] = {}
@@ -56,10 +65,14 @@ class Backlog:
         return not self._playing and not self.waiting
 
     def add(self, matches: Sequence[Match]) -> None:
+        if self.idle and not self._in_order:
+            self._splits_seatings = _can_split(matches, self._steady_workers)
         self._runs[None] += matches
 
     def take(self, worker: object, workers: int) -> Block:
         """Gives a worker its next matches, or none if it must wait for another's report."""
+        if self._splits_seatings:
+            return self._take_seatings(worker)
         own = self._run_of(worker)
         if not own:
             longest = max(self._runs.values(), key=len)
@@ -69,7 +82,7 @@ class Backlog:
         # A remote bot is one process, and plays one game at a time.
         playing = (match for block in self._playing.values() for match in block)
         engaged = {address for match in playing for address in _addresses(match)}
-        share = ceil(sum(map(len, self._runs.values())) / max(1, workers - len(self._playing)))
+        share = self._share(sum(map(len, self._runs.values())), workers)
         for run in [own, *self._runs.values()]:
             for start, match in enumerate(run):
                 if engaged.isdisjoint(_addresses(match)):
@@ -78,6 +91,28 @@ class Backlog:
                     del run[start : start + len(block)]
                     return block
         return []
+
+    def _take_seatings(self, worker: object) -> Block:
+        number, workers, run = self._numbers[worker], self._steady_workers, self._runs[None]
+
+        def own(match: Match) -> frozenset[int]:
+            seatings = range(match.conditions.players)
+            return frozenset(seatings[number % len(seatings) :: workers])
+
+        wanted = [match for match in run if match.alone or own(match) & match.seatings_left]
+        if not wanted:
+            return []
+        room = self._rooms.get(worker) or USUAL_SIZE // len(own(wanted[0]))
+        block = first_block(wanted[: self._share(len(wanted), workers)], room)
+        taken = set(map(id, block))
+        run[:] = (match for match in run if id(match) not in taken)
+        self._playing[worker] = [replace(match, only_seatings=own(match)) for match in block]
+        return self._playing[worker]
+
+    def _share(self, matches: int, workers: int) -> int:
+        """Leaves the idle workers their part, and the busy ones too unless little is left."""
+        of_the_idle = ceil(matches / max(1, workers - len(self._playing)))
+        return min(of_the_idle, max(ceil(matches / workers), _FEW_MATCHES))
 
     def note_room(self, worker: object, room: int) -> None:
         """Takes in how many bots a worker can keep running, and orders its run to suit."""
@@ -98,13 +133,22 @@ class Backlog:
     def _reorder(self, worker: object) -> None:
         if self._in_order or not (room := self._rooms.get(worker)):
             return
-        by_table = defaultdict(list)
-        for match in self._runs[worker]:
+        run, by_table = self._run_of(worker), defaultdict(list)
+        for match in run:
             by_table[tuple(entrant.label for entrant in match.entrants)].append(match)
-        self._runs[worker][:] = (m for table in reorder(by_table, room) for m in by_table[table])
+        run[:] = (match for table in reorder(by_table, room) for match in by_table[table])
 
     def _run_of(self, worker: object) -> list[Match]:
-        return self._runs[None if self._in_order else worker]
+        return self._runs[None if self._in_order or self._splits_seatings else worker]
+
+
+def _can_split(matches: Sequence[Match], workers: int) -> bool:
+    """With more workers than twice the seatings, runs of their own would start fewer processes."""
+    distinct = len({match.table_key for match in matches}) == len(matches) >= _FEW_MATCHES
+    return distinct and all(
+        may_share(match) and not match.fresh_deals and 1 < workers <= 2 * len(match.sessions)
+        for match in matches
+    )
 
 
 def _addresses(match: Match) -> list[str | None]:
@@ -131,7 +175,7 @@ class Source(Protocol):
 def run_matches(source: Source, workers: Workers) -> None:
     """Plays until the source is done, or has nothing more to give. No worker is left running."""
     if not source.done:
-        run_trio(partial((loop := _Loop(source)).run, workers))
+        run_trio(partial((loop := _Loop(source, workers.count)).run, workers))
         if loop.outage and not source.done:
             raise HostError(
                 f"The server of {loop.outage.bot} stays unavailable, and nobody forfeits for that",
@@ -167,9 +211,9 @@ def _interruptible() -> Iterator[None]:
 
 
 class _Loop:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, steady_workers: int) -> None:
         self._source = source
-        self._backlog = Backlog(source.in_order)
+        self._backlog = Backlog(source.in_order, steady_workers)
         self._workers = 0
         self._losses: Counter[tuple[int, int]] = Counter()
         self._reported = trio.Event()

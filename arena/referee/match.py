@@ -1,5 +1,6 @@
 """The unit of work: plain values in and out, so that it can be played anywhere."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -29,6 +30,8 @@ class Match:
     """Games of these deals that were interrupted, as by an outage. Their moves stand."""
     alone: bool = False
     """Whether it must have a worker to itself, as it has been handed back."""
+    only_seatings: frozenset[int] = frozenset()
+    """If set, a block plays only these, and the `rest` has their games in `begun`."""
     table: int = 0
     """Its sender's name for the table. The referee does not read it."""
     field: frozenset[str] | None = None
@@ -42,6 +45,12 @@ class Match:
         """Gives each bot's slot. Those that differ only in their values share no process here."""
         kin = [entrant.identity for entrant in self.entrants]
         return [first + len(kin) * kin[:bot].count(own) for bot, own in enumerate(kin)]
+
+    @property
+    def seatings_left(self) -> set[int]:
+        """Gives those of which some game has not been begun."""
+        begun = Counter(game.place[1] for game in self.begun if game.place[0] in self.deals)
+        return {each for each in range(self.conditions.players) if begun[each] < len(self.deals)}
 
     @property
     def sessions(self) -> list[Sequence[int]]:

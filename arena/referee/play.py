@@ -32,7 +32,7 @@ def play_block(
     else:
         longer = seconds and seconds * _LONGER_FOR_A_BLOCK
         results = _play_together(block, pool, longer, windows or Windows())
-    output, room = pool.take_output(), pool.capacity // len(first.sessions)
+    output, room = pool.take_output(), pool.capacity // len(first.only_seatings or first.sessions)
     for number, match in enumerate(block):
         labels = {bot.label for bot in match.entrants} if len(block) > 1 else set(output)
         own = {label: output.pop(label) for label in labels & output.keys()}
@@ -76,9 +76,14 @@ def _play_together(
     block: Block, pool: Pool, seconds: float | None, windows: Windows
 ) -> list[MatchResult]:
     progresses = [Progress(match, FaultLog(one_at_a_time=False), match.deals) for match in block]
+    for progress in progresses:
+        progress.games = {game.place: game.record for game in progress.match.begun}
+    only = block[0].only_seatings
     for slot, seatings in enumerate(block[0].sessions):
-        playing = [each for each in progresses if each.unfinished is None and each.numbers]
-        BlockSession(playing, slot, pool, windows).play(seatings, None if slot else seconds)
+        if slot in only or not only:
+            playing = [each for each in progresses if each.unfinished is None and each.numbers]
+            limit = seconds if only or not slot else None
+            BlockSession(playing, slot, pool, windows).play(seatings, limit)
     for progress in progresses:
         for game in filter(None, progress.games.values()):
             for bot, taken in zip(game.bots, game.seconds, strict=True):
@@ -91,14 +96,16 @@ def _result(progress: Progress) -> MatchResult:
     deals, outage = tuple(_whole_deals(progress)), faults.outage
     left = match.deals[len(progress.numbers) :]
     rest = replace(match, deals=left, one_at_a_time=faults.one_at_a_time)
-    if progress.unfinished is not None:
+    partly = len(progress.games) < len(progress.numbers) * match.conditions.players
+    if progress.unfinished is not None or (partly and match.only_seatings and not faults.stopped):
         # A `rest` can have no gaps, so a table that is handed back takes its whole deals along.
         deals = deals if outage else ()
         whole = {deal.number for deal in deals}
         ended = [SavedGame(at, g) for at, g in progress.games.items() if g and at[0] not in whole]
-        begun = (*ended, *progress.unfinished)
+        begun = (*ended, *(progress.unfinished or ()))
+        alone = progress.unfinished is not None or bool(faults.broken)
         outage = outage and replace(outage, games=begun)
-        rest = replace(rest, deals=match.deals, begun=begun, alone=True)
+        rest = replace(rest, deals=match.deals, begun=begun, alone=alone)
     return MatchResult(
         deals=deals,
         rest=rest if rest.deals and not faults.stopped else None,

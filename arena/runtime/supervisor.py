@@ -68,10 +68,14 @@ def descendants(root: int) -> dict[int, list[int]]:
     return found
 
 
+def _clock_of(pid: int) -> int:
+    return ~pid << 3 | 2  # what clock_getcpuclockid(3) returns
+
+
 def processor_time(pid: int) -> float:
     """The seconds that a process's threads have run, exactly; /proc counts only in clock ticks."""
     try:
-        return time.clock_gettime(~pid << 3 | 2)  # what clock_getcpuclockid(3) returns
+        return time.clock_gettime(_clock_of(pid))
     except OSError:
         return 0.0
 
@@ -176,13 +180,42 @@ def _newest_pid() -> bytes:
     return read_proc("loadavg").rpartition(b" ")[2]
 
 
+class _Alarms:
+    """Timers that send SIGALRM once a process has run, so that an idle one need not be polled."""
+
+    def __init__(self) -> None:
+        import ctypes
+
+        self._ctypes, self._libc = ctypes, ctypes.CDLL(None)
+        self._timers: list[ctypes.c_void_p] = []
+
+    def set(self, tree: dict[int, list[int]], seconds: float) -> bool:
+        """Replaces the timers, and tells whether the system has taken them all."""
+        if not hasattr(self._libc, "timer_create"):  # glibc has it only since 2.34
+            return False
+        while self._timers:
+            self._libc.timer_delete(self._timers.pop())
+        once = (self._ctypes.c_long * 4)(0, 0, 0, int(seconds * 1e9))
+        for pid in tree:
+            timer = self._ctypes.c_void_p()
+            if self._libc.timer_create(_clock_of(pid), None, self._ctypes.byref(timer)):
+                return False
+            self._timers.append(timer)
+            if self._libc.timer_settime(timer, 0, once, None):
+                return False
+        return True
+
+
 def _watch(child: int, wakeup: int, limits: list[int]) -> str:
     tree: dict[int, list[int]] = {}
     used = measured = reported = 0.0
-    newest = b""
+    newest, asleep, last = b"", False, 0.0
+    alarms = _Alarms() if LINUX else None
     while True:
-        ready, _, _ = select.select([0, wakeup], [], [], _PATROL_SECONDS)
+        pause = _IDLE_PATROL_SECONDS if asleep else _PATROL_SECONDS
+        ready, _, _ = select.select([0, wakeup], [], [], pause)
         if wakeup in ready:
+            asleep = False
             os.read(wakeup, 4096)
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
                 if ended[0] == child:
@@ -191,10 +224,14 @@ def _watch(child: int, wakeup: int, limits: list[int]) -> str:
             return "stopped"
         if not LINUX:
             continue
-        grown = abs(sum(map(processor_time, tree)) - used) / _IDLE_SECONDS
+        before, last = last, sum(map(processor_time, tree))
+        if alarms and tree and not asleep and abs(last - before) < _IDLE_SECONDS / 4:
+            asleep = alarms.set(tree, _IDLE_SECONDS)
+        grown = abs(last - used) / _IDLE_SECONDS
         urgency = max(grown, (time.monotonic() - measured) / _IDLE_PATROL_SECONDS)
         if urgency > _CALM or (urgency > 1 and _newest_pid() != newest):
-            newest, tree = _newest_pid(), descendants(os.getpid())
+            known, newest, tree = tree, _newest_pid(), descendants(os.getpid())
+            asleep &= tree.keys() == known.keys()
             used, measured = sum(map(processor_time, tree)), time.monotonic()
             if broken := _broken_limit(tree, *limits):
                 return f"limit {broken}"
@@ -223,7 +260,8 @@ def main(scratch: str, pipes: str, limits: str, *command: str) -> None:
     wakeup, notify = os.pipe()
     os.set_blocking(notify, False)
     signal.set_wakeup_fd(notify, warn_on_full_buffer=False)
-    signal.signal(signal.SIGCHLD, lambda *_: None)
+    for each in signal.SIGCHLD, signal.SIGALRM:
+        signal.signal(each, lambda *_: None)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         child = _start(list(command), [int(descriptor) for descriptor in pipes.split()])
