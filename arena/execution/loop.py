@@ -103,7 +103,9 @@ class Backlog:
         if not wanted:
             return []
         room = self._rooms.get(worker) or USUAL_SIZE // len(own(wanted[0]))
-        block = first_block(wanted[: self._share(len(wanted), workers)], room)
+        for_others = sum(bool(match.seatings_left - own(match)) for match in wanted)
+        share = len(wanted) - for_others + self._share(for_others, workers)
+        block = first_block(wanted[:share], room)
         taken = set(map(id, block))
         run[:] = (match for match in run if id(match) not in taken)
         self._playing[worker] = [replace(match, only_seatings=own(match)) for match in block]

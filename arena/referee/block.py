@@ -9,7 +9,6 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from math import isqrt
 from time import perf_counter
 
 from arena.engine.records import GameRecord, SavedGame
@@ -23,8 +22,6 @@ from arena.runtime.process import BotFailure
 
 _MOST_GAMES = 16_384
 """In one session of a block."""
-_MOST_IN_FLIGHT = 2500
-"""In games. More would hardly fill the requests better, and keep every bot and supervisor awake."""
 _LONGEST_TABLE = 256
 """In games a session. A longer one fills its requests by itself."""
 _LONGEST_MOVE = 10
@@ -114,8 +111,7 @@ class BlockSession:
     def play(self, seatings: Sequence[int], seconds: float | None) -> None:
         """Plays, and notes each match's progress. After so many seconds, it begins no new deal."""
         self._start_bots()
-        for table in self._in_tiles(len(seatings)):
-            progress = self._tables[table]
+        for table, progress in self._tables.items():
             places = product(progress.numbers, seatings)
             self._unopened[table] = deque(at for at in places if at not in progress.games)
             self._table_fields[table] = [
@@ -155,24 +151,13 @@ class BlockSession:
     def _is_running(self, link: Link) -> bool:
         return self._pool.holds(link.entrant, link.slot)
 
-    def _in_tiles(self, seatings: int) -> list[Table]:
-        """Orders the tables so that those in flight together seat few bots."""
-        games = max((len(each.numbers) * seatings for each in self._tables.values()), default=1)
-        side = max(1, isqrt(_MOST_IN_FLIGHT // games))
-        groups = {link: number // side for number, link in enumerate(self._links.values())}
-        return sorted(self._tables, key=lambda table: sorted(map(groups.__getitem__, table.links)))
-
     def _open_games(self) -> None:
-        in_flight = sum(len(table.flights) for table in self._tables)
         for table, unopened in list(self._unopened.items()):
-            if in_flight >= _MOST_IN_FLIGHT:
-                break
             while unopened and all(link.games < link.window.size for link in table.links):
                 if flight := table.begin(unopened.popleft()):
                     for seat, bot in enumerate(flight.bots):
                         flight.game.add_to_next_turn(seat, self._table_fields[table][bot])
                     flight.pass_on()
-                    in_flight += 1
             if not unopened:
                 del self._unopened[table]
 

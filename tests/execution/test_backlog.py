@@ -1,8 +1,10 @@
+from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
 
 import pytest
 
+from arena.engine.records import SavedGame
 from arena.execution.loop import Backlog
 from tests.execution.matches import COBWEB, bot, match
 
@@ -100,3 +102,38 @@ def test_no_block_waits_for_a_long_move(move_time, size):
         match(n, entrants=(A, other), conditions=conditions) for n, other in enumerate([B, C])
     ]
     assert len(backlog_of(matches).take("a", workers=1)) == size
+
+
+def class_of_twelve(**settings):
+    pairs = combinations([bot(f"b{number:02}") for number in range(12)], 2)
+    matches = (match(n, range(1), pair, **settings) for n, pair in enumerate(pairs))
+    return [replace(each, table_key=bytes([each.table])) for each in matches]
+
+
+def test_two_workers_split_the_seatings_of_a_class():
+    backlog, played = Backlog(steady_workers=2), defaultdict(list)
+    backlog.add(class_of_twelve())
+    while not backlog.idle:
+        blocks = {worker: backlog.take(worker, workers=2) for worker in "ab"}
+        for worker, block in blocks.items():
+            rests = []
+            for each in block:
+                (seating,) = each.only_seatings
+                played[worker, seating].append(each.table)
+                if not each.begun:
+                    rests.append(replace(each, begun=(SavedGame((0, seating), None),)))
+            if block:
+                backlog.report(worker, rests, workers=2)
+
+    every_table = list(range(66))
+    assert {key: sorted(tables) for key, tables in played.items()} == {
+        ("a", 0): every_table,
+        ("b", 1): every_table,
+    }
+
+
+@pytest.mark.parametrize(("workers", "settings"), [(1, {}), (5, {}), (2, {"fresh_deals": True})])
+def test_they_keep_whole_tables_where_that_starts_no_more_bots(workers, settings):
+    backlog = Backlog(steady_workers=workers)
+    backlog.add(class_of_twelve(**settings))
+    assert {each.only_seatings for each in backlog.take("a", workers)} == {frozenset()}

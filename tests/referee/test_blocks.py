@@ -204,3 +204,20 @@ def test_an_overdue_block_hands_back_the_deals_that_it_has_not_begun(referee):
     assert [len(result.deals) for result in results] == [1, 0, 0]
     assert not any(result.rest.alone for result in results)
     assert finished(referee, results) == alone(referee, block)
+
+
+def test_seatings_that_are_played_apart_give_the_same_games(referee):
+    block = round_robin(referee, [referee.bot(name, ATTENTIVE) for name in "abc"])
+
+    def play(matches, seating, seconds=None):
+        only = [replace(match, only_seatings=frozenset([seating])) for match in matches]
+        return play_block(only, referee.pool, seconds)
+
+    cut = [result.rest for result in play(block, 1, 1e-9)]
+    half = [result.rest for result in play(cut, 1)]
+    assert not any(referee.pool.holds(bot, 0) for bot in block[0].entrants)
+    whole = play(half, 0)
+
+    assert [match.seatings_left for match in cut + half] == [{0, 1}] * 3 + [{0}] * 3
+    assert not any(result.rest for result in whole)
+    assert list(map(course_of, whole)) == alone(referee, block)
