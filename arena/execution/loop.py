@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 _MOST_LOSSES = 5
 _FEW_MATCHES = 50
+_FEWEST_DEALS = 10  # that are worth starting bots for
 
 
 class Backlog:
@@ -161,6 +162,12 @@ def _cut(match: Match, pieces: int) -> list[Match]:
     return [replace(match, deals=block) for block in cut(match.deals, pieces)]
 
 
+def _spread(match: Match, pieces: int) -> list[Match]:
+    """Cuts up a match of bots that read text. They have no batches that smaller pieces spoil."""
+    in_text = any(bot.program.manifest.protocol != "grpc" for bot in match.entrants)
+    return _cut(match, max(1, min(pieces, len(match.deals) // _FEWEST_DEALS)) if in_text else 1)
+
+
 class Source(Protocol):
     """Where matches come from and results go. Its members mean what a format's do."""
 
@@ -226,6 +233,8 @@ class _Loop:
         first: list[Match] = []
         while len(first) < workers.count and (more := self._source.next_matches()):
             first += more
+        pieces = ceil(workers.count / max(1, len(first)))
+        first = [piece for match in first for piece in _spread(match, pieces)]
         self._backlog.add(first)
         with self._end:
             async with trio.open_nursery() as nursery:

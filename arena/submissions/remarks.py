@@ -1,5 +1,6 @@
 """Remarks on a Python bot's files, made without running any."""
 
+import re
 import sys
 from collections.abc import Iterator
 from importlib import metadata
@@ -45,8 +46,9 @@ def _undeclared(manifest: Manifest, folder: Path) -> Iterator[str]:
     """Names the packages that it imports and finds only because they are installed beside arena."""
     files = [path for path in islice(folder.rglob("*.py"), _MOST_FILES) if path.is_file()]
     own = {part for path in files for part in path.relative_to(folder).with_suffix("").parts}
+    played = [path for path in files if not re.fullmatch("setup|conftest|test_.*", path.stem)]
     imported = {
-        name.partition(".")[0] for path in files for name in Source(disk_file(path)).modules
+        name.partition(".")[0] for path in played for name in Source(disk_file(path)).modules
     }
     if not (foreign := imported - own - _ALWAYS_THERE):
         return

@@ -27,7 +27,7 @@ def test_ordinary_hand_ins_play_and_only_the_organiser_hears_of_copies(tmp_path)
         "src/me/bot.py": f"from . import near\nimport me.near, far\n{BOT}",
         "src/me/near.py": "",
         "far.py": "import time\ntime.sleep(0.5)",  # so that those after it finish first
-        "tests/test_bot.py": BOT,
+        "tests/test_bot.py": f"import pytest\n{BOT}",
     }
     write_tar(inbox / "ann.tar.gz", project)
     write(inbox / "dee", {"agent.py": f"# Mine\n{BOT}", "test_agent.py": "import agent"})

@@ -9,7 +9,7 @@ from arena.errors import HostError
 from arena.execution.loop import run_matches
 from arena.execution.workers import WorkerGoneError, WorkerLostError
 from arena.referee.match import MatchResult
-from tests.execution.matches import match
+from tests.execution.matches import bot, match
 
 
 class Endless:
@@ -88,3 +88,17 @@ def test_a_source_that_runs_dry_ends_the_run():
     run_matches(source, Workers(Worker(), Worker(), Worker()))
 
     assert sorted(source.recorded) == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "deals", "pieces"), [("uci", 40, [20, 20]), ("uci", 19, [19]), ("grpc", 40, [40])]
+)
+def test_one_long_table_of_engines_begins_on_every_worker(protocol, deals, pieces):
+    source, played = Endless(len(pieces)), []
+    offers = [[match(0, range(deals), (bot("a", command=("a",), protocol=protocol), bot("b")))]]
+    source.next_matches = lambda: offers.pop() if offers else []
+    source.record = lambda match, _: played.append(len(match.deals))
+
+    run_matches(source, Workers(Worker(), Worker()))
+
+    assert played == pieces

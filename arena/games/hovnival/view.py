@@ -1,10 +1,9 @@
 """The table as one seat sees it, and its form on the wire."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any, Literal
+from typing import Literal
 
 from arena.games import contract
 from arena.games.hovnival.cards import Cards, count_cards, spell
@@ -94,59 +93,32 @@ class View(contract.View):
 
 
 def decode_view(data: bytes) -> View:
-    """Takes a seat's view apart as it was joined, which is three times as fast as protobuf."""
-    if not (parts := _SEATS_VIEW.fullmatch(data)):
-        return _decode_any_view(data)
-    heading, turns, hand, pile, burnt, players = parts.groups()
-    fields = _decode_heading(heading) | {
-        "hand": tuple(hand),
-        "pile": tuple(pile),
-        "burnt": tuple(burnt),
-        "turns": _decode_turns(turns),
-        "players": tuple(
-            [
-                filled(Player, _decode_counts(counts) | {"known": tuple(known)})
-                for counts, known in _PLAYERS.findall(players)
-            ]
-        ),
+    # A slice copies a repeated field at once, which is much faster than iterating over it.
+    view = pb.View.FromString(data)
+    fields = {
+        "seat": view.seat if view.HasField("seat") else None,
+        "to_move": view.to_move if view.HasField("to_move") else None,
+        "phase": _PHASES[view.phase],
+        "hand": tuple(view.hand[:]),
+        "pile": tuple(view.pile[:]),
+        "burnt": tuple(view.burnt[:]),
+        "stock_size": view.stock_size,
+        "turns": view.turns,
+        "players": tuple(map(_decode_player, view.players[:])),
+        "hidden": _decode_hidden(view.hidden) if view.HasField("hidden") else None,
     }
     return filled(View, fields)
 
 
-@cache
-def _decode_heading(data: bytes) -> dict[str, Any]:
-    return vars(_decode_any_view(data))
-
-
-@lru_cache(maxsize=1 << 13)
-def _decode_turns(data: bytes) -> int:
-    return pb.View.FromString(data).turns
-
-
-@lru_cache(maxsize=1 << 14)
-def _decode_counts(data: bytes) -> dict[str, Any]:
-    return vars(_decode_player(pb.Player.FromString(data)))
-
-
-def _decode_any_view(data: bytes) -> View:
-    view = pb.View.FromString(data)
-    return View(
-        seat=view.seat if view.HasField("seat") else None,
-        to_move=view.to_move if view.HasField("to_move") else None,
-        phase=_PHASES[view.phase],
-        hand=tuple(view.hand),
-        pile=tuple(view.pile),
-        burnt=tuple(view.burnt),
-        stock_size=view.stock_size,
-        turns=view.turns,
-        players=tuple(map(_decode_player, view.players)),
-        hidden=_decode_hidden(view.hidden) if view.HasField("hidden") else None,
-    )
-
-
 def _decode_player(player: pb.Player) -> Player:
-    known, face_up = tuple(player.known[:]), tuple(player.face_up[:])
-    return Player(player.hand_size, known, face_up, player.face_down_count, player.place or None)
+    fields = {
+        "hand_size": player.hand_size,
+        "known": tuple(player.known[:]),
+        "face_up": tuple(player.face_up[:]),
+        "face_down_count": player.face_down_count,
+        "place": player.place or None,
+    }
+    return filled(Player, fields)
 
 
 def _decode_hidden(hidden: pb.Hidden) -> Hidden:
@@ -171,24 +143,6 @@ _PILE = _prefixes(pb.View.PILE_FIELD_NUMBER)
 _BURNT = _prefixes(pb.View.BURNT_FIELD_NUMBER)
 _PLAYER = _prefixes(pb.View.PLAYERS_FIELD_NUMBER)
 _KNOWN = _prefixes(pb.Player.KNOWN_FIELD_NUMBER)
-
-# Each field is a tag, and then a number, or a size and the cards. Every tag is above every card.
-_SEATS_VIEW = re.compile(
-    rb"""(?sx)
-    (\x08.(?:\x10.)?\x18.(?:\x20.)?)   # the heading
-    (\x30[\x80-\xff]*.)                # turns
-    \x3a.([\x02-\x0e]*)                # hand
-    \x42.([\x02-\x0e]*)                # pile
-    \x2a.([\x02-\x0e]*)                # burnt
-    (\x4a[^\x52]*)                     # players, and nothing hidden
-    """
-)
-_PLAYERS = re.compile(
-    rb"""(?sx)
-    \x4a.((?:\x08.)?[^\x2a]*)          # the counts, of which only hand_size can look like a tag
-    \x2a.([\x02-\x0e]*)                # known
-    """
-)
 
 
 @cache
