@@ -7,9 +7,11 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote
+
+from arena.engine.driver import IdentityCache
 
 NONE, EMPTY = "-", '""'
 
@@ -50,9 +52,17 @@ class _Writers(dict[type, Callable[[Any], str]]):
 
 def _record_writer(kind: type) -> Callable[[Any], str]:
     name, names = name_of(kind), field_names(kind)
-    return lambda record: " ".join([name, *[words(getattr(record, each)) for each in names]])
+    known = IdentityCache[str]()  # a game may decode its views from parts that it keeps
+
+    def write(record: object) -> str:
+        return " ".join([name, *[words(getattr(record, each)) for each in names]])
+
+    if not getattr(kind, "__dataclass_params__").frozen:  # noqa: B009  (mypy does not know it)
+        return write
+    return lambda record: known.get(id(record)) or known.add(record, write(record))
 
 
+@lru_cache(maxsize=1 << 10)
 def _text(text: str) -> str:
     return _RESERVED.get(text) or _IN_A_WORD.sub(_escape, text)
 

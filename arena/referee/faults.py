@@ -34,7 +34,7 @@ class FaultLog:
 
     @property
     def stopped(self) -> bool:
-        return self.outage is not None or self.endless
+        return self.outage is not None or (bool(self.broken) and self.endless)
 
     def failed(self, bot: int, failure: BotFailure, starting: bool = False) -> None:
         """Counts a failed process towards a walkover."""

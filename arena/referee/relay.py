@@ -219,13 +219,16 @@ class Link:
     def _apply(
         self, flights: list[Relayed], response: bot_pb2.PlayResponse, each: float
     ) -> dict[Relayed, str]:
-        problems = {flights[p.turn]: p for p in response.problems[:] if p.turn < len(flights)}
-        granted = self.entrant.program.grant
-        down = {f: p.text for f, p in problems.items() if p.unavailable and granted}
-        for turn, note in {note.turn: note for note in response.notes[: len(flights)]}.items():
-            if turn < len(flights):
-                note = bot_pb2.Note(counts=note.counts) if flights[turn] in down else note
-                flights[turn].note(note, each if len(flights) == 1 else None)
+        problems, down = {}, {}
+        if response.problems:
+            problems = {flights[p.turn]: p for p in response.problems if p.turn < len(flights)}
+            granted = self.entrant.program.grant
+            down = {f: p.text for f, p in problems.items() if p.unavailable and granted}
+        if response.notes:
+            for turn, note in {note.turn: note for note in response.notes[: len(flights)]}.items():
+                if turn < len(flights):
+                    note = bot_pb2.Note(counts=note.counts) if flights[turn] in down else note
+                    flights[turn].note(note, each if len(flights) == 1 else None)
         for flight, index in zip(flights, response.actions[:], strict=True):
             if down and flight in down:
                 continue
