@@ -7,7 +7,7 @@ from arena.errors import ArenaError
 if TYPE_CHECKING:
     from arena.api import Arena
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = ["Arena", "ArenaError"]
 
 

@@ -63,7 +63,22 @@ while read -r keyword first second; do
     esac
 done
 """,
-    "people.csv": "id,name,alias\n11,Eva Vzorná,spinner\n12,Jan Vzorný,weaver\n13,Ola Vzor,idler\n",
+    "talker.py": """\
+from arena.sdk import Bot, Param
+
+class Talker(Bot):
+    games = ["cobweb"]
+    model = Param("small")
+
+    async def act(self, turn):
+        turn.note(self.model, len(turn.history))
+        turn.count(tokens=3)
+        gives_up = turn.players == 2 and turn.seat and len(turn.history) > 20
+        return turn.resign() if gives_up else turn.legal[0]
+""",
+    "book.txt": "place 0 left\nplace 2 left\n",
+    "people.csv": "id,name,alias\n11,Eva Vzorná,spinner\n12,Jan Vzorný,weaver\n13,Ola Vzor,idler\n"
+    "14,Eva Vzorna,double\n15,Petr Vzor,leaver\n",
 }
 FILES["week/vzornaeva_11_901_bot.py"] = FILES["ann.py"]
 FILES["week/vzornyjan_LATE_12_902_bot.py"] = FILES["ann.py"].replace("[0]", "[-1]")
@@ -83,15 +98,20 @@ PLAYING = [
     "tournament honest bluffer random --settle 1 --deals 10",
     "tournament honest bluffer random --knockout --deals 2",
     "roster people.csv",
+    "roster --merge 11 14",
+    "roster --remove 15",
     "collect week",
     "tournament spinner weaver picker --deals 2",
     "disqualify weaver --reason copied",
+    "submit talker.py --allow-network talker.py --move-time 60s",
+    "tournament talker:model=Org/large honest --deals 2 --openings book.txt --move-time 60s",
+    "invite --organiser",
 ]
 READING = [
     *("bots", "games", "ratings", "ratings --all-versions", "results", "results 3"),
     *(f"results 1 --show {part}" for part in ("crosstable", "seats", "faults")),
     *("results --show tournaments", "results 8", "results 9", "roster"),
-    *("grades 10 --against picker", "tune --resume"),
+    *("grades 10 --against picker", "tune --resume", "results 11 --show counts"),
 ]
 
 
@@ -124,7 +144,8 @@ def leave_unfinished(folder: Path) -> None:
     """Leaves tokens, a stopped ladder, an interrupted tournament and an upload in the queue."""
     (folder / "links.json").write_text(arena(folder, "invite --json"), "utf-8")
     interrupt(folder, "host --game cobweb --port 0 --jobs 1 --move-time 3s")
-    interrupt(folder, "tournament ann@1 spinner random --deals 3 --jobs 1")
+    # With so long a move time, its tables are recorded one by one.
+    interrupt(folder, "tournament ann@1 spinner random --deals 3 --jobs 1 --move-time 60s")
     with open_store(folder / "results") as store:
         person = find_person(store, "13")
     source = FILES["ann.py"].encode()
@@ -152,7 +173,7 @@ def record(folder: Path, archive: Path) -> None:
 if __name__ == "__main__":
     root = Path(__file__).resolve().parent.parent
     releases = root / "tests" / "releases"
-    shutil.copytree(root / "proto", releases / __version__ / "proto")
+    shutil.copytree(root / "proto", releases / __version__ / "proto", dirs_exist_ok=True)
     shutil.copy(root / "docs" / "api.txt", releases / __version__)
     with tempfile.TemporaryDirectory() as scratch:
         record(Path(scratch), releases / f"{__version__}.tar.gz")

@@ -15,7 +15,7 @@ from tests.support.command import SEED
 
 FIRST = Path(__file__).with_name("1.0.0")
 RELEASES = sorted(path.parent for path in FIRST.parent.glob("*/api.txt"))
-DIGESTS = {"1.0.0": "60186fe27fb9a5ca", "1.1.0": "606d4e3e124baa10"}
+DIGESTS = {"1.0.0": "60186fe27fb9a5ca", "1.1.0": "606d4e3e124baa10", "1.2.0": "2d2492d9470246f5"}
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -95,13 +95,17 @@ def test_its_plug_in_passes_its_tests_and_plays(arena):
     assert "Kuhn poker" in (arena.folder / "site" / "game-1.html").read_text("utf-8")
 
 
-def test_the_script_bots_and_plug_in_of_the_second_release(arena):
-    """games.json is what contest.py printed in release 1.1."""
-    second = FIRST.with_name("1.1.0")
-    environment = arena.install_games({"pig": "pig:Pig"}, second)
-    command = [sys.executable, "-P", second / "contest.py"]
+@pytest.mark.parametrize(
+    ("version", "games"),
+    [("1.1.0", {"pig": "pig:Pig"}), ("1.2.0", {"connect_four": "connect_four:ConnectFour"})],
+)
+def test_the_script_bots_and_plug_in_of_a_later_release(arena, version, games):
+    """games.json is what contest.py printed in that release."""
+    release = FIRST.with_name(version)
+    environment = arena.install_games(games, release)
+    command = [sys.executable, "-P", release / "contest.py"]
 
     done = subprocess.run(command, env=environment, cwd=arena.folder, capture_output=True)
 
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == json.loads((second / "games.json").read_text("utf-8"))
+    assert json.loads(done.stdout) == json.loads((release / "games.json").read_text("utf-8"))
