@@ -125,8 +125,8 @@ def endings(board: Leaderboard) -> list[str]:
 def restarts(board: Leaderboard) -> list[str]:
     """Says whose process was replaced with several games under way, which is no fault."""
     return [
-        f"{each.version.label} got a new process with {counted(each.tally.retries, 'game')} under "
-        "way. They went on one at a time, and none was lost for that."
+        f"{each.version.label} failed with several games under way, so a game went on in a new "
+        f"process {counted(each.tally.retries, 'time')}. None was lost for that."
         for each in board.standings
         if each.tally.retries
     ]

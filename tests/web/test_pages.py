@@ -173,7 +173,8 @@ def test_a_stopped_tournament_says_how_to_finish_or_drop_it(page, site, contest)
         expect(notice).to_contain_text(f"Tournament {stopped} stopped after 3 of 12 games.")
         commands = ["arena tournament --resume", f"arena void {stopped}"]
         expect(notice.locator("code")).to_have_text(commands)
-    expect(page.locator("main")).to_contain_text("žofka@1 got a new process with 3 games under way")
+    retries = "žofka@1 failed with several games under way, so a game went on in a new process 3"
+    expect(page.locator("main")).to_contain_text(f"{retries} times.")
 
 
 def test_fresh_deals_are_not_said_to_repeat(server, contest, first_game):
