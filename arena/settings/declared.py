@@ -224,7 +224,7 @@ class Settings:
     ] = False
     jobs: Annotated[
         int | None,
-        Setting("Matches to play at once.", values.whole(1, 1024), "N", "the number of cores", "8"),
+        Setting("Workers to play at once.", values.whole(1, 1024), "N", "the number of cores", "8"),
     ] = None
     cluster: Annotated[
         str | None,
