@@ -39,6 +39,12 @@ def pytest_configure(config):
     compileall.compile_dir(PACKAGE, quiet=2)
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, as many tests wait for a timeout or a poll."""
+    return workers.machine.core_count() + 1
+
+
 def pytest_collection_finish():
     gc.freeze()
 
