@@ -4,6 +4,7 @@ Such a bot starts in a fifth of the time. It is a real process behind gRPC, unde
 with its limits, but it cannot be in the sandbox.
 """
 
+import ctypes
 import gc
 import os
 import pickle
@@ -20,6 +21,9 @@ import arena.games.hovnival  # noqa: F401
 from arena.runtime import supervisor
 from arena.sdk.__main__ import main as serve_bot
 
+# A Python that was built for old kernels, as conda-forge's is, has no os.pidfd_open.
+_libc, _PIDFD_OPEN = ctypes.CDLL(None), 434
+
 
 def main():
     """Takes orders on its standard input, a socket, until that closes."""
@@ -35,7 +39,7 @@ def main():
             _supervise(streams, *pickle.loads(order))
         for stream in streams:
             os.close(stream)
-        pidfd = os.pidfd_open(pid)
+        pidfd = _libc.syscall(_PIDFD_OPEN, pid, 0)
         socket.send_fds(orders, [str(pid).encode()], [pidfd])
         os.close(pidfd)
 
