@@ -133,8 +133,9 @@ def main() -> None:
                 assert server.stdout
                 url = re.findall(r"http://\S+", server.stdout.readline())[0]
                 with sync_playwright() as playwright:
+                    path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
                     browser = playwright.chromium.launch(
-                        executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+                        executable_path=path, args=["--disable-gpu"]
                     )
                     time_viewer(browser.new_page(viewport={"width": 1920, "height": 1080}), url)
                 with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:

@@ -17,11 +17,10 @@ from pathlib import Path
 
 from arena.context import Context
 from arena.runtime.entrant import Capabilities
+from arena.standings.leaderboard import save_ratings
 from arena.store.bots import Version, add_version
 from arena.store.database import Store, open_store
 from arena.store.people import Person, all_people, note_hand_in, save_people
-from arena.store.tallies import replace_ratings
-from arena.store.tournaments import find_tournament
 from arena.submissions.build import take_in
 from arena.web.signed_in.organiser import class_page
 from benchmarks import made_up
@@ -53,19 +52,8 @@ def fill(store: Store, size: int) -> None:
     people = [Person(f"s{n}", f"Student {n}", None, f"bot-{n}") for n in range(size)]
     save_people(store, people)
     generations = [[upload(store, each, n) for each in people] for n in range(1, VERSIONS + 1)]
-    ladder = made_up.ladder(store, generations, GAMES_A_PERSON * len(people))
-    c = find_tournament(store, ladder).conditions
-    # The ladder saves these each minute, in a process of its own. Their values cost nothing.
-    replace_ratings(
-        store,
-        (
-            (
-                *(c.game, c.players, 1, each.name, each.number, 1500, 1400, 1600, 300, 0.5, 1),
-                *(c.rules_version, json.dumps(c.options), c.move_time, 0, 0, None, None, None),
-            )
-            for each in generations[-1]
-        ),
-    )
+    made_up.ladder(store, generations, GAMES_A_PERSON * len(people))
+    save_ratings(store)  # as the ladder does each minute
 
 
 def report(what: str, job: Callable[[], object], repeats: int = 1) -> None:
@@ -89,7 +77,7 @@ def measure(top: Path) -> None:
         (games,) = store.sql("SELECT count(*) FROM games").fetchone()
     megabytes = (results / "arena.db").stat().st_size / 2**20
     print(f"{size} people, {size * VERSIONS:,} versions, {games:,} games, {megabytes:.0f} MB")
-    assert arena("status").count(" 1500") == size
+    assert sum(bool(row["elo"]) for row in json.loads(arena("status", "--json"))) == size
     report("arena status", lambda: arena("status"), repeats=5)
     report("Reading and rendering its page", lambda: class_page(Context(results), ""), repeats=5)
     report("The first backup", lambda: arena("backup", top / "copy"))
