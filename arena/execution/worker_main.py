@@ -23,7 +23,7 @@ import arena.sdk.__main__  # noqa: F401  (likewise)
 from arena.errors import ArenaError, HostError, Phrase, keyword
 from arena.referee.match import Block, Match, MatchResult
 from arena.referee.play import play_block
-from arena.referee.session import go_ahead
+from arena.referee.relay import go_ahead
 from arena.referee.windows import Windows
 from arena.runtime import system
 from arena.runtime.pool import Pool

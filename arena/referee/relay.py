@@ -1,6 +1,7 @@
 """Carries turns from the games in flight to bots' processes, and their moves back."""
 
 from collections.abc import Iterator, Sequence
+from threading import Event
 from time import perf_counter
 
 from arena.engine import deals
@@ -20,6 +21,10 @@ from arena.v1 import bot_pb2
 _TABLE = bot_pb2.PlayRequest.TABLE_FIELD_NUMBER
 _TURN = Prefixes(bot_pb2.PlayRequest.TURNS_FIELD_NUMBER)
 _ENDING = bot_pb2.PlayRequest.ENDINGS_FIELD_NUMBER
+
+go_ahead = Event()
+"""While it is cleared, no `Session` asks a bot. That costs no bot any of its time."""
+go_ahead.set()
 
 
 class Table:
@@ -212,6 +217,9 @@ class Link:
         *past, due = (_TURN[len(turn)] + turn for turn in turns)
         conditions = self._match.conditions
         for turn in past:  # any of which may have drawn on its bank
+            began = perf_counter()
+            go_ahead.wait()
+            flight.table.faults.seconds[self._bot] -= perf_counter() - began  # not its own time
             process.ask(self._header + turn, 1, conditions.move_time + conditions.time_bank)
         flight.behind.remove(self)
         return due

@@ -4,14 +4,13 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import product
-from threading import Event
 from time import perf_counter, sleep
 
 from arena.engine.records import GameRecord, SavedGame
 from arena.referee.faults import FaultLog
 from arena.referee.flight import Place
 from arena.referee.match import Match, Outage
-from arena.referee.relay import Link, Relayed, Table
+from arena.referee.relay import Link, Relayed, Table, go_ahead
 from arena.referee.windows import FAR_SLOWER, Windows
 from arena.runtime.pool import Processes
 from arena.runtime.process import BotFailure
@@ -19,10 +18,6 @@ from arena.v1 import bot_pb2
 
 _FEWEST_WAVES = 4
 """A slow session with a concurrent bot plays so many times its games at once before it ends."""
-
-go_ahead = Event()
-"""While it is cleared, no `Session` asks a bot. That costs no bot any of its time."""
-go_ahead.set()
 
 
 class Session:

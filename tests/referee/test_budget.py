@@ -5,7 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from arena.referee.session import go_ahead
+from arena.referee.flight import Flight
+from arena.referee.relay import go_ahead
+from arena.runtime.process import BotProcess
+from tests.support.command import wait_until
 from tests.support.referee import forfeits_of, games_of, play_match
 
 COUNTS_ITS_GAMES = """
@@ -74,6 +77,33 @@ def test_a_match_that_is_held_asks_nobody_until_it_may_go_on(referee):
         try:
             played = threads.submit(play_match, match, referee.pool)
             assert not wait([played], timeout=0.2).done and not referee.pool.starts
+        finally:
+            go_ahead.set()
+
+    assert len(games_of(played.result())) == 2 and not forfeits_of(played.result())
+
+
+def test_a_match_can_be_held_while_a_new_process_is_shown_a_game_so_far(referee, monkeypatch):
+    match = referee.match(referee.random_bot("a"), referee.random_bot("b"), fresh_deals=True)
+    flight = Flight(match, (0, 0))
+    for _ in range(20):
+        flight.game.play(0)
+    ask, asked = BotProcess.ask, []
+
+    def hold_at_first_turn(process, request, turns, *limits):
+        asked.extend([process] * turns)
+        if turns and len(asked) == 1:
+            go_ahead.clear()
+        return ask(process, request, turns, *limits)
+
+    monkeypatch.setattr(BotProcess, "ask", hold_at_first_turn)
+    with ThreadPoolExecutor() as threads:
+        try:
+            played = threads.submit(
+                play_match, replace(match, begun=(flight.save(),)), referee.pool
+            )
+            wait_until(lambda: asked)
+            assert not wait([played], timeout=0.2).done and len(asked) == 1
         finally:
             go_ahead.set()
 
