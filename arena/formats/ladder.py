@@ -40,6 +40,7 @@ REPAYMENT = 30
 _CREDIT, _CREDIT_FOR_STARTS = 0.25, 1.75
 """The seconds beyond the usual that it may take at once."""
 _FIRST_STARTS = 3.0  # seconds a match that a provisional version is not charged for
+_FIRST_LAG = 2.0  # seconds, while a version's pace is not known
 _PROBATION = 8  # matches, and four times as many for each lapse
 
 
@@ -240,6 +241,8 @@ class Ladder(Format):
 
     def usual_lag(self, table: Labels, games: int) -> float:
         """Gives the seconds by which its slowest bot may well outlast the rest in so many games."""
+        if not all(self._field[label].games for label in table):
+            return _FIRST_LAG
         *_, second, most = sorted(self._field[label].pace for label in table)
         return _USUAL * games * (most - second)
 

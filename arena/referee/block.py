@@ -177,8 +177,8 @@ class BlockSession:
                 self._blame(link)
 
     def _is_slow(self, link: Link) -> bool:
-        """Under a match's patience, a bot is slow only once it has fallen that far behind."""
-        if link.window.quick or self._patience is None:
+        """Under a match's patience, a bot is slow once it has fallen that far behind."""
+        if self._patience is None:
             return not link.window.quick
         others = max((s for each, s in self._seconds.items() if each is not link), default=0)
         return self._seconds[link] > self._patience + FAR_SLOWER * others

@@ -108,7 +108,7 @@ class Session:
     def _is_held_up(self, patience: float) -> bool:
         taken = [self._faults.seconds[bot] - self._started.get(bot, 0) for bot in self._bots]
         bot, (*_, second, most) = taken.index(max(taken)), sorted(taken)
-        if most > patience + FAR_SLOWER * second and not self._links[bot].window.quick:
+        if most > patience + FAR_SLOWER * second:
             self._faults.held_up_by = bot
         return self._faults.held_up_by is not None
 

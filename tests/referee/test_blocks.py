@@ -9,6 +9,7 @@ import pytest
 
 from arena.engine import deals
 from arena.referee import windows
+from arena.referee.block import BlockSession
 from arena.referee.play import play_block
 from arena.runtime.process import BotProcess
 from arena.v1 import bot_pb2
@@ -151,17 +152,23 @@ def test_a_bot_that_turns_slow_is_left_to_itself_with_its_moves_standing(referee
     assert [result.rest and result.rest.begun for result in again] == [(), (), None]
 
 
-@pytest.mark.parametrize(("times", "blamed"), [(-inf, "slow"), (inf, None)])
-def test_under_a_patience_a_slow_bot_stays_until_it_is_that_far_behind(
-    referee, monkeypatch, times, blamed
+@pytest.mark.parametrize(("behind", "delay", "blamed"), [(1000, 0, "slow"), (0, 1, None)])
+def test_under_a_patience_a_bot_leaves_when_it_is_that_far_behind_however_quick_each_turn(
+    referee, monkeypatch, behind, delay, blamed
 ):
     bots = [referee.random_bot(name) for name in ("slow", "a", "b")]
     block = round_robin(referee, bots, fresh_deals=True, move_time=10)
     known = windows.Windows()
     play_block(block, referee.pool, None, known)
     window = known.of(block[0])[0]
-    monkeypatch.setattr(window, "observe", lambda *_: setattr(window, "_delay", 1))
-    monkeypatch.setattr("arena.referee.block.FAR_SLOWER", times)
+    monkeypatch.setattr(window, "observe", lambda *_: setattr(window, "_delay", delay))
+    ask = BlockSession._ask
+
+    def lag(session, link):
+        session._seconds[link] += behind * (link.window is window)
+        ask(session, link)
+
+    monkeypatch.setattr(BlockSession, "_ask", lag)
 
     results = play_block([replace(m, patience=30) for m in block], referee.pool, None, known)
 
