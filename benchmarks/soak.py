@@ -1,6 +1,7 @@
 """Abuses a tournament, and checks what it recorded: `python -m benchmarks.soak`. Linux only.
 
 The bad bots and the house bots play on busy cores. The run is killed at random moments and resumed.
+A run takes long to record its first game, so every other round of kills waits for that.
 """
 
 import ctypes
@@ -65,6 +66,12 @@ def await_plan(results: Path) -> None:
         time.sleep(0.5)
 
 
+def await_games(results: Path, run: subprocess.Popen[bytes]) -> None:
+    before = len(games_of(results))
+    while run.poll() is None and len(games_of(results)) == before:
+        time.sleep(0.5)
+
+
 def end(run: subprocess.Popen[bytes], way: str) -> float:
     """Returns the seconds that it took to exit."""
     process = psutil.Process(run.pid)
@@ -119,9 +126,13 @@ def soak(folder: Path) -> dict[str, int]:
     with busy_cores() as spinners:
         run = start(results, *field, *SETTINGS)
         await_plan(results)
-        for way in WAYS * (KILLS // len(WAYS)):
+        for number, way in enumerate(WAYS * (KILLS // len(WAYS))):
+            life = random.uniform(0, LONGEST_LIFE)
+            if number // len(WAYS) % 2:
+                await_games(results, run)
+                life /= 2
             with suppress(subprocess.TimeoutExpired):
-                sys.exit(f"The run ended early, with {run.wait(random.uniform(0, LONGEST_LIFE))}.")
+                sys.exit(f"The run ended early, with {run.wait(life)}.")
             seconds = end(run, way)
             exits += [seconds] if way == "Ctrl-C" else []
             left += survivors(spinners)
