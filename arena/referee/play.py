@@ -14,6 +14,8 @@ from arena.runtime.pool import Pool
 FIRST_SESSION_SECONDS = 1.5
 _LONGER_FOR_A_BLOCK = 8
 _SECONDS_OF_A_USUAL_START = 1
+_LONGEST_START_IN_A_BLOCK = 10
+"""In seconds. A bot that needs more gets its whole time at its tables, which then play alone."""
 
 
 def play_block(
@@ -30,6 +32,7 @@ def play_block(
     if len(block) == 1:
         results = [_play_alone(first, pool, seconds, windows)]
     else:
+        pool.patience = pool.patience or _LONGEST_START_IN_A_BLOCK
         longer = seconds and seconds * _LONGER_FOR_A_BLOCK
         results = _play_together(block, pool, longer, windows or Windows())
     output, room = pool.take_output(), pool.capacity // len(first.only_seatings or first.sessions)

@@ -14,7 +14,7 @@ from arena.referee.play import play_block
 from arena.runtime.process import BotProcess
 from arena.v1 import bot_pb2
 from tests.support.command import Command
-from tests.support.referee import games_of, play_match
+from tests.support.referee import forfeits_of, games_of, play_match
 
 # Its moves would differ if it missed an event, heard one twice or got another table's id.
 ATTENTIVE = """
@@ -150,6 +150,21 @@ def test_a_bot_that_turns_slow_is_left_to_itself_with_its_moves_standing(referee
     assert finished(referee, results) == alone(referee, block)
     again = play_block(block, referee.pool, None, known)
     assert [result.rest and result.rest.begun for result in again] == [(), (), None]
+
+
+def test_a_block_goes_on_without_a_bot_that_is_slow_to_start_which_loses_nothing(
+    referee, monkeypatch
+):
+    bots = [referee.bot("slow", top="time.sleep(0.5)"), *map(referee.random_bot, "ab")]
+    block = round_robin(referee, bots, fresh_deals=True, move_time=10)
+    play_match(block[2], referee.pool, None)  # so that the others have started
+    monkeypatch.setattr("arena.referee.play._LONGEST_START_IN_A_BLOCK", 0.01)
+
+    first, _, others = play_block(block, referee.pool, None)
+
+    assert first.held_up_by == "slow" and others.deals and not others.rest
+    alone = play_match(first.rest, referee.pool, None)
+    assert len(alone.deals) == len(block[0].deals) and not forfeits_of(alone)
 
 
 @pytest.mark.parametrize(("behind", "delay", "blamed"), [(1000, 0, "slow"), (0, 1, None)])
