@@ -62,6 +62,10 @@ class Child:
             self.drainer.join(1)
             self._exit = Exit(None, "was stopped")
 
+    def broken_limit(self) -> str | None:
+        """Tells how it was over a limit when it was stopped, if it was."""
+        return self._tree.broken_limit()
+
     def tail(self) -> str:
         """The last lines that it printed."""
         # After a crash, Python lists every extension module, which would crowd out the traceback.

@@ -286,6 +286,8 @@ class BotProcess:
         health.require_descriptors()
         said = self._pipes.last_lines() if self._pipes and self._manifest.is_engine else ""
         self.stop()
+        if kind == "timeout" and self._launch and (broken := self._launch.child.broken_limit()):
+            kind, story, symptom = "limit", broken, None
         output = self._launch.child.tail() if self._launch else ""
         output = f"{said}\n{_NOT_RUN.sub('Cannot run ', output)}".strip()
         sentence = f"The bot {story}" + ("" if story.endswith("?") else ".")

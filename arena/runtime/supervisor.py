@@ -220,8 +220,9 @@ def _watch(child: int, wakeup: int, limits: list[int]) -> str:
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
                 if ended[0] == child:
                     return f"exit {os.waitstatus_to_exitcode(ended[1])}"
-        if 0 in ready:
-            return "stopped"
+        if 0 in ready:  # a last look, as a bot may be called late between two patrols
+            broken = LINUX and _broken_limit(descendants(os.getpid()), *limits)
+            return f"limit {broken}" if broken else "stopped"
         if not LINUX:
             continue
         before, last = last, sum(map(processor_time, tree))

@@ -38,6 +38,7 @@ LONGEST_WAIT = 86_400.0
 """The seconds for which the main thread may wait on a lock or a queue, and still notice Ctrl-C."""
 
 _SANDBOX_PROCESSES = 2
+_SECONDS_TO_DIE = 5
 # Imported, as a script would be compiled anew each time; but without its package's imports.
 _SUPERVISE = "import sys; sys.path += sys.argv[1:2]; import supervisor as s; s.main(*sys.argv[2:])"
 _SUPERVISOR = [sys.executable, "-I", "-S", "-c", _SUPERVISE, str(Path(supervisor.__file__).parent)]
@@ -109,27 +110,32 @@ class ProcessTree:
         assert process.stdin
         process.stdin.close()
         with suppress(subprocess.TimeoutExpired):
-            process.wait(5)
+            process.wait(_SECONDS_TO_DIE)
         if process.returncode != 0:  # outside the sandbox, a bot can stop or kill its supervisor
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
 
+    def broken_limit(self) -> str | None:
+        """Tells how the command was over a limit when it ended or was killed, if it was."""
+        self._reported.wait(_SECONDS_TO_DIE)
+        command = self._command
+        return {
+            b"limit memory": f"used more than {command.memory / MB:g} MB of memory",
+            b"limit processes": f"ran more than {command.processes} processes",
+            b"limit threads": f"ran more than {command.threads} threads",
+            b"limit tmp": f"put more than {command.tmp / MB:g} MB into /tmp or /dev/shm",
+        }.get(self._report)
+
     def explain(self) -> Exit:
         """Tells why the command ended, once `wait` has seen that it did."""
-        command, status = self._command, self._supervisor.returncode
-        match self._report.decode().split():
-            case ["limit", "memory"]:
-                return Exit(None, f"used more than {command.memory / MB:g} MB of memory")
-            case ["limit", "processes"]:
-                return Exit(None, f"ran more than {command.processes} processes")
-            case ["limit", "threads"]:
-                return Exit(None, f"ran more than {command.threads} threads")
-            case ["limit", "tmp"]:
-                return Exit(None, f"put more than {command.tmp / MB:g} MB into /tmp or /dev/shm")
-            case ["exit", code]:
-                return Exit(int(code), _exit_story(int(code)))
-        if command.sandboxed or status > 0:
+        if story := self.broken_limit():
+            return Exit(None, story)
+        if self._report.startswith(b"exit "):
+            code = int(self._report[5:])
+            return Exit(code, _exit_story(code))
+        status = self._supervisor.returncode
+        if self._command.sandboxed or status > 0:
             raise HostError(
                 f"A bot's supervisor {_exit_story(status)}",
                 hint="see that this machine has memory and processes to spare.",

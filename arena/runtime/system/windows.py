@@ -102,6 +102,9 @@ class ProcessTree:
             remove_folder(self._scratch)
             sleep(_POLL_SECONDS)
 
+    def broken_limit(self) -> str | None:
+        return None  # none is enforced here
+
     def explain(self) -> Exit:
         code = self._process.returncode if self._process else 127
         return Exit(code, f"crashed with {_CRASHES[code]}" if code in _CRASHES else _exited(code))
