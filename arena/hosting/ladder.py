@@ -56,7 +56,7 @@ def check_ladder(context: Context) -> None:
 
 def play_ladder(context: Context, stop: Event | None = None) -> None:
     """Plays until `stop` is set. It follows the store, and outlasts the machine's troubles."""
-    from arena.execution.ladder import POLL_SECONDS
+    from arena.execution.ladder_loop import POLL_SECONDS
 
     stop = stop or Event()
     with context.store(write=True) as store:
@@ -88,7 +88,8 @@ class _Watch:
 
     def play(self) -> None:
         """Plays the ladders that have their bots, until others should be played."""
-        from arena.execution.ladder import LadderRun, play_ladders
+        from arena.execution.ladder import LadderRun
+        from arena.execution.ladder_loop import play_ladders
         from arena.execution.run import find_workers
 
         if not (ready := self._ready()):

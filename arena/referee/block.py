@@ -16,7 +16,7 @@ from arena.referee.faults import FaultLog
 from arena.referee.flight import Place
 from arena.referee.match import Match
 from arena.referee.relay import Link, Table
-from arena.referee.windows import FAR_SLOWER, Windows
+from arena.referee.windows import Windows
 from arena.runtime.pool import Pool
 from arena.runtime.process import BotFailure
 
@@ -95,7 +95,7 @@ class BlockSession:
 
     def __init__(self, block: Sequence[Progress], slot: int, pool: Pool, windows: Windows) -> None:
         self._pool = pool
-        self._patience = block[0].match.patience if block else None
+        self._first = block[0].match
         self._seconds: defaultdict[Link, float] = defaultdict(float)
         self._links: dict[object, Link] = {}
         self._tables: dict[Table, Progress] = {}
@@ -178,10 +178,10 @@ class BlockSession:
 
     def _is_slow(self, link: Link) -> bool:
         """Under a match's patience, a bot is slow once it has fallen that far behind."""
-        if self._patience is None:
+        if self._first.patience is None:
             return not link.window.quick
         others = max((s for each, s in self._seconds.items() if each is not link), default=0)
-        return self._seconds[link] > self._patience + FAR_SLOWER * others
+        return self._first.runs_out_of_patience(self._seconds[link], others)
 
     def _blame(self, link: Link) -> None:
         """Hands back the tables that a bot has held up."""

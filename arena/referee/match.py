@@ -11,6 +11,9 @@ from arena.games.notation import Opening
 from arena.runtime.confinement import Confinement
 from arena.runtime.entrant import Entrant
 
+_FAR_SLOWER = 2
+"""Times the other bots of a session, whom a busy machine would slow as well."""
+
 
 @dataclass(frozen=True)
 class Match:
@@ -40,6 +43,10 @@ class Match:
     """The seconds that one bot may take before it forfeits the games that a failed batch left."""
     patience: float | None = None
     """If set, it is handed back once a bot has failed, or has fallen so many seconds behind."""
+
+    def runs_out_of_patience(self, seconds: float, of_others: float) -> bool:
+        """Whether a bot that has taken so long is too far behind the slowest of the others."""
+        return self.patience is not None and seconds > self.patience + _FAR_SLOWER * of_others
 
     def slots(self, first: int) -> list[int]:
         """Gives each bot's slot. Those that differ only in their values share no process here."""

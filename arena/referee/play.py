@@ -27,12 +27,11 @@ def play_block(
     """Plays matches at once, as `first_block` has chosen them, and gives a result for each."""
     first = block[0]
     pool.trim(len(first.entrants))
-    pool.patience = first.patience and first.patience + _SECONDS_OF_A_USUAL_START
+    pool.patience = _patience_with_a_start(block)
     starts_before, starting_before = pool.starts, pool.seconds_starting
     if len(block) == 1:
         results = [_play_alone(first, pool, seconds, windows)]
     else:
-        pool.patience = pool.patience or _LONGEST_START_IN_A_BLOCK
         longer = seconds and seconds * _LONGER_FOR_A_BLOCK
         results = _play_together(block, pool, longer, windows or Windows())
     output, room = pool.take_output(), pool.capacity // len(first.only_seatings or first.sessions)
@@ -48,6 +47,12 @@ def play_block(
         seconds_starting=pool.seconds_starting - starting_before,
     )
     return results
+
+
+def _patience_with_a_start(block: Block) -> float | None:
+    if patience := block[0].patience:
+        return patience + _SECONDS_OF_A_USUAL_START
+    return _LONGEST_START_IN_A_BLOCK if len(block) > 1 else None
 
 
 def _play_alone(
@@ -86,7 +91,8 @@ def _play_together(
         if slot in only or not only:
             playing = [each for each in progresses if each.unfinished is None and each.numbers]
             limit = seconds if only or not slot else None
-            BlockSession(playing, slot, pool, windows).play(seatings, limit)
+            if playing:
+                BlockSession(playing, slot, pool, windows).play(seatings, limit)
     for progress in progresses:
         for game in filter(None, progress.games.values()):
             for bot, taken in zip(game.bots, game.seconds, strict=True):

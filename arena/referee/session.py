@@ -11,7 +11,7 @@ from arena.referee.faults import FaultLog
 from arena.referee.flight import Place
 from arena.referee.match import Match, Outage
 from arena.referee.relay import Link, Relayed, Table, go_ahead
-from arena.referee.windows import FAR_SLOWER, Windows
+from arena.referee.windows import Windows
 from arena.runtime.pool import Processes
 from arena.runtime.process import BotFailure
 from arena.v1 import bot_pb2
@@ -92,7 +92,7 @@ class Session:
             # Dropping begun games would let a bot escape those that it is losing.
             if self._match.budget and (self._parked or self._match.one_at_a_time):
                 self._faults.hold_to(self._match.budget)
-            if self._match.patience and self._is_held_up(self._match.patience):
+            if self._match.patience and self._is_held_up():
                 self.handed_back = bool(unopened or table.flights)
                 break
         return table.records
@@ -105,10 +105,10 @@ class Session:
     def _in_flight(self) -> int:
         return len(self._table.flights) - len(self._parked)
 
-    def _is_held_up(self, patience: float) -> bool:
+    def _is_held_up(self) -> bool:
         taken = [self._faults.seconds[bot] - self._started.get(bot, 0) for bot in self._bots]
         bot, (*_, second, most) = taken.index(max(taken)), sorted(taken)
-        if most > patience + FAR_SLOWER * second:
+        if self._match.runs_out_of_patience(most, second):
             self._faults.held_up_by = bot
         return self._faults.held_up_by is not None
 

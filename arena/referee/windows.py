@@ -3,8 +3,6 @@
 from arena.referee.match import Match
 
 MOST_GAMES = 512
-FAR_SLOWER = 2
-"""Times the other bots of a session, whom a busy machine would slow as well."""
 _SHARE_OF_LIMIT = 1 / 8
 # Beyond this a larger batch saves nothing, as a message costs a fraction of a millisecond.
 _LONGEST_REPLY = 0.05

@@ -13,7 +13,7 @@ from arena import Arena
 from arena.api import context_of
 from arena.competitions.snapshot import open_snapshot
 from arena.errors import ArenaError
-from arena.execution.ladder import _Loop
+from arena.execution.ladder_loop import _Loop
 from arena.hosting.ladder import check_ladder
 from tests.execution import test_broken_rules
 from tests.support.command import SEED, wait_until

@@ -15,7 +15,7 @@ from arena.competitions.snapshot import open_snapshot
 from arena.entries.bots import go_back, sound_version
 from arena.errors import HostError
 from arena.execution import ladder as ladder_run
-from arena.execution import run
+from arena.execution import ladder_loop, run
 from arena.execution.workers import WorkerLostError
 from arena.hosting import ladder
 from arena.referee.match import MatchResult
@@ -87,8 +87,8 @@ def bench(arena, monkeypatch):
     bench = Bench(arena)
     monkeypatch.setattr(run, "find_workers", lambda *_: bench)
     for module, name in [
-        (ladder_run, "POLL_SECONDS"),
-        (ladder_run, "_SECONDS_AFTER_A_LOSS"),
+        (ladder_loop, "POLL_SECONDS"),
+        (ladder_loop, "_SECONDS_AFTER_A_LOSS"),
         (ladder_run, "_SECONDS_BETWEEN_FITS"),
         (ladder_run, "SECONDS_OF_REST"),
         (ladder, "_SECONDS_TO_RECOVER"),

@@ -52,7 +52,7 @@ def test_restarts_do_not_prolong_a_match(referee):
 
 @pytest.mark.parametrize("holdup", ["time.sleep(0.4)", "os._exit(0)"])
 def test_a_match_that_is_handed_back_ends_as_it_would_have(referee, monkeypatch, holdup):
-    monkeypatch.setattr("arena.referee.session.FAR_SLOWER", 0)
+    monkeypatch.setattr("arena.referee.match._FAR_SLOWER", 0)
     act = f"turns.append(1)\nif len(turns) == 60: {holdup}"
     slow, other = referee.bot("slow", act, top="turns = []"), referee.random_bot()
     match = referee.match(slow, other, deals=40, fresh_deals=True, budget=3600, patience=0.3)
