@@ -78,7 +78,8 @@ def _contest_game(config: str | None) -> str | None:
 def _new_contest(name: str, game: str | None) -> None:
     path = write_contest(name, game)
     click.echo(f"Wrote {path}. Read it through, as every command there will. Next:\n")
-    click.echo(f"  cd {as_typed(str(path.parent))}")
+    if path.parent != Path():
+        click.echo(f"  cd {as_typed(str(path.parent))}")
     for command in ("roster CLASS_LIST", "collect DOWNLOAD", "tournament", "grades"):
         click.echo(f"  arena {command}")
 

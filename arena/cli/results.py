@@ -51,8 +51,7 @@ def ratings(contest: Arena, form: Form | None, **flags: Any) -> None:
     for number, board in enumerate(rows.boards):
         if number:
             show()
-        games = sum(each.games_played for each in board.tournaments)
-        show(f"{describe(board.conditions)} ({counted(games, 'game')})", bold=True)
+        show(f"{describe(board.conditions)} ({counted(board.games, 'game')})", bold=True)
         cells = list(map(_classic_cells, islice(unshown, len(board.standings))))
         if flags["classic"] and not board.scored:
             show_table([">Rank", "Bot", ">Running Elo", ">Score"], cells)

@@ -52,6 +52,19 @@ class FormatChoice:
             )
         return choice
 
+    def check_default_field(self, field: Sequence[Version], in_a_contest: bool) -> None:
+        """Says where house bots are left out of a final, or may take a contestant's prize."""
+        if self.top and len(field) < 2:
+            raise ArenaError(
+                keyword("top") + " needs two submitted bots, as it leaves the house bots out",
+                hint="submit more, or leave it out.",
+            )
+        if in_a_contest and (self.settle or self.knockout) and any(each.house for each in field):
+            log.warning(
+                "The house bots take part, and one of them may win. To decide among the "
+                "contestants, use " + keyword("no_house") + "."
+            )
+
     def choose(self, store: Store, conditions: Conditions, able: list[Version]) -> list[Version]:
         """Chooses the field among those who play the game, and puts it in order of rating."""
         if self.knockout and conditions.players != 2:

@@ -60,7 +60,7 @@ def contest_boards(
     if anchor is None and (filed := context.config.get("anchor")):
         if any(anchor_in(store, pool, filed) for pool in pools):
             anchor = filed
-        elif pools:
+        elif not all(pool[0].traits.bracket for pool in pools):  # which shows no Elo
             bot, _ = read_anchor(store, filed)
             log.warning("The anchor %s has none of these games; the mean is %g.", bot, MEAN_ELO)
     return _anchored_boards(store, pools, anchor, latest_only)

@@ -24,6 +24,7 @@ from arena.standings.notices import describe
 from arena.store import tournaments
 from arena.store.bots import verify_stored
 from arena.store.database import Store
+from arena.store.people import has_roster
 from arena.store.tournaments import Tournament
 from arena.text import counted
 
@@ -85,6 +86,7 @@ def _begin(
     focus = versions[-1] if choice.gauntlet else None
     if not bots:
         default = field.default_field(store, house=not (settings.no_house or choice.top))
+        choice.check_default_field(default, has_roster(store))
         versions += [each for each in default if not focus or each.name != focus.name]
     tables = settings.conditions((g for v in versions for g in v.capabilities.games), usual=True)
     fields = planning.fields_by_game(store, settings, tables, versions, focus)

@@ -12,6 +12,7 @@ from arena.course.rows import FeedbackRow
 from arena.engine.replay import Replay
 from arena.engine.replay_file import export_row, to_json
 from arena.errors import ArenaError, keyword, writing_to
+from arena.ratings.fit import Surprise
 from arena.settings.declared import PathLike
 from arena.settings.values import checked, several
 from arena.standings.leaderboard import Leaderboard
@@ -21,6 +22,7 @@ from arena.store.games import GameFilter, GameOutcome, newest_games
 from arena.text import counted, percent, quoted, safe
 
 _LOST_GAMES = 3
+_SURPRISES = 5
 _GAMES_OF_AN_OUTCOME = 2
 _OUTCOMES: dict[GameOutcome, str] = {"loss": "lost", "draw": "drawn", "win": "won"}
 _OURS = re.compile(r"feedback\.txt|output\.txt|game-\d+\.jsonl")
@@ -117,7 +119,18 @@ def _standing(board: Leaderboard | None, result: Result) -> str:
         lines.append(
             f"Its {'mean score' if board.scored else 'Elo'} is {value} (95%: {low} to {high})."
         )
+    label = standing.version.label
+    own = (each for each in board.surprises if label in (each.bot, each.opponent))
+    lines += (_surprise(each, label) for each in islice(own, _SURPRISES))
     return "\n".join(lines)
+
+
+def _surprise(pairing: Surprise, label: str) -> str:
+    if label == pairing.bot:
+        other, score, expected = pairing.opponent, pairing.score, pairing.expected
+    else:
+        other, score, expected = pairing.bot, 1 - pairing.score, 1 - pairing.expected
+    return f"Against {other} it scored {score:.0%}, where the ratings predict {expected:.0%}."
 
 
 def _hand_in(result: Result) -> Iterator[str]:

@@ -93,6 +93,11 @@ class Leaderboard:
     def scored(self) -> bool:
         return self.conditions.rated_by == "scores"
 
+    @property
+    def games(self) -> int:
+        """How many count, which those of the disqualified do not."""
+        return sum(table.sums.deals for table in self.tables) * self.conditions.players
+
     @cached_property
     def cut(self) -> Cut | None:
         """Who is in and who is in doubt, in a tournament that settles its top."""

@@ -83,6 +83,12 @@ def caveats(board: Leaderboard) -> list[str]:
             f"Only {distinct:,} of these {games:,} games differ, so the intervals say little "
             "about other positions. The setting opening-moves would vary them."
         )
+    shares = [each.tally.score or 0 for each in board.standings]
+    if board.cut and not board.scored and shares != sorted(shares, reverse=True):
+        found.append(
+            "Bots in doubt have played more, so the scores are against unequal mixes of opponents. "
+            "The Elo weighs every table alike, and decides."
+        )
     if board.scored and board.tournaments[0].traits.trial:
         found.append(
             "Unless one bot's gain is the other's loss, the winner of a duel may still score "

@@ -21,6 +21,12 @@ def test_a_stronger_bot_passes_at_the_first_deal_that_shows_it(arena):
     assert arena.json("ratings") == []
 
 
+def test_a_sweep_is_not_called_too_few_games(arena):
+    arena.write_bot("quits", "return turn.resign()", games=["cobweb"])
+    said = arena("duel", "honest", "quits.py", "--seed", SEED, "--jobs", 1).stdout
+    assert "is stronger" in said and "Difference: too one-sided to measure" in said
+
+
 def test_a_weaker_path_shows_lost_deals_and_enters_no_bot(arena):
     arena.write_bot("mine", games=["cobweb"])
     (result,) = arena.json("duel", "mine.py", "honest", "--seed", SEED, code=3)

@@ -1,11 +1,13 @@
 """--settle, --top and --knockout between real bots."""
 
 import shutil
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from arena import Arena, ArenaError
+from arena.standings.notices import caveats
 from tests.execution.test_crashes import games_stored
 from tests.support.command import SEED, Command, still_running, wait_until
 
@@ -69,6 +71,7 @@ def test_top_takes_the_best_submitted_bots(arena, rated):
         ({"settle": 3}, "All 3 bots that play cobweb would be in the top 3"),
         ({"settle": 1, "knockout": True}, "different formats"),
         ({"knockout": True, "players": 3}, "tables of two"),
+        ({"top": 2}, "needs two submitted bots, as it leaves the house bots out"),
         ({"top": 2, "bots": ["honest"]}, "name no bots with it"),
         ({"resume": True, "settle": 1, "game": None}, "leave out `settle=`"),
     ],
@@ -104,6 +107,8 @@ def test_an_undecided_settling_goes_on_seeds_a_final_and_outlives_a_disqualifica
         contest.tournament(extend=1, deals=11)
     rows = contest.tournament(extend=1, jobs=1)
     assert summary() == ("undecided", 20) and rows[0].games > 60
+    upset = replace(rows.boards[0], standings=rows.boards[0].standings[::-1])
+    assert any("unequal mixes of opponents" in each for each in caveats(upset))
 
     caplog.set_level("INFO", "arena")
     final = contest.tournament(top=2, knockout=True, deals=1, **how)
@@ -117,6 +122,16 @@ def test_an_undecided_settling_goes_on_seeds_a_final_and_outlives_a_disqualifica
     assert summary()[0] == "settled" and contest.results(1)[0].side == "in"
     with pytest.raises(ArenaError, match="has its verdict"):
         contest.tournament(extend=1)
+
+
+def test_a_contest_is_warned_that_a_house_bot_may_take_its_prize(tmp_path, caplog):
+    contest = Arena(tmp_path / "results")
+    contest.tournament(game="cobweb", knockout=True, deals=1, jobs=1)
+    assert "may win" not in caplog.text
+
+    contest.roster(Command(tmp_path).write("people.csv", "id,name\n1,Ann\n"))
+    contest.tournament(game="cobweb", settle=1, deals=1, jobs=1)
+    assert "one of them may win" in caplog.text
 
 
 def test_without_deals_a_short_settling_gets_a_whole_round(entered):

@@ -86,6 +86,7 @@ def test_the_others_stand_as_if_the_cheat_had_never_played(course):
     assert figures(rated) == figures(results) == figures(course.results(2)) != figures(before)
     assert [(r.bot, r.rank) for r in results if r.disqualified] == [("cheat", None)]
     assert rated.notices == ["Disqualified: cheat. Their games count for nobody."]
+    assert rated.boards[0].games == sum(row.games for row in rated) // 2
 
 
 def test_a_larger_table_goes_with_the_cheat(contest):

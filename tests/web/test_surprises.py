@@ -42,6 +42,16 @@ def test_the_commands_point_them_out(circle):
     assert results.count("*80") == results.count("*20") == 3 and "*50" not in results
 
 
+def test_so_does_the_feedback(circle):
+    circle("roster", circle.write("people.csv", "id,name,alias\n1,Ann,ann\n2,Di,di\n"))
+    circle("feedback", "out")
+
+    ann, di = ((circle.folder / "out" / id / "feedback.txt").read_text() for id in "12")
+    assert "Against bob@1 it scored 80%, where the ratings predict 50%." in ann
+    assert "Against cy@1 it scored 20%, where the ratings predict 50%." in ann
+    assert "predict" not in di
+
+
 def test_so_do_the_pages(circle, page):
     circle("report", "public")
     site = (circle.folder / "public").as_uri()
@@ -57,6 +67,7 @@ def test_so_do_the_pages(circle, page):
             "It does clearly worse than expected against cy@1.",
         ]
     )
+    expect(page.locator('.opponents circle[cx="50.0%"]')).to_have_count(3)
     page.goto(f"{site}/bot-di.html")
     expect(page.locator(".surprises, .surprise")).to_have_count(0)
 
