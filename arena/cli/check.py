@@ -89,7 +89,9 @@ def _show_sandbox(rows: Checked) -> None:
             show("There " + joined(causes, "; and ") + ".")
     elif inside:
         show("It also plays inside the sandbox.")
-    elif rows[0].sandboxed and sandbox_causes(rows.report):
+    elif rows[0].sandboxed and (causes := sandbox_causes(rows.report)):
+        if not rows.granted:
+            show("In the sandbox " + joined(causes, "; and ") + ".")
         show("If the code is your own, --sandbox off tells whether it fails only in the sandbox.")
 
 

@@ -47,6 +47,8 @@ def _show(rows: Sequence[TuneRow]) -> None:
     test = rows[0]
     if test.verdict == "stronger":
         show("\nThe tuned values are stronger than the starting ones.", bold=True)
+    elif test.forfeits > test.test_deals:
+        show("\nNo gain was shown, but many games were forfeited. Mend that first.", bold=True)
     else:
         show("\nNo gain was shown. More --deals may find one.", bold=True)
     against = f" against {test.against}" if test.against else ""

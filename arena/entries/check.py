@@ -40,6 +40,7 @@ class Checked(list[CheckRow]):
         remarks: list[str],
     ):
         self.remote, self.report = bot.entrant.remote, report
+        self.granted = bool(bot.program.grant)
         self.inside = inside
         """A second check, in the sandbox, of a bot that passed outside it."""
         for table in report.tables or [None]:

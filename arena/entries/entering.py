@@ -201,7 +201,9 @@ def identical_remarks(store: Store, names: Collection[str]) -> dict[str, str]:
     alike: defaultdict[str, list[Version]] = defaultdict(list)
     for version in latest_versions(store).values() if names else ():
         with suppress(ArenaError, OSError):  # a damaged copy is reported when it is to play
-            if not version.house and (found := fingerprint(version.program, store.files)):
+            if not (version.house or version.values) and (
+                found := fingerprint(version.program, store.files)
+            ):
                 alike[found].append(version)
     return {
         version.name: "Comments and spacing aside, it is identical to "

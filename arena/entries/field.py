@@ -20,7 +20,14 @@ from arena.runtime.process import BotFailure
 from arena.runtime.program import Program
 from arena.settings.declared import PathLike
 from arena.shipped import house_bots
-from arena.store.bots import Version, add_draft, add_variant, add_version, latest_versions
+from arena.store.bots import (
+    Version,
+    add_draft,
+    add_variant,
+    add_version,
+    latest_versions,
+    set_retired,
+)
 from arena.store.database import Store
 from arena.submissions.build import build, default_name, take_in
 
@@ -70,7 +77,12 @@ def enter_field(
         name: replace(build(program, store.files, confinement), grant=grants.to(path))
         for path, (name, program) in taken_in.items()
     }
-    entered = _enter(store, built, confinement)
+    before, entered = latest_versions(store), _enter(store, built, confinement)
+    plain = [each for each, (_, settings) in zip(found, split, strict=True) if not settings]
+    for name in built.keys() - {taken_in[path][0] for path in taken_in if path in plain}:
+        # Or a later default field would spend the key on values that nobody has asked for.
+        if built[name].grant and (name not in before or before[name].retired):
+            set_retired(store, name, True)
     versions = [entered[taken_in[each][0]] if isinstance(each, Path) else each for each in found]
     values = [
         _values(store, version, settings, confinement)

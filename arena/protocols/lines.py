@@ -2,8 +2,7 @@
 
 import re
 
-from arena.engine.driver import RESIGN, can_resign
-from arena.engine.registry import find_rules
+from arena.engine.driver import RESIGN
 from arena.protocols.dialogue import STRAY, Dialogue, MistakeError, Talk, quote
 from arena.protocols.writer import HELLO, writer_for
 from arena.sdk.notes import add_count, add_text
@@ -49,7 +48,7 @@ class Lines(Dialogue):
                 continue
             if answer in (spellings := writer.spellings(turn)):
                 return spellings.index(answer)
-            if answer == "resign" and can_resign(find_rules(table.game), table.players):
+            if answer == "resign":
                 return RESIGN
             if not (found := _NOTE.match(answer)):
                 raise _no_move(answer, spellings)

@@ -27,6 +27,7 @@ _NOTEBOOK_COMMAND = re.compile(
     r"\s*(?:\w+\s*=\s*)?(?:[!%]|pip3? install|(?:from|import) (?:google\.colab|IPython)\b)"
     r"|.*\bget_ipython\(|\s*from google import colab"
 )
+_ONLY_FOR_SUBMIT = {".ipynb", ".zip", ".tar", ".gz", ".tgz"}
 _loads = count()
 _bot_folders: set[str] = set()
 
@@ -42,6 +43,10 @@ def load_bot(bot: str | os.PathLike[str]) -> type[Bot]:
         bot_class = load_bot(base)
         return with_values(bot_class, read_values(settings, params_of(bot_class), base))
     folder, path = _locate(bot)
+    if path.suffix.lower() in _ONLY_FOR_SUBMIT:
+        raise ArenaError(
+            f"load_bot cannot run {path.name}", hint="give it the bot as a Python file or a folder."
+        )
     _forget_other_bots(path.parent)
     main = sys.modules["__main__"]
     try:
@@ -85,6 +90,9 @@ def _locate(bot: str | os.PathLike[str]) -> tuple[Path, Path]:
         label = str(path / manifest)
         found = parse_toml(decode_text((path / manifest).read_bytes(), label), label)
         settings = {key.lower(): value for key, value in found.items()}
+    if settings.keys() & {"command", "address"} and not any(n.endswith(".py") for n in names):
+        raise ArenaError(f"{path} is no Python bot", hint="let it play in a duel or a tournament.")
+    names = [name for name in names if name != "setup.py"]
     script = str(settings.get("script") or main_script(names, str(path))).replace("\\", "/")
     return path.absolute(), _locate(path / script)[1]
 

@@ -23,6 +23,8 @@ def needing(lang, program):
 )
 def test_a_starter_beats_random_at_both_card_games(referee, tmp_path, lang, needs_sandbox):
     folder = write_starter(str(tmp_path / "mine"), None, lang)
+    with (folder / "bot.toml").open("a") as manifest:
+        manifest.write('style = { default = "bold" }\n')  # text must not trip its parser
     offline = replace(referee.confinement, guards=BuildGuards(network=False))
     mine = Entrant("mine", prepare(folder, referee.file_store, offline))
     assert not (folder / "proto").exists()

@@ -69,6 +69,15 @@ def test_only_the_granted_bot_has_the_network_and_its_key_is_kept_nowhere(arena,
 def test_a_check_tells_that_a_server_needs_the_grant(arena, server):
     flags = "--game", "cobweb", "--players", 2, "--move-time", "1000s", "--sandbox", "off"
     assert "reached only with --allow-network" in arena("check", server.bot, *flags).stdout
+    inside = arena("check", server.bot, *flags[:-2], code=1).stdout
+    assert "reached only with --allow-network" in " ".join(inside.split())
+
+
+def test_a_granted_bot_that_has_played_only_with_other_values_joins_no_later_field(arena, server):
+    arena("tournament", server.bot, "random", *PLAYING, *GRANT, "--deals", 1)
+
+    retired = {row["bot"] for row in arena.json("bots") if row["retired"]}
+    assert retired == {"llm@1"}
 
 
 def test_after_an_outage_a_tournament_goes_on_without_asking_again(arena, server, monkeypatch):

@@ -34,7 +34,7 @@ def test_nobody_resigns_at_a_table_of_three(arena, quitter):
     (row,) = json.loads(
         arena("check", quitter, "--game=hovnival", "--players=3", "--json", code=1).stdout
     )
-    assert row["fault"] == "illegal" and "resign" in row["detail"]
+    assert row["fault"] == "illegal" and "only a game for two" in row["detail"]
 
 
 def test_a_resignation_ends_a_game_in_one_process():

@@ -139,3 +139,9 @@ def test_a_larger_table(tmp_path):
 def test_mistakes_are_refused_before_any_game(tmp_path, call, message):
     with pytest.raises(ArenaError, match=message):
         Arena(tmp_path).tune(**call)
+
+
+def test_a_bot_that_cannot_play_is_not_told_to_try_more_deals(arena):
+    bot = write_bot(arena, "risk = Param(0.5, low=0, high=1)", "raise ValueError")
+    said = arena("tune", bot, "--game", "cobweb", "--deals", 8, "--jobs", 1).stdout
+    assert "many games were forfeited" in said and "--deals" not in said

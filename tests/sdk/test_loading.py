@@ -140,3 +140,19 @@ def test_a_subclass_with_its_own_act_is_asked_in_place_of_its_parents_act_many(l
     """
     mine = load(textwrap.dedent(parent))
     assert play_game("cobweb", [mine, "random"]).moves[0][1].slot == 0
+
+
+@pytest.mark.parametrize(
+    ("files", "bot", "words"),
+    [
+        ({"mine.zip": "PK"}, "mine.zip", "load_bot cannot run mine.zip"),
+        ({"mine.ipynb": "{}"}, "mine.ipynb", "load_bot cannot run mine.ipynb"),
+        ({"bot.toml": 'command = "./bot"'}, ".", "is no Python bot"),
+        ({"setup.py": "raise SystemExit"}, ".", "bot.toml with a script"),
+    ],
+)
+def test_what_only_submit_takes_is_refused_with_the_reason(tmp_path, files, bot, words):
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    with pytest.raises(ArenaError, match=words):
+        load_bot(tmp_path / bot)

@@ -19,7 +19,7 @@ struct Game {
     string name;
     int seat = 0;
     mt19937 rng;  // use no other randomness, and any game can be played again exactly
-    map<string, double> params;
+    map<string, string> params;
     map<string, Words> view;  // by field; a list is its length, then its items
     vector<Words> legal;
     map<string, int> caught;  // in Cobweb, how many of each card it has
@@ -35,7 +35,7 @@ struct Game {
         auto worth = [&](const string& card) { return card == "caterpillar" ? 9 : caught[card]; };
         auto web = [&](const string& slot) { return view["web"][1 + stoi(slot)]; };
         if (move[0] == "place") return worth(web(move[1]));
-        if (move[0] == "accept") return params["caution"];
+        if (move[0] == "accept") return stod(params["caution"]);
         if (move[0] == "object") return chance();
         string drawn = view["drawn"][0], beside = web(view["slot"][0]);
         if (move[0] == "take") return worth(move[1] == "web" ? beside : drawn);
@@ -85,7 +85,7 @@ int main() {
             game.seat = stoi(words[2]);
             game.rng.seed(stoi(words[3]));
         } else if (keyword == "param") {
-            game.params[words[0]] = stod(words[1]);
+            game.params[words[0]] = words[1];
         } else if (keyword == "event") {
             game.see(words);
         } else if (keyword == "view") {

@@ -11,7 +11,7 @@ public class Bot {
     final String game;
     final int seat;
     final Random rng; // use no other randomness, and any game can be played again exactly
-    final Map<String, Double> params = new HashMap<>();
+    final Map<String, String> params = new HashMap<>();
     final Map<String, String[]> view = new HashMap<>(); // a list is its length, then its items
     final List<String[]> legal = new ArrayList<>();
     final List<String> caught = new ArrayList<>(); // in Cobweb, the cards that it has
@@ -30,7 +30,7 @@ public class Bot {
     /** Collects the bug that it has most of, and never bluffs if it can help it. */
     double cobweb(String[] move) {
         if (move[0].equals("place")) return bugWorth(web(move[1]));
-        if (move[0].equals("accept")) return params.get("caution");
+        if (move[0].equals("accept")) return Double.parseDouble(params.get("caution"));
         if (move[0].equals("object")) return rng.nextDouble();
         String drawn = view.get("drawn")[0], beside = web(view.get("slot")[0]);
         if (move[0].equals("take")) return bugWorth(move[1].equals("web") ? beside : drawn);
@@ -85,7 +85,7 @@ public class Bot {
             switch (all[0]) {
                 case "hello" -> System.out.println("ready"); // this flushes, as every answer must
                 case "start" -> bot = new Bot(words);
-                case "param" -> bot.params.put(words[0], Double.parseDouble(words[1]));
+                case "param" -> bot.params.put(words[0], words[1]);
                 case "event" -> bot.see(words);
                 case "view" -> bot.view.put(words[0], rest(words));
                 case "legal" -> bot.legal.add(words);

@@ -32,7 +32,7 @@ class Bot {
       card === "caterpillar" ? 9 : this.caught.filter((each) => each === card).length;
     const web = this.view.web.slice(1);
     if (verb === "place") return worth(web[what]);
-    if (verb === "accept") return this.params.caution;
+    if (verb === "accept") return Number(this.params.caution);
     if (verb === "object") return this.random();
     const drawn = this.view.drawn[0];
     const beside = web[this.view.slot[0]];
@@ -69,7 +69,7 @@ createInterface({ input: process.stdin }).on("line", (line) => {
   const [keyword, ...words] = line.split(" ");
   if (keyword === "hello") console.log("ready");
   else if (keyword === "start") bot = new Bot(...words);
-  else if (keyword === "param") bot.params[words[0]] = Number(words[1]);
+  else if (keyword === "param") bot.params[words[0]] = words[1];
   else if (keyword === "event") bot.see(...words);
   else if (keyword === "view") bot.view[words[0]] = words.slice(1);
   else if (keyword === "legal") bot.legal.push(words);
