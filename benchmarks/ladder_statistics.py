@@ -3,8 +3,8 @@
     python -m benchmarks.ladder_statistics [--bots N]... [--players N] [--cycles ELO]... [--luck]
 
 A run draws 12 or 60 bots with a standard deviation of 150 Elo, three of them fixed, and then 10 new
-versions, which differ from the last by 40 Elo on average, give or take 60. There are 100 runs of 12
-bots, and 20 of 60. Two matches are under way at a time, and every fourth is followed by a fit; in a
+versions, which differ from the last by 40 Elo on average, give or take 60. There are 100 runs of
+each kind. Two matches are under way at a time, and every fourth is followed by a fit; in a
 long wait, fits come more seldom. With cycles, each version also has a place on a circle, and gains
 up to so many Elo against those a quarter turn ahead. The truth is the fit of an endless round robin
 of the versions then playing, around the same anchor. It is worked out from games of two, so
@@ -41,7 +41,7 @@ from arena.ratings.links import Floats
 from arena.ratings.model import Model
 from arena.ratings.sums import TableSums
 
-INTERVALS, RUNS_FOR_LUCK = 1200, 100
+RUNS = 100
 FIXED, SETTLED_GAMES = 3, 400  # the first upload comes once every bot has so many games
 PLACED, MOST_GAIN = 50, 10  # Elo
 
@@ -193,7 +193,7 @@ def gains(seed: int, bots: int = 10, uploads: int = 20) -> tuple[float, float]:
 
 
 def report(bots: int, players: int, cycles: float) -> Iterator[bool]:
-    runs = [simulate(seed, bots, players, cycles) for seed in range(INTERVALS // bots)]
+    runs = [simulate(seed, bots, players, cycles) for seed in range(RUNS)]
     cells = []
     for moment in runs[0].errors:
         held, misses = zip(*(each for run in runs for each in run.errors[moment]), strict=True)
@@ -207,7 +207,7 @@ def report(bots: int, players: int, cycles: float) -> Iterator[bool]:
 
 
 def report_luck() -> bool:
-    luckiest, back = zip(*map(gains, range(RUNS_FOR_LUCK)), strict=True)
+    luckiest, back = zip(*map(gains, range(RUNS)), strict=True)
     error = stdev(back) / len(back) ** 0.5
     print(f"The luckiest of 20 seemed {fmean(luckiest):+.1f} Elo above its strength.")
     print(f"Going back to it gained {fmean(back):+.1f} (standard error {error:.1f}).")

@@ -145,6 +145,9 @@ def _show_forfeits(played: Replay, move: int, seat: int | None) -> None:
 
 
 def _show_result(played: Replay) -> None:
+    if not played.id:  # only a broken game has none
+        show("It has no result, as its rules failed here or it reached their max_moves.")
+        return
     scores = [[f"{score:g}"] for score in played.scores or ()] or [[]] * len(played.bots)
     show_table(
         [">Place", "Bot", ">Seat", *([">Score"] if played.scores else [])],

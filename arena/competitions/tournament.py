@@ -175,8 +175,9 @@ def _play(
 ) -> None:
     from arena.execution.run import play_tournaments
 
-    done = 0
+    done = earlier = 0
     for each in (tournaments.find_tournament(store, tournament_id) for tournament_id in ids):
+        earlier += each.games_played
         bots = counted(len(tournaments.entrants_of(store, each.id)), "bot")
         progress(
             Progress(f"Tournament {each.id}: {describe(each.conditions)}. {_ahead(each, bots)}")
@@ -192,7 +193,7 @@ def _play(
             progress(Progress("starting the bots", 0, 1))
         play_tournaments(store, ids, workers, advance)
     except (KeyboardInterrupt, HostError, RulesError) as error:
-        saved = f"Stopped, with {counted(done, 'game')} saved. "
+        saved = f"Stopped, with {counted(earlier + done, 'game')} saved. "
         error.add_note(saved + planning.how_to_resume("tournament", settings))
         raise
 

@@ -149,6 +149,11 @@ class ClusterWorkers:
         try:
             with ThreadPoolExecutor(1) as thread:  # ours may be running an event loop
                 thread.submit(asyncio.run, _knock(address)).result()
+        except FileNotFoundError as error:
+            raise ArenaError(
+                "A certificate or key that Dask's TLS settings name is missing",
+                hint="give each file's whole path there.",
+            ) from error
         except Exception as error:
             raise ArenaError(
                 f"No Dask scheduler answers at {address} ({error})",

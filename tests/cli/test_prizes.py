@@ -155,3 +155,16 @@ def test_a_knockout_needs_two_who_can_win_it(entered):
 def test_even_a_zero_cannot_change_a_resumed_run(tmp_path, setting):
     with pytest.raises(ArenaError, match=f"leave out `{setting}=`"):
         Arena(tmp_path).tournament(resume=True, **{setting: 0})
+
+
+def test_an_interrupted_run_counts_the_games_that_were_saved_before_it(entered):
+    contest, bots = entered
+    contest.tournament(bots[:2], game="cobweb", deals=2, jobs=1)
+
+    def interrupt(step):
+        if step.total:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        contest.tournament(extend=1, deals=4, jobs=1, progress=interrupt)
+    assert "with 4 games saved" in stop.value.__notes__[0]

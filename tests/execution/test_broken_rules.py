@@ -51,3 +51,5 @@ def test_a_game_that_does_not_end_is_stopped(arena):
     install(arena, broken=False, max_moves=20)
     assert "has not ended after 20 moves" in arena(*PLAY, code=1).stderr
     assert arena.json("games") == []
+    story = arena("replay", "results/broken-game-1.jsonl").stdout
+    assert "It has no result" in story and "Place" not in story

@@ -160,3 +160,8 @@ def test_unfit_workers_are_refused_by_name(cluster, arena):
 
     arena.environment.clear()
     assert "TLS settings" in arena.error("tournament", "--cluster", cluster.address)
+
+
+def test_a_missing_certificate_is_not_blamed_on_the_scheduler(remotely, arena):
+    arena.environment["DASK_DISTRIBUTED__COMM__TLS__CA_FILE"] = "elsewhere.pem"
+    assert "TLS settings name is missing" in arena.as_process().error("tournament", *remotely)

@@ -141,10 +141,10 @@ def test_the_docs_example_draws_the_starter(monkeypatch):
     page = (Path(__file__).parents[2] / "docs" / "adding-a-game.md").read_text("utf-8")
     (example,) = re.findall(r"```python\n(from arena.games import Board.*?)```", page, re.S)
     monkeypatch.syspath_prepend(shipped("bots") / "starters" / "rules")
-    names = {"MyGameRules": import_module("my_game.game").MyGameRules}
+    names = {"Rules": import_module("my_game.game").MyGameRules}
     exec(example, names)
 
-    board = picture(names["Drawn"]())
+    board = picture(names["NimRules"]())
 
     assert as_text(board, "ab", None).startswith("3  o  o  o  o  o  o  o\n")
     assert board.caption == f"{''.join(board.rows).count('o')} left"
