@@ -85,13 +85,12 @@ def _show_faults(rows: Checked) -> None:
 def _show_sandbox(rows: Checked) -> None:
     if (inside := rows.inside) and inside.fault:
         show(f"It fails only inside the sandbox:\n{quoted(inside.fault.detail)}")
-        if causes := sandbox_causes(inside):
+        if causes := sandbox_causes(inside, rows.granted):
             show("There " + joined(causes, "; and ") + ".")
     elif inside:
         show("It also plays inside the sandbox.")
-    elif rows[0].sandboxed and (causes := sandbox_causes(rows.report)):
-        if not rows.granted:
-            show("In the sandbox " + joined(causes, "; and ") + ".")
+    elif rows[0].sandboxed and (causes := sandbox_causes(rows.report, rows.granted)):
+        show("In the sandbox " + joined(causes, "; and ") + ".")
         show("If the code is your own, --sandbox off tells whether it fails only in the sandbox.")
 
 

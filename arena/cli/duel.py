@@ -72,9 +72,8 @@ def _show_verdict(
         verdict = f"No gain of {gain} was shown. That does not mean that {new} is worse than {old}."
     show(verdict, bold=True)
     length = describe_length(conditions, row.deals) + " of two games" * cards
-    swept = difference.vague and row.verdict != "undecided"
-    size = "too one-sided to measure" if swept else describe_gain(difference)
-    show(f"Difference: {size}, after {length}.")
+    of_size = " its size" if difference.vague and row.verdict != "undecided" else ""
+    show(f"Difference: {describe_gain(difference)}{of_size}, after {length}.")
 
 
 def _show_lost_deals(contest: Arena, row: DuelRow, as_typed: str, conditions: Conditions) -> None:

@@ -55,6 +55,7 @@ def show_heading(board: Leaderboard) -> None:
     (tournament,) = board.tournaments
     traits = tournament.traits
     notes = [counted(tournament.games_played, "game")]
+    notes += [f"{board.games:,} of which count"] if board.games < tournament.games_played else []
     if focus := tournament.plan.focus:
         notes.append(f"{traits.name} of {focus}")
     elif traits.in_rounds or traits.endless:

@@ -16,6 +16,9 @@ from arena.runtime.system import as_typed
 from arena.standings.notices import describe_gain
 from arena.text import counted
 
+_MANY_FORFEITS = 5
+"""For each deal of the test. At a table of two, that is about half of all the games."""
+
 
 @click.command()
 @click.argument("bot", required=False, shell_complete=complete_bot)
@@ -47,8 +50,8 @@ def _show(rows: Sequence[TuneRow]) -> None:
     test = rows[0]
     if test.verdict == "stronger":
         show("\nThe tuned values are stronger than the starting ones.", bold=True)
-    elif test.forfeits > test.test_deals:
-        show("\nNo gain was shown, but many games were forfeited. Mend that first.", bold=True)
+    elif test.forfeits >= _MANY_FORFEITS * test.test_deals:
+        show("\nNo gain was shown, but many games were forfeited, which hides any.", bold=True)
     else:
         show("\nNo gain was shown. More --deals may find one.", bold=True)
     against = f" against {test.against}" if test.against else ""

@@ -19,11 +19,13 @@ from arena.submissions.remarks import remarks_on
 
 _SANDBOX_SIGNS = {
     r"Read-only file system|EROFS": "its folder is read-only, so write to /tmp",
-    r"Network is unreachable|name resolution|Name or service not known|Connection refused"
-    r"|ENETUNREACH|EAI_AGAIN|ECONNREFUSED": "it has no network",
     r"(No such file|ENOENT).* '/(?!bot/)"
     r"| /(?!bot/)[^:\s]*: No such file": "it sees only the files of its own folder",
     r"No space left|ENOSPC": "its /tmp is small",
+}
+_SIGNS_WITHOUT_A_GRANT = {
+    r"Network is unreachable|name resolution|Name or service not known|Connection refused"
+    r"|ENETUNREACH|EAI_AGAIN|ECONNREFUSED": "it has no network",
     r"os\.environ\b|environment variable": "it gets none of your environment variables",
 }
 
@@ -103,10 +105,11 @@ def _requests_a_game(tables: Sequence[Conditions]) -> str:
     return f"With one request for each move that is not forced, a game takes about {games}."
 
 
-def sandbox_causes(report: Report) -> list[str]:
+def sandbox_causes(report: Report, granted: bool) -> list[str]:
     """Lists the sandbox's rules that a check's fault points to."""
     text = report.fault.detail if report.fault else ""
-    causes = [cause for sign, cause in _SANDBOX_SIGNS.items() if re.search(sign, text)]
-    if any(table.fault and table.games[-1].unavailable for table in report.tables):
+    signs = _SANDBOX_SIGNS | ({} if granted else _SIGNS_WITHOUT_A_GRANT)
+    causes = [cause for sign, cause in signs.items() if re.search(sign, text)]
+    if not granted and any(table.fault and table.games[-1].unavailable for table in report.tables):
         causes.append("a server can be reached only with " + keyword("allow_network"))
     return causes

@@ -77,12 +77,12 @@ def enter_field(
         name: replace(build(program, store.files, confinement), grant=grants.to(path))
         for path, (name, program) in taken_in.items()
     }
-    before, entered = latest_versions(store), _enter(store, built, confinement)
+    before = latest_versions(store)
+    entered = _enter(store, built, confinement)
     plain = [each for each, (_, settings) in zip(found, split, strict=True) if not settings]
-    for name in built.keys() - {taken_in[path][0] for path in taken_in if path in plain}:
-        # Or a later default field would spend the key on values that nobody has asked for.
-        if built[name].grant and (name not in before or before[name].retired):
-            set_retired(store, name, True)
+    for path, (name, _) in taken_in.items():
+        if path not in plain:
+            _retire_if_newly_granted(store, entered[name], before.get(name))
     versions = [entered[taken_in[each][0]] if isinstance(each, Path) else each for each in found]
     values = [
         _values(store, version, settings, confinement)
@@ -106,6 +106,18 @@ def version_or_draft(
         found = add_draft(store, name, program, _ask(store, Entrant(name, program), confinement))
     values = _values(store, found, settings, confinement)
     return add_variant(store, found, values, draft=True) if values else found
+
+
+def _retire_if_newly_granted(store: Store, base: Version, before: Version | None) -> None:
+    """Keeps later default fields from spending a key on values that nobody has asked for."""
+    grant = base.program.grant
+    as_before = before and not before.retired and before.program.grant == grant
+    if grant and not (as_before or base.retired):
+        set_retired(store, base.name, True)
+        log.info(
+            f"{base.label} has the network and plays here only with other values, so it is "
+            "retired. " + call("retire", base.name, undo=True) + " lets it join default fields."
+        )
 
 
 def _values(store: Store, version: Version, settings: str, confinement: Confinement) -> Values:

@@ -91,8 +91,10 @@ def _locate(bot: str | os.PathLike[str]) -> tuple[Path, Path]:
         found = parse_toml(decode_text((path / manifest).read_bytes(), label), label)
         settings = {key.lower(): value for key, value in found.items()}
     if settings.keys() & {"command", "address"} and not any(n.endswith(".py") for n in names):
-        raise ArenaError(f"{path} is no Python bot", hint="let it play in a duel or a tournament.")
-    names = [name for name in names if name != "setup.py"]
+        raise ArenaError(
+            f"load_bot cannot run {path}, which has a command or an address",
+            hint="let it play in a duel or a tournament.",
+        )
     script = str(settings.get("script") or main_script(names, str(path))).replace("\\", "/")
     return path.absolute(), _locate(path / script)[1]
 

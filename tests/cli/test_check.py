@@ -58,3 +58,13 @@ return turn.legal[0]"""
 
     assert "100 ms + 30.0 s" in report
     assert "of the limit" not in report
+
+
+def test_a_grant_takes_only_the_network_off_the_sandboxs_causes(arena, needs_sandbox):
+    arena.write_bot("mine", "raise OSError('Read-only file system, Connection refused')")
+    check = "check", "mine.py", "--game=cobweb", "--players=2"
+
+    shut_in, granted = arena(*check, code=1), arena(*check, "--allow-network=mine.py", code=1)
+
+    assert "is read-only" in shut_in.stdout and "no network" in shut_in.stdout
+    assert "is read-only" in granted.stdout and "no network" not in granted.stdout

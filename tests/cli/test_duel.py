@@ -21,10 +21,10 @@ def test_a_stronger_bot_passes_at_the_first_deal_that_shows_it(arena):
     assert arena.json("ratings") == []
 
 
-def test_a_sweep_is_not_called_too_few_games(arena):
+def test_after_a_sweep_only_the_size_of_the_gain_is_in_doubt(arena):
     arena.write_bot("quits", "return turn.resign()", games=["cobweb"])
     said = arena("duel", "honest", "quits.py", "--seed", SEED, "--jobs", 1).stdout
-    assert "is stronger" in said and "Difference: too one-sided to measure" in said
+    assert "is stronger" in said and "Difference: too few games to tell its size" in said
 
 
 def test_a_weaker_path_shows_lost_deals_and_enters_no_bot(arena):

@@ -74,10 +74,11 @@ def test_a_check_tells_that_a_server_needs_the_grant(arena, server):
 
 
 def test_a_granted_bot_that_has_played_only_with_other_values_joins_no_later_field(arena, server):
-    arena("tournament", server.bot, "random", *PLAYING, *GRANT, "--deals", 1)
+    playing = "tournament", server.bot, "random", *PLAYING, "--deals", 1
+    assert "retired" not in arena(*playing, "--sandbox", "off").stderr
 
-    retired = {row["bot"] for row in arena.json("bots") if row["retired"]}
-    assert retired == {"llm@1"}
+    assert "llm@2 has the network and plays here only" in arena(*playing, *GRANT).stderr
+    assert "llm@2" in {row["bot"] for row in arena.json("bots") if row["retired"]}
 
 
 def test_after_an_outage_a_tournament_goes_on_without_asking_again(arena, server, monkeypatch):

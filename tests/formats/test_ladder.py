@@ -34,6 +34,14 @@ def play(ladder, matches, workers=2, fails=lambda table: False):
     return ended
 
 
+def test_a_bot_may_lag_by_twice_what_is_usual_for_it_and_a_new_one_by_two_seconds():
+    quick, slow = Contender("a@1", games=100, seconds=1), Contender("b@1", games=100, seconds=4)
+    ladder = ladder_of(quick, slow, Contender("new@1"))
+
+    assert ladder.usual_lag(("a@1", "b@1"), games=50) == pytest.approx(3)
+    assert ladder.usual_lag(("a@1", "new@1"), games=50) == 2
+
+
 @pytest.mark.parametrize("players", [2, 3, 5])
 def test_a_new_version_comes_first(players):
     ladder = ladder_of(*veterans(9), Contender("new@1"), players=players)

@@ -70,6 +70,17 @@ def test_a_match_that_is_handed_back_ends_as_it_would_have(referee, monkeypatch,
     ]
 
 
+def test_a_bot_that_lags_only_a_little_at_each_turn_is_handed_back_too(referee, monkeypatch):
+    monkeypatch.setattr("arena.referee.match._FAR_SLOWER", 0)
+    monkeypatch.setattr("arena.referee.windows.Window.quick", True)
+    bots = referee.bot("lags", "time.sleep(0.0005)"), referee.random_bot()
+    match = referee.match(*bots, deals=40, fresh_deals=True, budget=3600, patience=0.3)
+
+    result = play_match(match, referee.pool, seconds=None)
+
+    assert result.held_up_by and result.rest.begun and not result.deals
+
+
 def test_a_match_that_is_held_asks_nobody_until_it_may_go_on(referee):
     match = referee.match(referee.random_bot("a"), referee.random_bot("b"), fresh_deals=True)
     go_ahead.clear()

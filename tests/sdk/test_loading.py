@@ -147,8 +147,7 @@ def test_a_subclass_with_its_own_act_is_asked_in_place_of_its_parents_act_many(l
     [
         ({"mine.zip": "PK"}, "mine.zip", "load_bot cannot run mine.zip"),
         ({"mine.ipynb": "{}"}, "mine.ipynb", "load_bot cannot run mine.ipynb"),
-        ({"bot.toml": 'command = "./bot"'}, ".", "is no Python bot"),
-        ({"setup.py": "raise SystemExit"}, ".", "bot.toml with a script"),
+        ({"bot.toml": 'command = "./bot"'}, ".", "which has a command or an address"),
     ],
 )
 def test_what_only_submit_takes_is_refused_with_the_reason(tmp_path, files, bot, words):

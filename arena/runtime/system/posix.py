@@ -118,7 +118,7 @@ class ProcessTree:
 
     def broken_limit(self) -> str | None:
         """Tells how the command was over a limit when it ended or was killed, if it was."""
-        self._reported.wait(_SECONDS_TO_DIE)
+        self._reported.wait(_SECONDS_TO_DIE)  # its report ends when the supervisor does
         command = self._command
         return {
             b"limit memory": f"used more than {command.memory / MB:g} MB of memory",
