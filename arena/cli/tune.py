@@ -16,8 +16,8 @@ from arena.runtime.system import as_typed
 from arena.standings.notices import describe_gain
 from arena.text import counted
 
-_MANY_FORFEITS = 5
-"""For each deal of the test. At a table of two, that is about half of all the games."""
+_MANY_FORFEITS = 2
+"""For each deal of the test. At a table of two, that is usually a fifth of all the games."""
 
 
 @click.command()
