@@ -17,7 +17,7 @@ from arena.execution.ladder_loop import _Loop
 from arena.hosting.ladder import check_ladder
 from tests.execution import test_broken_rules
 from tests.support.command import SEED, wait_until
-from tests.support.ladder import enter, ladder_in
+from tests.support.ladder import UNTIMED, enter, ladder_in
 
 
 def query(arena, statement):
@@ -157,7 +157,7 @@ def test_a_match_in_which_a_trusted_bot_fails_is_finished_aside(arena):
 
 
 def test_a_bot_that_fails_in_a_block_has_each_of_its_tables_finished_aside(arena):
-    arena.write("arena.toml", 'game = "cobweb"\njobs = 1\n')
+    arena.write("arena.toml", 'game = "cobweb"\njobs = 1\nno-house = true\n')
     act = """
         tables.add(turn.table_id)
         if len(tables) > 1:
@@ -166,11 +166,11 @@ def test_a_bot_that_fails_in_a_block_has_each_of_its_tables_finished_aside(arena
         return turn.rng.choice(turn.legal)
     """
     top = "import os\ntables = set()\nBot.game_over = lambda bot, ending: tables.clear()"
-    enter(arena, "exits", dedent(act).strip(), top=top)
-    for name in "ann", "bob":
-        enter(arena, name)
+    others = [enter(arena, name).label for name in ("ann", "bob", "cyd")]
 
-    with ladder_in(arena):
+    with ladder_in(arena, UNTIMED):
+        wait_until(lambda: all(games_of(arena, label) for label in others))
+        enter(arena, "exits", dedent(act).strip(), top=top)  # a latecomer is at every next table
         wait_until(lambda: query(arena, "SELECT 1 FROM outputs WHERE text LIKE '%several%'"))
         before = games_of(arena, "exits@1")
         wait_until(lambda: games_of(arena, "exits@1") > before + 200)

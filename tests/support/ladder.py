@@ -23,6 +23,14 @@ names = "game", "players", "move_time", "memory", "seed", "sandbox", "no_house",
 play_ladder(context_of(contest, dict.fromkeys(names)), stop)
 """
 
+UNTIMED = """
+import arena.execution.ladder_loop, arena.formats.ladder
+arena.formats.ladder._SECONDS_A_BLOCK = float("inf")
+arena.formats.ladder.REPAYMENT = arena.execution.ladder_loop.REPAYMENT = 0
+arena.execution.ladder_loop._HOLDUP = 60
+"""
+"""A prelude with which blocks form, and matches aside go on, however slow the machine is."""
+
 
 def enter(arena, name, *act, **parts):
     """Writes a bot as `write_bot` does, and stores it without the time that a check takes."""
@@ -32,9 +40,9 @@ def enter(arena, name, *act, **parts):
 
 
 @contextmanager
-def ladder_in(arena):
+def ladder_in(arena, prelude=""):
     """Uses the folder's arena.toml, and logs to ladder.log. Unless killed, it must end cleanly."""
-    invocation = arena._invocation(()) | {"args": [sys.executable, "-P", "-c", SCRIPT]}
+    invocation = arena._invocation(()) | {"args": [sys.executable, "-P", "-c", prelude + SCRIPT]}
     with (
         (arena.folder / "ladder.log").open("w") as log,
         subprocess.Popen(**invocation, stdin=subprocess.PIPE, stderr=log) as process,
