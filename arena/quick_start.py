@@ -15,7 +15,6 @@ _SELDOM_USED = (
     "google.protobuf.internal.python_message",
     "calendar",
     "ipaddress",
-    "socket",
     "textwrap",
 )
 

@@ -1,15 +1,20 @@
 """The gRPC calls to one bot, as bytes in and bytes out."""
 
+import socket
 import threading
+import time
 from collections.abc import Iterator
 from queue import Empty, SimpleQueue
 
 import grpc
 
+from arena.http2 import CallError, Endpoint, socket_address
 from arena.runtime.confinement import REPLY_BYTES
 from arena.v1 import PROTOCOL_VERSION, SERVICE, bot_pb2
 
-Reply = bytes | grpc.RpcError | EOFError
+Reply = bytes | CallError | EOFError
+
+_HELLO = bot_pb2.HelloRequest(protocol_version=PROTOCOL_VERSION).SerializeToString()
 
 # No keep-alive: a server hangs up on pings that come within five minutes of each other.
 _OPTIONS = [
@@ -28,7 +33,7 @@ _LOCAL = ("unix:", "localhost:", "127.", "[::1]:")
 
 
 class Connection:
-    """Sends without blocking, so that the caller can keep the clock while it waits."""
+    """Calls any server, through grpcio. It never blocks, so that the caller can keep the clock."""
 
     def __init__(self, address: str, carriers: set[int]) -> None:
         """Opens a channel. `carriers` collects the ids of the threads that carry its messages."""
@@ -43,10 +48,9 @@ class Connection:
 
     def greet(self, patiently: bool) -> None:
         """Calls Hello. An impatient call fails as soon as the connection is refused."""
-        request = bot_pb2.HelloRequest(protocol_version=PROTOCOL_VERSION).SerializeToString()
         hello: grpc.UnaryUnaryMultiCallable[bytes, bytes]
         hello = self._channel.unary_unary(f"/{SERVICE}/Hello")
-        self._greeting = hello.future(request, wait_for_ready=patiently)
+        self._greeting = hello.future(_HELLO, wait_for_ready=patiently)
         self._greeting.add_done_callback(self._on_greeted)
 
     def open_stream(self) -> None:
@@ -74,7 +78,7 @@ class Connection:
         try:
             self._replies.put(call.result())
         except grpc.RpcError as error:
-            self._replies.put(error)
+            self._replies.put(_call_error(error))
         except grpc.FutureCancelledError:
             self._replies.put(EOFError())
 
@@ -95,4 +99,76 @@ class Connection:
                     break
             self._replies.put(EOFError())
         except grpc.RpcError as error:
-            self._replies.put(error)
+            self._replies.put(_call_error(error))
+
+
+def _call_error(error: grpc.RpcError) -> CallError:
+    return CallError(error.code().name, error.details() or "")
+
+
+class SdkConnection:
+    """Calls an SDK bot that we have started. It is quicker, as it works only within `receive`.
+
+    Other servers need a `Connection`, since they may hang up if an idle caller leaves a ping
+    unanswered.
+    """
+
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._endpoint: Endpoint | None = None
+        self._stream = -1
+
+    def open_stream(self) -> None:
+        self._call("Play")
+
+    def send(self, request: bytes, last: bool = False) -> None:
+        assert self._endpoint
+        self._endpoint.send(self._stream, request, last)
+
+    def receive(self, seconds: float) -> Reply | None:
+        """Waits for a reply, at first to Hello, and gives None if none came in that time."""
+        if not (endpoint := self._endpoint or self._greet(seconds)):
+            return None
+        deadline = time.monotonic() + seconds
+        try:
+            while event := endpoint.receive(max(0, deadline - time.monotonic())):
+                stream, content = event
+                if stream == self._stream and not isinstance(content, dict):
+                    return EOFError() if content is None else content
+                if time.monotonic() > deadline + seconds:  # a flood must not stop the clock
+                    break
+        except CallError as error:
+            return error
+        return None
+
+    def close(self) -> None:
+        if self._endpoint:
+            self._endpoint.close()
+
+    def _greet(self, seconds: float) -> Endpoint | None:
+        """Calls Hello, or waits if the bot does not listen yet."""
+        family, place = socket_address(self._address)
+        peer = socket.socket(family)
+        peer.settimeout(seconds)
+        try:
+            peer.connect(place)
+        except OSError:
+            peer.close()
+            time.sleep(seconds)
+            return None
+        self._endpoint = Endpoint(peer, client=True, longest_message=REPLY_BYTES)
+        self._call("Hello")
+        self.send(_HELLO, last=True)
+        return self._endpoint
+
+    def _call(self, method: str) -> None:
+        assert self._endpoint
+        self._stream += 2
+        target = {":scheme": "http", ":authority": "localhost", ":path": f"/{SERVICE}/{method}"}
+        headers = {
+            ":method": "POST",
+            **target,
+            "content-type": "application/grpc",
+            "te": "trailers",
+        }
+        self._endpoint.send(self._stream, headers)

@@ -2,24 +2,25 @@
 
 import re
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-import grpc
 from google.protobuf.message import DecodeError
 
 from arena.engine.driver import Fault, FaultKind
 from arena.errors import HostError
 from arena.games.notation import Scoresheet
 from arena.games.wire import number_field
+from arena.http2 import CallError
 from arena.protocols.dialogue import MistakeError, NewClock
 from arena.runtime import health
 from arena.runtime.clock import Bank, wait_within
 from arena.runtime.command import Pipes
 from arena.runtime.confinement import DEFAULT_MEMORY, MB, REPLY_BYTES, START_TIME, Confinement
-from arena.runtime.connection import Connection, Reply
+from arena.runtime.connection import Connection, Reply, SdkConnection
 from arena.runtime.entrant import Capabilities
 from arena.runtime.hints import EXIT_SYMPTOMS, Symptom, hints_for, protocol_hints
 from arena.runtime.launch import Launch
@@ -80,7 +81,7 @@ class BotProcess:
         self._began = time.monotonic()
         self._sequence = 0
         self._games: set[str] = set()
-        self._connection: Connection | None = None
+        self._connection: Connection | SdkConnection | None = None
         self._pipes: PipeConnection | None = None
         """In place of the connection, for a bot that reads text."""
         self._carriers: set[int] = set()
@@ -178,7 +179,7 @@ class BotProcess:
             if reply is NewClock.MOVE:
                 reply = wait_within(limit, self._meter, connection.receive, bank)
             else:
-                reply = self._await_setup(connection)
+                reply = self._await_setup(connection.receive)
         if self._pauser and isinstance(reply, bytes | bot_pb2.PlayResponse):
             self._pauser.end_turn()
         if reply is None:
@@ -227,9 +228,11 @@ class BotProcess:
         if self._pipes:  # only now, or the bot might complain of the end of its input
             self._pipes.close()
 
-    def _await_setup(self, connection: Connection | PipeConnection) -> Reply | PipeReply:
+    def _await_setup(
+        self, receive: Callable[[float], Reply | PipeReply | None]
+    ) -> Reply | PipeReply:
         limit = self._confinement.start_time
-        reply: Reply | PipeReply | None = wait_within(limit, self._meter, connection.receive)
+        reply = wait_within(limit, self._meter, receive)
         if reply is None:
             raise self._failure("timeout", f"did not get ready for a new game within {limit:g} s")
         return reply
@@ -243,13 +246,19 @@ class BotProcess:
                 if (reply := self._connection.receive(_POLL_SECONDS)) is not None:
                     return reply
             elif address := self._launch.address() if self._launch else self._manifest.address:
-                self._connection = Connection(address, self._carriers)
-                self._connection.greet(patiently=not self.remote)
+                self._connection = self._connect(address)
             else:
                 # Ever less often, as on a busy machine the looks would cost a fifth of the start.
                 waited = time.monotonic() - self._began
                 time.sleep(min(max(_POLL_SECONDS, waited / 10), 10 * _POLL_SECONDS))
         return None
+
+    def _connect(self, address: str) -> Connection | SdkConnection:
+        if self._manifest.script and self._launch:
+            return SdkConnection(address)
+        connection = Connection(address, self._carriers)
+        connection.greet(patiently=not self.remote)
+        return connection
 
     def _parse(self, reply: Reply | PipeReply, expected: type[Response]) -> Response:
         if isinstance(reply, expected):
@@ -257,30 +266,29 @@ class BotProcess:
         if isinstance(reply, MistakeError):
             raise self._failure("illegal", str(reply))
         if not isinstance(reply, bytes):
-            assert isinstance(reply, grpc.RpcError | EOFError)
+            assert isinstance(reply, CallError | EOFError)
             raise self._broken_call(reply)
         try:
             return expected.FromString(reply)
         except (DecodeError, UnicodeDecodeError):
             raise self._failure("illegal", f"sent a reply that is no {expected.__name__}") from None
 
-    def _broken_call(self, error: grpc.RpcError | EOFError) -> BotFailure:
+    def _broken_call(self, error: CallError | EOFError) -> BotFailure:
         if self._pauser and self._pauser.escaped:
             return self._failure("limit", "ran on while it was paused between its turns")
-        status = error.code() if isinstance(error, grpc.RpcError) else None
-        if status == grpc.StatusCode.RESOURCE_EXHAUSTED:
+        status = error.code if isinstance(error, CallError) else None
+        if status == "RESOURCE_EXHAUSTED":
             return self._failure("limit", f"needed a message of more than {REPLY_BYTES // MB} MB")
-        dropped = status == grpc.StatusCode.UNAVAILABLE
+        dropped = status == "UNAVAILABLE"
         seconds = _DYING_SECONDS if dropped or self._pipes else _PARTING_SECONDS
         if self._launch and (ended := self._launch.child.wait(seconds)):
             kind: FaultKind = "limit" if ended.code is None else "crash"
             return self._failure(kind, ended.story, EXIT_SYMPTOMS.get(ended.code))
-        if not isinstance(error, grpc.RpcError):
+        if not isinstance(error, CallError):
             return self._failure("crash", "closed the stream")
-        cause = f"{error.code().name}: {(error.details() or '')[:500]}"
         if dropped:
-            return self._failure("crash", f"cannot be reached ({cause})")
-        return self._failure("error", f"ended the call with an error ({cause})")
+            return self._failure("crash", f"cannot be reached ({error})")
+        return self._failure("error", f"ended the call with an error ({error})")
 
     def _failure(self, kind: FaultKind, story: str, symptom: Symptom | None = None) -> BotFailure:
         health.require_descriptors()

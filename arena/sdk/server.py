@@ -1,17 +1,19 @@
 """Serves a Bot class over gRPC."""
 
 import os
+import socket
 import sys
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
-from threading import Lock
-from typing import Any
+from threading import Lock, Thread
+from typing import NoReturn
 
-import grpc
+from google.protobuf.message import DecodeError
 
 from arena.errors import ArenaError
+from arena.http2 import CallError, Endpoint, Headers, socket_address
 from arena.sdk.bot import Bot, param_messages, params_of
 from arena.sdk.loading import claimed_games, games_at_once
 from arena.sdk.mistakes import own_traceback
@@ -19,81 +21,121 @@ from arena.sdk.player import Player, waits
 from arena.sdk.waiting import GAMES_AT_ONCE
 from arena.v1 import PROTOCOL_VERSION, SERVICE, bot_pb2
 
-# A bot that a person started may be called by every seating of every worker at once.
-_MOST_STREAMS = 512
+_LONGEST_REQUEST = 4 << 20
+_ACCEPTED = {":status": "200", "content-type": "application/grpc"}
+_OK, _UNIMPLEMENTED = {"grpc-status": "0"}, {"grpc-status": "12"}
 
 
-class _MainThreadFirst(ThreadPoolExecutor):
-    """Runs a stream on the thread that loaded the bot's file, as SQLite and signals need.
+def serve(bot_class: type[Bot], address: str) -> NoReturn:
+    """Listens until the process is ended.
 
-    Only a bot that a person started has several streams at once, and the others get threads.
+    A caller plays on the thread that loaded the bot's file, as SQLite and signals need. Only a bot
+    that a person started has several callers at once, and the others get threads.
     """
+    hello, listener = _hello(bot_class).SerializeToString(), _listen(address)
+    main_thread, for_main_thread = Lock(), SimpleQueue[_Caller]()
 
-    def __init__(self) -> None:
-        super().__init__(_MOST_STREAMS)
-        self._busy = Lock()
-        self._calls: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
+    def greet(caller: _Caller) -> None:
+        caller.answer(until=caller.is_playing)
+        if caller.is_playing() and main_thread.acquire(blocking=False):
+            for_main_thread.put(caller)
+        else:
+            caller.answer()
 
-    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        if not self._busy.acquire(blocking=False):
-            return super().submit(function, *args, **kwargs)
-        self._calls.put((future := Future[Any](), partial(function, *args, **kwargs)))
-        return future
+    def accept() -> None:
+        while True:
+            with suppress(TimeoutError, ConnectionError):  # the bot may have set a default timeout
+                caller = _Caller(listener.accept()[0], bot_class, hello)
+                Thread(target=greet, args=[caller], daemon=True).start()
 
-    def lend_this_thread(self) -> None:
-        for future, call in iter(self._calls.get, None):
-            future.set_result(call())
-            self._busy.release()
+    Thread(target=accept, daemon=True).start()
+    while True:
+        for_main_thread.get().answer()
+        main_thread.release()
 
 
-def serve(bot_class: type[Bot], address: str) -> None:
-    """Listens until the process is ended."""
-    games = claimed_games(bot_class)
-    sizes = [bot_class.players] if isinstance(bot_class.players, int) else bot_class.players
-    hello = bot_pb2.HelloResponse(
+def _hello(bot_class: type[Bot]) -> bot_pb2.HelloResponse:
+    return bot_pb2.HelloResponse(
         protocol_version=PROTOCOL_VERSION,
-        games=games,
-        players=sizes,
+        games=claimed_games(bot_class),
+        players=[bot_class.players] if isinstance(bot_class.players, int) else bot_class.players,
         games_at_once=games_at_once(bot_class) or (GAMES_AT_ONCE if waits(bot_class) else 0),
         concurrent=waits(bot_class),
         many_tables=True,
         params=param_messages(params_of(bot_class)),
     )
 
-    def play(requests: Iterator[bot_pb2.PlayRequest], _: Any) -> Iterator[bot_pb2.PlayResponse]:
-        answer = Player(bot_class).answer
-        for request in requests:
-            try:
-                response = answer(request)
-            except BaseException as error:
-                _exit_for(error)
-            yield response
 
-    play.experimental_thread_pool = streams = _MainThreadFirst()  # type: ignore[attr-defined]
-    handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
-        "Hello": grpc.unary_unary_rpc_method_handler(lambda *_: hello.SerializeToString()),
-        "Play": grpc.stream_stream_rpc_method_handler(
-            play, bot_pb2.PlayRequest.FromString, bot_pb2.PlayResponse.SerializeToString
-        ),
-    }
-    server = grpc.server(
-        ThreadPoolExecutor(1),
-        handlers=[grpc.method_handlers_generic_handler(SERVICE, handlers)],
-        # By default a second server would share a busy port, and get half of the calls.
-        options=[("grpc.so_reuseport", 0), ("grpc.http2.bdp_probe", 0)],
-    )
+def _listen(address: str) -> socket.socket:
     try:
-        server.add_insecure_port(address)
-    except RuntimeError:
+        family, place = socket_address(address)
+        if isinstance(place, str) and Path(place).is_socket():
+            Path(place).unlink()  # left by an earlier run
+        return socket.create_server(place, family=family, dualstack_ipv6=place[0] == "::")
+    except (OSError, ValueError, OverflowError):
         raise ArenaError(
             f"Cannot listen at {address}",
             hint="stop what is using it, or set another ARENA_ADDRESS.",
         ) from None
-    server.start()
-    streams.lend_this_thread()
 
 
-def _exit_for(error: BaseException) -> None:
-    """Ends the process after sys.exit() in `act`, without waiting for gRPC's threads."""
+class _Caller:
+    """One connection, and its calls by stream."""
+
+    def __init__(self, peer: socket.socket, bot_class: type[Bot], hello: bytes) -> None:
+        self._endpoint = Endpoint(peer, client=False, longest_message=_LONGEST_REQUEST)
+        self._bot_class, self._hello = bot_class, hello
+        self._greetings: set[int] = set()
+        self._players: dict[int, Player] = {}
+        self._process = os.getpid()
+
+    def is_playing(self) -> bool:
+        return bool(self._players)
+
+    def answer(self, until: Callable[[], bool] = lambda: False) -> None:
+        """Answers its calls until that holds, or it has hung up."""
+        try:
+            while not until():
+                if event := self._endpoint.receive(None):
+                    self._take(*event)
+        except (CallError, DecodeError):
+            self._players.clear()
+            self._endpoint.close()
+
+    def _take(self, stream: int, content: Headers | bytes | None) -> None:
+        send = self._endpoint.send
+        if isinstance(content, dict):
+            self._begin(stream, content.get(":path"))
+        elif content is None:
+            self._greetings.discard(stream)
+            self._players.pop(stream, None)
+            send(stream, _OK, last=True)
+        elif player := self._players.get(stream):
+            send(stream, self._play(player, bot_pb2.PlayRequest.FromString(content)))
+        elif stream in self._greetings:
+            send(stream, self._hello)
+
+    def _begin(self, stream: int, path: str | None) -> None:
+        if path == f"/{SERVICE}/Hello":
+            self._greetings.add(stream)
+        elif path == f"/{SERVICE}/Play":
+            self._players[stream] = Player(self._bot_class)
+        else:
+            self._endpoint.send(stream, _ACCEPTED | _UNIMPLEMENTED, last=True)
+            return
+        self._endpoint.send(stream, _ACCEPTED)
+
+    def _play(self, player: Player, request: bot_pb2.PlayRequest) -> bytes:
+        try:
+            response = player.answer(request)
+        except BaseException as error:
+            _exit_for(error)
+        if os.getpid() != self._process:  # a fork that has returned from `act` must not answer too
+            os._exit(0)
+        return response.SerializeToString()
+
+
+def _exit_for(error: BaseException) -> NoReturn:
+    """Ends the process after sys.exit() in `act`, on whichever thread, and without waiting."""
     print(own_traceback(error), file=sys.stderr, flush=True)
     os._exit(error.code if isinstance(error, SystemExit) and isinstance(error.code, int) else 1)

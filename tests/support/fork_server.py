@@ -14,8 +14,6 @@ import sys
 import traceback
 from contextlib import suppress
 
-import grpc._server  # noqa: F401
-
 import arena.games.cobweb
 import arena.games.hovnival  # noqa: F401
 from arena.runtime import supervisor

@@ -1,6 +1,6 @@
 """Spares the tests whose subject is not a process the start of workers and bots.
 
-Each start imports gRPC, which costs more than most tests' games. So SDK bots are forked from a
+Each start imports the SDK, which costs more than most tests' games. So SDK bots are forked from a
 warm process, a worker's referee runs in a thread, and a house bot's process serves test after test,
 each on a stream of its own. Every bot is still a real process behind gRPC.
 """

@@ -215,7 +215,7 @@ def keep_to_core(pid: int, core: int) -> None:
         with suppress(OSError):
             os.sched_setaffinity(pid, [core])
             if os.sched_getscheduler(pid) == os.SCHED_OTHER:
-                # Or each of gRPC's threads would interrupt its waker, only to wait for the GIL.
+                # Or each of grpcio's threads would interrupt its waker, only to wait for the GIL.
                 os.sched_setscheduler(pid, os.SCHED_BATCH, os.sched_param(0))
 
 
