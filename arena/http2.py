@@ -7,6 +7,7 @@ with h2, a request costs several times as much.
 import logging
 import socket
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 from struct import Struct
 from struct import error as StructError
@@ -43,9 +44,10 @@ class CallError(Exception):
 
 
 def socket_address(address: str) -> tuple[socket.AddressFamily, str | tuple[str, int]]:
-    """Reads `unix:path` or `host:port`. Anything else raises ValueError."""
-    if address.startswith("unix:") and hasattr(socket, "AF_UNIX"):
-        return socket.AF_UNIX, address.removeprefix("unix:")
+    """Reads `unix:path`, `unix-abstract:name` or `host:port`. Anything else raises ValueError."""
+    scheme, _, path = address.partition(":")
+    if scheme in ("unix", "unix-abstract") and hasattr(socket, "AF_UNIX"):
+        return socket.AF_UNIX, path if scheme == "unix" else f"\0{path}"
     host, _, port = address.rpartition(":")
     return socket.AF_INET6 if ":" in host else socket.AF_INET, (host.strip("[]"), int(port))
 
@@ -59,7 +61,7 @@ class _Stream:
 
 
 class Endpoint:
-    """One end of a connection. What is sent leaves during the next `receive`."""
+    """One end of a connection. What is sent leaves during the next `flush` or `receive`."""
 
     def __init__(self, peer: socket.socket, client: bool, longest_message: int) -> None:
         if peer.family in (socket.AF_INET, socket.AF_INET6):
@@ -93,6 +95,12 @@ class Endpoint:
             if self._client:
                 self._streams[number] = _Stream()
         self._release()
+
+    def flush(self) -> None:
+        """Sends what can go without waiting. It leaves the rest, and any error, to `receive`."""
+        with suppress(OSError):
+            self._socket.settimeout(0)
+            del self._unsent[: self._socket.send(self._unsent)]
 
     def receive(self, seconds: float | None) -> Event | None:
         """Gives the next event, or None if none came in that time. It may raise CallError."""

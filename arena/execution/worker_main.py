@@ -17,7 +17,7 @@ from queue import SimpleQueue
 from typing import BinaryIO
 
 import grpc._common
-import grpc._server  # so that its bytecode is cached, which a sandboxed bot cannot do
+import grpc._server  # caches its bytecode for bots with a server of their own, which cannot
 
 import arena.sdk.__main__  # noqa: F401  (likewise)
 from arena.errors import ArenaError, HostError, Phrase, keyword

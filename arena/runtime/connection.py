@@ -107,7 +107,7 @@ def _call_error(error: grpc.RpcError) -> CallError:
 
 
 class SdkConnection:
-    """Calls an SDK bot that we have started. It is quicker, as it works only within `receive`.
+    """Calls an SDK bot that we have started. It is quicker, as it needs no thread.
 
     Other servers need a `Connection`, since they may hang up if an idle caller leaves a ping
     unanswered.
@@ -124,6 +124,7 @@ class SdkConnection:
     def send(self, request: bytes, last: bool = False) -> None:
         assert self._endpoint
         self._endpoint.send(self._stream, request, last)
+        self._endpoint.flush()  # before the bot's clock starts
 
     def receive(self, seconds: float) -> Reply | None:
         """Waits for a reply, at first to Hello, and gives None if none came in that time."""

@@ -33,7 +33,7 @@ def main() -> None:
     except ArenaError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
-        os._exit(130)  # a normal exit would wait for the streams' threads
+        os._exit(130)  # a normal exit would wait for the bot's threads
 
 
 if __name__ == "__main__":

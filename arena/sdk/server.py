@@ -1,12 +1,13 @@
 """Serves a Bot class over gRPC."""
 
 import os
-import socket
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
+from socket import AF_INET6, IPPROTO_IPV6, IPV6_V6ONLY, SO_REUSEADDR, SOL_SOCKET, socket
 from threading import Lock, Thread
 from typing import NoReturn
 
@@ -32,7 +33,7 @@ def serve(bot_class: type[Bot], address: str) -> NoReturn:
     A caller plays on the thread that loaded the bot's file, as SQLite and signals need. Only a bot
     that a person started has several callers at once, and the others get threads.
     """
-    hello, listener = _hello(bot_class).SerializeToString(), _listen(address)
+    hello = _hello(bot_class).SerializeToString()
     main_thread, for_main_thread = Lock(), SimpleQueue[_Caller]()
 
     def greet(caller: _Caller) -> None:
@@ -42,13 +43,17 @@ def serve(bot_class: type[Bot], address: str) -> NoReturn:
         else:
             caller.answer()
 
-    def accept() -> None:
+    def accept(listener: socket) -> None:
         while True:
-            with suppress(TimeoutError, ConnectionError):  # the bot may have set a default timeout
-                caller = _Caller(listener.accept()[0], bot_class, hello)
-                Thread(target=greet, args=[caller], daemon=True).start()
+            try:
+                # Not `accept`, which fails once a bot has replaced socket.socket to stay offline.
+                peer = socket(fileno=listener._accept()[0])  # type: ignore[attr-defined]
+                Thread(target=greet, args=[_Caller(peer, bot_class, hello)], daemon=True).start()
+            except (OSError, RuntimeError):  # it may have descriptors and threads again soon
+                time.sleep(0.1)
 
-    Thread(target=accept, daemon=True).start()
+    for listener in _listeners(address):
+        Thread(target=accept, args=[listener], daemon=True).start()
     while True:
         for_main_thread.get().answer()
         main_thread.release()
@@ -66,23 +71,40 @@ def _hello(bot_class: type[Bot]) -> bot_pb2.HelloResponse:
     )
 
 
-def _listen(address: str) -> socket.socket:
+def _listeners(address: str) -> list[socket]:
     try:
-        family, place = socket_address(address)
-        if isinstance(place, str) and Path(place).is_socket():
-            Path(place).unlink()  # left by an earlier run
-        return socket.create_server(place, family=family, dualstack_ipv6=place[0] == "::")
-    except (OSError, ValueError, OverflowError):
-        raise ArenaError(
-            f"Cannot listen at {address}",
-            hint="stop what is using it, or set another ARENA_ADDRESS.",
-        ) from None
+        listeners = [_listen(address)]
+    except (ValueError, OverflowError):
+        hint = "write ARENA_ADDRESS as 127.0.0.1:50051 or unix:/path."
+        raise ArenaError(f"Cannot listen at {address}", hint=hint) from None
+    except OSError as error:
+        hint = "stop what is using it, or set another ARENA_ADDRESS."
+        raise ArenaError(f"Cannot listen at {address} ({error.strerror})", hint=hint) from None
+    if address.startswith("localhost:"):
+        with suppress(OSError):  # the machine may have no IPv6
+            listeners.append(_listen(address.replace("localhost", "[::1]")))
+    return listeners
+
+
+def _listen(address: str) -> socket:
+    family, place = socket_address(address)
+    listener = socket(family)
+    listener.settimeout(None)  # the bot may have set a default
+    if isinstance(place, str) and Path(place).is_socket():
+        Path(place).unlink()  # left by an earlier run
+    if family == AF_INET6:
+        listener.setsockopt(IPPROTO_IPV6, IPV6_V6ONLY, 0)
+    if sys.platform != "win32":  # where it would let two bots share a port
+        listener.setsockopt(SOL_SOCKET, SO_REUSEADDR, 1)
+    listener.bind(place)
+    listener.listen()
+    return listener
 
 
 class _Caller:
     """One connection, and its calls by stream."""
 
-    def __init__(self, peer: socket.socket, bot_class: type[Bot], hello: bytes) -> None:
+    def __init__(self, peer: socket, bot_class: type[Bot], hello: bytes) -> None:
         self._endpoint = Endpoint(peer, client=False, longest_message=_LONGEST_REQUEST)
         self._bot_class, self._hello = bot_class, hello
         self._greetings: set[int] = set()

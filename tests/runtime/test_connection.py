@@ -14,13 +14,14 @@ from arena.engine.conditions import Conditions
 from arena.engine.driver import table_message
 from arena.engine.registry import find_rules
 from arena.execution.workers import in_thread
+from arena.http2 import socket_address
 from arena.runtime.entrant import Entrant
 from arena.runtime.process import BotFailure, BotProcess
 from arena.runtime.program import Manifest
 from arena.shipped import house_bots
 from arena.v1.bot_pb2 import PlayRequest
 from tests.bad_bots.catalogue import BAD_BOTS
-from tests.support.command import wait_until
+from tests.support.command import Command, wait_until
 from tests.support.referee import Referee, forfeits_of, key_that_spoils, kinds_of
 from tests.support.remote import running_by_hand, serve
 
@@ -91,6 +92,37 @@ def test_a_second_bot_on_a_busy_port_fails_loudly(remote):
 
     assert second.returncode == 1
     assert "Cannot listen at 127.0.0.1" in complaint
+
+
+@pytest.mark.parametrize(
+    "top",
+    ["socket.setdefaulttimeout(0)", "socket.socket = None", "logging.basicConfig(level=1)"],
+)
+def test_what_a_bot_sets_up_for_itself_does_not_touch_its_server(referee, top):
+    bot = referee.bot("odd", top=f"import logging, socket\n{top}")
+
+    result = referee.play(bot, referee.random_bot())
+
+    assert result.deals and not kinds_of(result) and not result.output
+
+
+def test_a_bot_that_was_out_of_descriptors_takes_calls_again(referee, remote):
+    limit = "import resource\nresource.setrlimit(resource.RLIMIT_NOFILE, (20, 20))"
+    with running_by_hand(Command(referee.folder).write_bot("few", top=limit)) as address:
+        with ExitStack() as callers:
+            for _ in range(30):
+                caller = callers.enter_context(socket.create_connection(socket_address(address)[1]))
+            caller.settimeout(0.3)
+            with pytest.raises(TimeoutError):
+                caller.recv(1)
+        program = replace(remote.program, manifest=Manifest(address=address))
+
+        assert ask_nothing(referee.pool.get(Entrant("few", program), 0, 2)) == 1
+
+
+def test_a_misspelt_address_is_told_from_a_busy_one():
+    with serve(house_bots()["random"], "127.0.0.1") as bot:
+        assert "rite ARENA_ADDRESS as 127.0.0.1:50051" in bot.communicate(timeout=60)[1]
 
 
 def test_proxy_variables_change_nothing(referee, remote, monkeypatch):

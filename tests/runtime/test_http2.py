@@ -176,9 +176,10 @@ def test_an_echo_satisfies_h2_whatever_its_windows_padding_and_pieces(pair, seed
         (b"Traceback (most recent call last)", "a frame is too long"),
         (frame(4, 0, 0, b"odd"), "malformed"),
         (frame(1, 4, 1, b"\xff\xff\xff"), "malformed"),
+        (frame(1, 4, 1, b"\xff" * 5000 + b"\x01"), "malformed"),
         (frame(1, 0, 1, b"") + frame(9, 0, 1, bytes(40_000)) * 2, "headers are too long"),
     ],
-    ids=["long", "compressed", "text", "settings", "headers", "endless"],
+    ids=["long", "compressed", "text", "settings", "headers", "number", "endless"],
 )
 def test_a_server_that_breaks_the_protocol_ends_the_call(client, data, error):
     endpoint, server = client
@@ -236,6 +237,7 @@ def test_a_bot_that_makes_its_socket_before_it_listens_is_waited_for(tmp_path_fa
         ("localhost:50051", socket.AF_INET, ("localhost", 50051)),
         ("[::]:1", socket.AF_INET6, ("::", 1)),
         ("unix:/tmp/a:b", socket.AF_UNIX, "/tmp/a:b"),
+        ("unix-abstract:bot", socket.AF_UNIX, "\0bot"),
     ],
 )
 def test_addresses(address, family, place):
