@@ -44,6 +44,8 @@ class CobwebState(State):
         self.facing: Facing | None = None
         self.drawn: str | None = None
         self.claim: str | None = None
+        self._encoded_catches: list[tuple[bytes, bytes] | None] = [None] * players
+        """As the others and as the owner see each. None where it has grown since the last view."""
 
     def legal(self) -> tuple[Action, ...]:
         if self.phase == "place":
@@ -113,6 +115,7 @@ class CobwebState(State):
         unseen = unseen and not self.options["open_catches"]
         catches = self.unseen if unseen else self.shown
         catches[seat] = _add(catches[seat], self.drawn)
+        self._encoded_catches[seat] = None
         return [_caught(seat, self.drawn, "hand", unseen)]
 
     def _catch_from_web(self, seat: int) -> list[Event]:
@@ -122,6 +125,7 @@ class CobwebState(State):
         card = self.web[slot]
         self.web = (*self.web[:slot], drawn, *self.web[slot + 1 :])
         self.shown[seat] = _add(self.shown[seat], card)
+        self._encoded_catches[seat] = None
         return [_caught(seat, card, "web", False), _refilled(self.hunter, slot, drawn)]
 
     def _end_hunt(self, again: bool) -> list[Event]:
@@ -163,13 +167,17 @@ class CobwebState(State):
             self.claim,
         )
         data += encode_web(self.web, len(self.deck))
-        for owner, shown in enumerate(self.shown):
-            data += encode_catch(shown, self.unseen[owner], sees_all or owner == seat)
+        for owner, catch in enumerate(self._encoded_catches):
+            if not catch:
+                catch = encode_catch(self.shown[owner], self.unseen[owner])
+                self._encoded_catches[owner] = catch
+            data += catch[sees_all or owner == seat]
         return data + encode_deck(self.deck) if seat is None else data
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), shown=self.shown[:], unseen=self.unseen[:])
+        twin._encoded_catches = self._encoded_catches[:]
         return twin
 
 

@@ -167,13 +167,13 @@ def encode_web(web: Cards, deck_size: int) -> bytes:
 
 
 @lru_cache(maxsize=1 << 14)
-def encode_catch(shown: Cards, unseen: Cards, revealed: bool) -> bytes:
-    catch = pb.Catch(
-        shown=[CARD.number[card] for card in shown],
-        unseen_count=len(unseen),
-        unseen=[CARD.number[card] for card in unseen if revealed],
-    )
-    return pb.View(catches=[catch]).SerializeToString()
+def encode_catch(shown: Cards, unseen: Cards) -> tuple[bytes, bytes]:
+    """Encodes it without its unseen cards, and with them."""
+    view = pb.View()
+    catch = view.catches.add(shown=[CARD.number[card] for card in shown], unseen_count=len(unseen))
+    concealed = view.SerializeToString()
+    catch.unseen.extend([CARD.number[card] for card in unseen])
+    return concealed, view.SerializeToString()
 
 
 def encode_deck(deck: Cards) -> bytes:
