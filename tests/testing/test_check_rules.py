@@ -75,7 +75,7 @@ class RepeatsAnAction(CobwebState):
 class SharesItsCatchesWithCopies(CobwebState):
     def copy(self):
         twin = super().copy()
-        twin.shown = self.shown
+        twin.shown, twin._encoded_catches = self.shown, self._encoded_catches
         return twin
 
 
