@@ -139,7 +139,6 @@ def start() -> None:
     for what, command in {
         "arena --help": [*ARENA, "--help"],
         "import arena.sdk": [sys.executable, "-P", "-c", "import arena.sdk"],
-        "import grpc": [sys.executable, "-P", "-c", "import grpc"],
     }.items():
         print(f"{what}: {_time(command, repeats=21)[0]:.3f} s")
     print(f"arena tournament, in an empty folder: {run_arena('tournament').seconds:.1f} s")
