@@ -39,6 +39,7 @@ from arena.store.database import Store, open_store
 from arena.submissions.build import take_in
 
 OTHERS, QUICK_SECONDS = 12, 6
+LONGEST_WAIT = 5  # as a process that was between matches stays in its worker's pool
 BOT = """
 import os, time
 from arena.sdk import Bot
@@ -187,7 +188,7 @@ def try_case(store: Store, ladder: psutil.Process, case: str, seconds: float) ->
     kept = rates(store, start, last_game(store), slow.id)
     began = time.monotonic()
     Arena(store.folder).disqualify(case)
-    while processes_of(ladder, slow):
+    while processes_of(ladder, slow) and time.monotonic() - began < LONGEST_WAIT:
         time.sleep(0.05)
     share = (sum(used.values()) - sum(before.values())) / seconds
     return Trial(kept, share, time.monotonic() - began)
@@ -203,7 +204,8 @@ def measure(store: Store, ladder: psutil.Process, cases: Sequence[str], seconds:
         trial = try_case(store, ladder, case, seconds)
         alone.append(yardstick(store, seconds / 4))
         games, kept = trial.rates / np.mean(alone[-2:], axis=0)
-        figures = f"{kept:.0%} | {games:.0%} | {trial.core:.0%} | {trial.gone:.1f} s"
+        gone = f"{trial.gone:.1f} s" if trial.gone < LONGEST_WAIT else "still there"
+        figures = f"{kept:.0%} | {games:.0%} | {trial.core:.0%} | {gone}"
         print(f"| {case} | {figures} |", flush=True)
         met &= kept >= 0.9
     print(
